@@ -85,6 +85,12 @@ Status LLVMBackend::lower(ModuleOp module, const KernelJob &job) {
     sanitizer::populatePipeline(passes, module,
                                 {&image.messages, runsOnHost()});
   populateLowering(passes, module, image.messages);
+  // Products of vectors have only now become multiplications and additions.
+  // What else lowering has written relies on its order, and may just fuse.
+  if (options.floatMode != FloatMode::Exact)
+    addStep(passes, "contract-lowered-floats", [](ModuleOp kernels) {
+      return relaxFloats(kernels, /*isFast=*/false);
+    });
   GPURUNNER_TRY(job.diagnostics.check(passes.run(module)));
   image.kernels = listKernels(module);
   for (KernelInfo &kernel : image.kernels)

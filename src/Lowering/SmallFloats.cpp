@@ -148,7 +148,7 @@ Value FloatEmitter::convert(Value value, Type element) {
 static unsigned getMinWidth(Operation *op) {
   if (isa<math::MathDialect>(op->getDialect()) || isa<arith::RemFOp>(op))
     return isa<math::FmaOp>(op) ? 9 : 32;
-  if (isa<vector::PrintOp, vector::ReductionOp, vector::FMAOp>(op))
+  if (isa<vector::PrintOp, vector::ReductionOp>(op))
     return 9;
   bool onlyMovesBits = isa<arith::BitcastOp, arith::ConstantOp, arith::SelectOp,
                            arith::ExtFOp, arith::TruncFOp>(op);

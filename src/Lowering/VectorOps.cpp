@@ -129,7 +129,22 @@ static void unmask(vector::ReductionOp op) {
   replace(masking, isSmall ? emit.make<arith::TruncFOp>(type, result) : result);
 }
 
+/// Upstream's conversion leaves it to the target whether a `vector.fma` rounds
+/// once. One that the program wrote must, and one that is a step of a product
+/// may only by leave of the float mode.
+static void fuse(vector::FMAOp op) {
+  replace(op,
+          Emitter(op).make<math::FmaOp>(op.getLhs(), op.getRhs(), op.getAcc()));
+}
+
+static void unfuse(vector::FMAOp op) {
+  Emitter emit(op);
+  Value product = emit.make<arith::MulFOp>(op.getLhs(), op.getRhs());
+  replace(op, emit.make<arith::AddFOp>(product, op.getAcc()));
+}
+
 LogicalResult gpurunner::expandVectorOps(ModuleOp module) {
+  llvm::for_each(collect<vector::FMAOp>(module), fuse);
   llvm::for_each(collect<vector::ExtractOp, vector::InsertOp>(module),
                  expandDynamicPosition);
   llvm::for_each(
@@ -160,5 +175,6 @@ LogicalResult gpurunner::expandVectorOps(ModuleOp module) {
   // What is left over is reported by the conversion.
   (void)applyPatternsGreedily(module, std::move(patterns));
   llvm::for_each(collect<vector::ReductionOp>(module), unmask);
+  llvm::for_each(collect<vector::FMAOp>(module), unfuse);
   return success();
 }

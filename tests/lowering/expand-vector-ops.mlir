@@ -17,3 +17,13 @@ func.func @masked(%a: memref<?xf32>, %i: index, %pad: f32, %mask: vector<4xi1>) 
   } : vector<4xi1> -> vector<4xf32>
   return %0 : vector<4xf32>
 }
+
+// CHECK-LABEL: func @products
+// CHECK: math.fma
+// CHECK: arith.mulf
+// CHECK-NEXT: arith.addf
+func.func @products(%x: vector<2xf32>, %scale: f32) -> vector<2xf32> {
+  %0 = vector.fma %x, %x, %x : vector<2xf32>
+  %1 = vector.outerproduct %x, %scale, %0 : vector<2xf32>, f32
+  return %1 : vector<2xf32>
+}
