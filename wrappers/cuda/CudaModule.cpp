@@ -53,14 +53,20 @@ Result<std::string> CudaModule::assemble(const DeviceImage &image) {
   return std::string(static_cast<char *>(cubin), size);
 }
 
-/// Only the driver's linker hands back a cubin, and it aligns dynamic workgroup
-/// memory to 16 bytes whatever the PTX says. TMA and wgmma need more.
+/// Only the driver's linker hands back a cubin, and it differs from the plain
+/// JIT in two ways. It takes a bound on the block as leave to spend every
+/// register that such a block can have: 138 for a loop that needs 33. And it
+/// aligns dynamic workgroup memory to 16 bytes whatever the PTX says, which is
+/// too little for TMA and wgmma.
 static bool survivesLinker(std::string_view ptx) {
   auto has = [&](std::string_view text) {
     return ptx.find(text) != std::string_view::npos;
   };
-  return !has(".extern .shared") ||
-         !(has("cp.async.bulk") || has("wgmma.") || has("tcgen05."));
+  bool boundsBlock = has(".maxntid") || has(".reqntid");
+  bool needsAlignment =
+      has(".extern .shared") &&
+      (has("cp.async.bulk") || has("wgmma.") || has("tcgen05."));
+  return !boundsBlock && !needsAlignment;
 }
 
 Status CudaModule::raiseLimit(int limit, size_t value) {

@@ -144,9 +144,25 @@ Status NVPTXBackend::link(llvm::Module &module, TargetMachine &,
   return {};
 }
 
+/// A small block has room for the most registers that a thread can have, so the
+/// assembler need not know its size. PTX that has no such bound is fit for the
+/// driver's linker, and so for our cache of cubins.
+static void dropNeedlessBounds(llvm::Module &module, const DeviceImage &image) {
+  constexpr int64_t registersPerBlock = 65536, registersPerThread = 256;
+  for (const KernelInfo &kernel : image.kernels) {
+    Function &function = *module.getFunction(kernel.symbol);
+    if (kernel.requiredBlock != Dim3{} &&
+        volume(kernel.requiredBlock) <=
+            registersPerBlock / registersPerThread &&
+        !function.hasFnAttribute("nvvm.minctasm"))
+      function.removeFnAttr("nvvm.maxntid");
+  }
+}
+
 Status NVPTXBackend::emit(llvm::Module &module, TargetMachine &machine,
                           const KernelJob &job) {
   DeviceImage &image = job.image;
+  dropNeedlessBounds(module, image);
   {
     auto timer = job.log.time(Stage::KernelCode);
     image.format = ImageFormat::Ptx;
