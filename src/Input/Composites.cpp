@@ -8,7 +8,9 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -197,7 +199,8 @@ static Value expand(Emitter &emit, tensor::BitcastOp bitcast) {
 template <typename... Ops>
 static void expandAll(ModuleOp module) {
   for (Operation *op : collect<Ops...>(module)) {
-    if (op->getNumResults() != 1)
+    if (op->getNumResults() != 1 ||
+        sparse_tensor::hasAnySparseOperandOrResult(op))
       continue;
     Emitter emit(op);
     Value result = llvm::TypeSwitch<Operation *, Value>(op).Case<Ops...>(
@@ -206,7 +209,36 @@ static void expandAll(ModuleOp module) {
   }
 }
 
+/// Upstream would take an operand as the output, and a sparse one has room only
+/// for the entries that it holds.
+static void expandSparseElementwise(Operation *op) {
+  Emitter emit(op);
+  auto type = cast<RankedTensorType>(op->getResult(0).getType());
+  Values tensors = llvm::filter_to_vector(op->getOperands(), [](Value operand) {
+    return isa<TensorType>(operand.getType());
+  });
+  Value output = tensor::EmptyOp::create(
+      emit, type,
+      tensor::createDynamicDimValues(emit, emit.getLoc(), tensors.front()));
+  SmallVector<AffineMap> maps(tensors.size() + 1,
+                              emit.getMultiDimIdentityMap(type.getRank()));
+  auto applyToElements = [&](ValueRange elements) {
+    IRMapping mapping;
+    mapping.map(tensors, elements.drop_back());
+    Value element = emit.clone(*op, mapping)->getResult(0);
+    element.setType(type.getElementType());
+    return element;
+  };
+  replace(op, Value(buildGeneric(emit, tensors, output, maps, applyToElements)
+                        .getResult(0)));
+}
+
 LogicalResult gpurunner::expandTensorOps(ModuleOp module) {
+  module.walk([](Operation *op) {
+    if (OpTrait::hasElementwiseMappableTraits(op) && op->getNumResults() == 1 &&
+        sparse_tensor::hasAnySparseResult(op))
+      expandSparseElementwise(op);
+  });
   expandAll<linalg::PackOp, linalg::UnPackOp, tensor::GatherOp,
             tensor::ScatterOp, tensor::BitcastOp>(module);
 
@@ -217,7 +249,8 @@ LogicalResult gpurunner::expandTensorOps(ModuleOp module) {
   vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
-    if (llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
+    if (llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) &&
+        !sparse_tensor::hasAnySparseOperandOrResult(op))
       ops.push_back(op);
   });
   return applyOpPatternsGreedily(ops, std::move(patterns),

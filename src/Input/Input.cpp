@@ -87,8 +87,7 @@ static Status runSchedule(ModuleOp module, const InputOptions &options,
 static LogicalResult lowerToBuffers(ModuleOp module,
                                     const CompileOptions &options) {
   if (Contents(module).hasBufferization &&
-      (failed(expandTensorOps(module)) ||
-       failed(bufferize(module, options.entry))))
+      failed(bufferize(module, options.entry)))
     return failure();
   if (failed(expandSoftmax(module)))
     return failure();
@@ -120,7 +119,8 @@ Status gpurunner::lowerInput(ModuleOp module, const CompileOptions &options,
   addInterfaces(*module.getContext());
   if (hasSchedule)
     GPURUNNER_TRY(runSchedule(module, input, sites, warnings));
-  GPURUNNER_TRY(lowerSparseTensors(module, options, sites, warnings));
   DiagnosticCollector diagnostics(module.getContext(), sites, warnings);
+  GPURUNNER_TRY(diagnostics.check(expandTensorOps(module)));
+  GPURUNNER_TRY(lowerSparseTensors(module, options, sites, warnings));
   return diagnostics.check(lowerToBuffers(module, options));
 }

@@ -7,6 +7,7 @@
 #include "Lowering/Search.h"
 #include "Sparse/Offload.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
@@ -16,6 +17,7 @@
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/SparseTensor/Transforms/BufferizableOpInterfaceImpl.h"
 #include "mlir/Dialect/SparseTensor/Transforms/Passes.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/Passes.h"
@@ -47,6 +49,26 @@ static LogicalResult checkEntry(ModuleOp module, StringRef name) {
     return entry.emitError(
         "the entry point cannot take or return a sparse tensor; pass a dense "
         "one, and use sparse_tensor.convert");
+  return success();
+}
+
+/// Upstream folds a conversion into the op that gives its operand, whose output
+/// would then be an empty tensor of the new type. A dense one does not hold the
+/// zeros that a sparse one stands for. A second use prevents the fold.
+static LogicalResult rewriteBeforeSparsifying(ModuleOp module) {
+  SmallVector<Operation *> uses;
+  for (auto convert : collect<sparse_tensor::ConvertOp>(module))
+    if (Value source = convert.getSource(); hasSparseTensor(source.getType())) {
+      OpBuilder builder(convert);
+      builder.setInsertionPointAfter(convert);
+      uses.push_back(bufferization::DeallocTensorOp::create(
+          builder, convert.getLoc(), source));
+    }
+  RewritePatternSet patterns(module.getContext());
+  populatePreSparsificationRewriting(patterns);
+  (void)applyPatternsGreedily(module, std::move(patterns));
+  for (Operation *use : uses)
+    use->erase();
   return success();
 }
 
@@ -93,6 +115,23 @@ static LogicalResult checkAllSparsified(ModuleOp module) {
   });
 }
 
+/// What is left by now must be an op that upstream has storage code for.
+static LogicalResult checkAllStored(ModuleOp module) {
+  return checkEach(module, [](Operation *op) -> LogicalResult {
+    bool isSlice = isa<tensor::ExtractSliceOp>(op) &&
+                   hasSparseTensor(op->getResultTypes());
+    if (isSlice || !sparse_tensor::hasAnySparseOperandOrResult(op) ||
+        isa<tensor::CastOp, tensor::DimOp, tensor::EmptyOp, tensor::InsertOp>(
+            op) ||
+        !llvm::is_contained({"math", "tensor", "vector"},
+                            op->getName().getDialectNamespace()))
+      return success();
+    return op->emitError() << "MLIR's sparsifier lacks '" << op->getName()
+                           << "'; use sparse_tensor.convert, and do this on a "
+                              "dense tensor";
+  });
+}
+
 static void populateSparsePipeline(OpPassManager &passes, SparseMode mode) {
   auto addToFunctions = [&](std::unique_ptr<Pass> pass) {
     passes.addNestedPass<func::FuncOp>(std::move(pass));
@@ -101,7 +140,7 @@ static void populateSparsePipeline(OpPassManager &passes, SparseMode mode) {
   // A product that has taken in a constant or a producer is not the library's.
   if (mode != SparseMode::Library)
     addToFunctions(createLinalgElementwiseOpFusionPass());
-  passes.addPass(createPreSparsificationRewritePass());
+  addStep(passes, "rewrite-before-sparsifying", rewriteBeforeSparsifying);
   addToFunctions(bufferization::createEmptyTensorToAllocTensorPass());
   addStep(passes, "insert-copies", insertCopies);
 
@@ -123,6 +162,7 @@ static void populateSparsePipeline(OpPassManager &passes, SparseMode mode) {
       createSparseReinterpretMapPass(ReinterpretMapScope::kExceptGeneric));
   addToFunctions(createLowerForeachToSCFPass());
   passes.addPass(createLoopInvariantCodeMotionPass());
+  addStep(passes, "check-all-stored", checkAllStored);
   passes.addPass(createSparseTensorCodegenPass(
       /*createSparseDeallocs=*/true, /*enableBufferInitialization=*/false));
   passes.addPass(
