@@ -27,8 +27,9 @@ static constexpr Hint hints[] = {
      "vector.extract %v[%i] : f32 from vector<4xf32>"},
     {R"(vector\.warp_execute_on_lane_0)",
      "vector.warp_execute_on_lane_0 is now gpu.warp_execute_on_lane_0"},
-    {R"(!llvm\.ptr<[^0-9])", "LLVM pointers no longer name a type: write "
-                             "!llvm.ptr, or !llvm.ptr<3> for an address space"},
+    {R"((!llvm\.|[<(, ])ptr<[^0-9])",
+     "LLVM pointers no longer name a type: write "
+     "!llvm.ptr, or !llvm.ptr<3> for an address space"},
     {R"(^[^"]*\$\{[A-Za-z0-9_]+\})",
      "give the parameter in this line a value with -D NAME=VALUE"},
     {R"((^|[ "])std\.[a-z])", "the std dialect is gone: its ops are now in "
