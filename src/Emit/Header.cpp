@@ -5,7 +5,10 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/Regex.h"
+
+#include <gnu/lib-names.h>
 
 using namespace gpurunner;
 using llvm::StringRef;
@@ -28,12 +31,27 @@ static constexpr llvm::StringLiteral keywords =
     "typename typeof union unsigned using virtual void volatile wchar_t "
     "while xor xor_eq ";
 
-/// By the language, its headers or ours.
+/// What the standard headers and the compilers define, and no library exports.
+static constexpr llvm::StringLiteral macros =
+    " EOF FILE I INFINITY NAN NULL alloca assert at_quick_exit atexit complex "
+    "errno fpclassify isfinite isgreater isgreaterequal isless islessequal "
+    "islessgreater isnormal isunordered linux noreturn offsetof signbit std "
+    "unix va_arg va_copy va_end va_list va_start ";
+
+/// A function of such a name would stand in for the library's, in all of the
+/// program that it is linked into.
+static bool isInCLibrary(StringRef name) {
+  // A search of the math library goes on in the C library, which it needs.
+  static auto library = llvm::sys::DynamicLibrary::getLibrary(LIBM_SO);
+  return library.getAddressOfSymbol(name.str().c_str());
+}
+
+/// By the language, its headers and libraries, or ours.
 static bool isTaken(StringRef name) {
   static const llvm::Regex isLimit("^[A-Z0-9_]+_(MIN|MAX|WIDTH|C)$");
-  return isLimit.match(name) || keywords.contains(" " + name.str() + " ") ||
-         name.ends_with("_t") ||
-         llvm::is_contained({"NULL", "errno", "linux", "std", "unix"}, name) ||
+  std::string word = concat(" ", name.str(), " ");
+  return isLimit.match(name) || keywords.contains(word) ||
+         macros.contains(word) || isInCLibrary(name) || name.ends_with("_t") ||
          name.starts_with_insensitive("gpurunner") ||
          name.starts_with("memref_") || name.starts_with("mgpu");
 }
