@@ -74,6 +74,13 @@ Result<std::string> gpurunner::linkProgram(const std::string &object,
   return readFile(output);
 }
 
+/// Has clang take `path` as a file of LLVM IR, whatever its name is.
+static std::string spellAsInput(const std::string &path) {
+  bool looksLikeOption = path.starts_with('-') || path.starts_with('@');
+  std::string word = quoteForShell(looksLikeOption ? "./" + path : path);
+  return path.ends_with(".ll") ? word : concat("-x ir ", word, " -x none");
+}
+
 std::string gpurunner::spellOffloadCommand(const std::string &path,
                                            ArrayRef<Variant> variants) {
   std::string command = "clang++ -O3 -fgpu-rdc --offload-new-driver";
@@ -83,11 +90,8 @@ std::string gpurunner::spellOffloadCommand(const std::string &path,
     if (variant.kind != DeviceKind::Cpu)
       command += " --offload-arch=" + quoteForShell(variant.arch);
   }
-  command += concat(" ",
-                    quoteForShell(path == "-"             ? "program.ll"
-                                  : path.starts_with('-') ? "./" + path
-                                                          : path),
-                    " ", quoteForShell(getRuntimePath()));
+  command += concat(" ", spellAsInput(path == "-" ? "program.ll" : path), " ",
+                    quoteForShell(getRuntimePath()));
   if (isCuda)
     return command +
            R"( --cuda-path="$CUDA_HOME" -Xoffload-linker "$CUDA_HOME/nvvm/libdevice/libdevice.10.bc")"
