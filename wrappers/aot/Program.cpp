@@ -7,6 +7,7 @@
 #include "core/Symbols.h"
 #include "cpu/BlockRun.h"
 
+#include <csignal>
 #include <cstdio>
 #include <unistd.h>
 
@@ -229,6 +230,8 @@ const GpuRunnerError *gpurunner::gpurunnerCall(Embedded *program,
 
 int gpurunner::gpurunnerMain(Embedded *program, WordsFunction function,
                              uint64_t *words) {
+  // A closed pipe is to end the run, even under a parent that ignores it.
+  std::signal(SIGPIPE, SIG_DFL);
   Call call{function, words, /*ownsProcess=*/true};
   const GpuRunnerError *error = enter(*program, call);
   static constexpr GpuRunnerError unwritten = {
