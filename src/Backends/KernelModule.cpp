@@ -81,9 +81,13 @@ static bool hasSameLayout(Type *type, const DataLayout &one,
                 [&](Type *part) { return hasSameLayout(part, one, other); });
 }
 
+DataLayout gpurunner::getHostLayout() {
+  return DataLayout("e-i64:64-i128:128-f80:128");
+}
+
 Status gpurunner::checkParameters(const Function &kernel,
                                   const DeviceImage &image) {
-  const DataLayout host("e-i64:64-i128:128-f80:128");
+  DataLayout host = getHostLayout();
   for (const Argument &argument : kernel.args()) {
     Type *byValue = argument.getParamByValType();
     if (!hasSameLayout(byValue ? byValue : argument.getType(), host,

@@ -9,6 +9,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CallingConv.h"
+#include "llvm/IR/DataLayout.h"
 
 namespace llvm {
 class Constant;
@@ -28,6 +29,8 @@ struct WorkgroupLayout {
 };
 WorkgroupLayout layOutWorkgroupMemory(llvm::Function &kernel);
 
+/// How the host packs a kernel's arguments, as the members of one struct.
+llvm::DataLayout getHostLayout();
 /// Fails if the host cannot pass `kernel` its arguments.
 Status checkParameters(const llvm::Function &kernel, const DeviceImage &image);
 /// The limit is the same for every target.

@@ -99,10 +99,11 @@ void HostOpLowering::lower(gpu::AllocOp alloc) {
       reinterpret(LLVM::LoadOp::create(*this, descriptorType, header), type));
 }
 
-/// Whether a kernel's parameter may need more alignment than 16 bytes.
+/// Whether a GPU may align a kernel's parameter otherwise than the host does.
 static bool isWide(Type type) {
-  return isa<IntegerType, VectorType, LLVM::LLVMArrayType,
-             LLVM::LLVMStructType>(type) &&
+  if (auto integer = dyn_cast<IntegerType>(type))
+    return integer.getWidth() > 64;
+  return isa<VectorType, LLVM::LLVMArrayType, LLVM::LLVMStructType>(type) &&
          DataLayout().getTypeSize(type) > 16;
 }
 

@@ -2,6 +2,7 @@
 // memory of its own, so arguments come from the uniform buffer, and globals
 // from a buffer that it names.
 
+#include "Backends/KernelModule.h"
 #include "Backends/SPIRV/Kernel.h"
 #include "Codegen/Codegen.h"
 #include "Lowering/Primitives.h"
@@ -59,9 +60,9 @@ static Value *loadFromLaunch(IRBuilder<> &builder, Type *type,
 
 Status vulkan::bindArguments(Kernel &kernel) {
   Function &function = kernel.function;
-  const StructLayout *layout =
-      function.getDataLayout().getStructLayout(StructType::get(
-          function.getContext(), function.getFunctionType()->params()));
+  DataLayout host = getHostLayout();
+  const StructLayout *layout = host.getStructLayout(StructType::get(
+      function.getContext(), function.getFunctionType()->params()));
   IRBuilder<> builder(&*function.getEntryBlock().getFirstInsertionPt());
   builder.SetCurrentDebugLocation({});
   kernel.launchBytes = sizeof(LaunchHeader);

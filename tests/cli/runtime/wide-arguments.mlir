@@ -7,6 +7,11 @@
 // CHECK: 42
 // CALLS: arguments {{([0-9a-f]+ ){5}(00000003){8} 12 0{63}7 12$}}
 
+// AMD's GPUs align an i128 to only 8 bytes.
+// RUN: sed 's/i256/i128/g; s/vector<8xi32>/vector<4xi32>/g' %s > narrower.mlir
+// RUN: %hip narrower.mlir && FileCheck %s --check-prefix=AMD < calls
+// AMD: arguments {{.* 12 0{31}7 12$}}
+
 !View = memref<?xi32, strided<[?], offset: ?>>
 
 gpu.module @kernels {

@@ -1,6 +1,5 @@
 // One element may be wider than the widest access that a thread can make.
 // ARGS: --map-to-gpu
-// UNSUPPORTED: vulkan
 
 func.func @main() {
   %buffer = memref.alloc() : memref<64xi256>

@@ -1,5 +1,4 @@
 // An integer of 384 bits takes 48 bytes, and the argument after it is where the host puts it.
-// UNSUPPORTED: vulkan
 
 func.func @launch(%wide: i384, %next: i32) {
   %c1 = arith.constant 1 : index
