@@ -53,8 +53,9 @@ void gpurunnerSanitizeFence(int32_t isForBlockOnly);
 /// Begins a kernel that can order some threads of a subgroup or a block and
 /// leave out others, by a fence or by a sync of some lanes.
 void gpurunnerSanitizeExpectPartialOrder();
-/// Names the op that the thread is about to wait in, with others.
-void gpurunnerSanitizeArrive(const char *op);
+/// Names the op that the thread is about to wait in, with others. `trips` is a
+/// hash of how far it has got in the loops around that op.
+void gpurunnerSanitizeArrive(const char *op, uint64_t trips);
 
 /// Comes after the writes of an async copy, which have this site.
 void gpurunnerSanitizeStartCopy(char *to, int64_t bytes, SiteId site);

@@ -116,6 +116,12 @@ void BlockRun::runRound() {
   sanitizer::BlockWatch::leave();
 }
 
+bool BlockRun::areTogether(const Thread &one, const Thread &other) const {
+  return one.wait == other.wait && one.order == other.order &&
+         watch->areInSameTrip(one.ids[LinearThreadId],
+                              other.ids[LinearThreadId]);
+}
+
 /// The lanes for which `test` holds.
 template <typename Test>
 static uint64_t select(std::span<const Thread> lanes, const Test &test) {
@@ -143,7 +149,7 @@ bool BlockRun::releaseGroups(std::span<Thread> lanes, Wait wait) {
     Thread first = lanes[std::countr_zero(waiting)];
     uint64_t group = waiting & select(lanes, [&](const Thread &one) {
                        return one.lanes == first.lanes &&
-                              (!isMuster || one.order == first.order);
+                              (!isMuster || areTogether(one, first));
                      });
     uint64_t expected = first.lanes & select(lanes, [&](const Thread &one) {
                           return isMuster || one.wait != Wait::Ended;
@@ -193,13 +199,14 @@ bool BlockRun::releaseLanes(std::span<Thread> lanes, uint32_t &held) {
 /// not for the sanitizer.
 bool BlockRun::releaseBarrier() {
   if (watch) {
-    uint32_t order = threads.front().order;
-    if (std::ranges::any_of(threads, [&](const Thread &thread) {
-          return thread.wait != Wait::Barrier || thread.order != order;
+    const Thread &first = threads.front();
+    if (first.wait != Wait::Barrier ||
+        !std::ranges::all_of(threads, [&](const Thread &thread) {
+          return areTogether(thread, first);
         }))
       return false;
     watch->passBarrier();
-    passed.insert(order);
+    passed.insert(first.order);
   }
   bool released = false;
   for (Thread &thread : threads) {

@@ -62,6 +62,9 @@ private:
 
   void createThreads();
   void runRound();
+  /// For the sanitizer: whether two threads wait in the same op, and in the
+  /// same trip of each loop around it.
+  bool areTogether(const Thread &one, const Thread &other) const;
   bool releaseLanes(std::span<Thread> lanes, uint32_t &held);
   bool releaseGroups(std::span<Thread> lanes, Wait wait);
   bool releaseBarrier();

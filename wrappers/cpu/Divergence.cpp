@@ -58,7 +58,7 @@ std::optional<Failure> BlockRun::findDivergence() const {
         (i / size != id / size || !(first.lanes >> i % size & 1)))
       continue;
     ++wanted;
-    if (threads[i].wait == first.wait && threads[i].order == first.order)
+    if (areTogether(threads[i], first))
       ++present;
     else if (!absent)
       absent = &threads[i];
@@ -70,6 +70,8 @@ std::optional<Failure> BlockRun::findDivergence() const {
   std::string other = "thread " + toString(absent->ids.data());
   if (absent->wait == Wait::Ended)
     return failure.note(other + " ends without reaching it");
+  if (absent->order == first.order)
+    return failure.note(other + " reaches it in another trip of a loop");
   return failure.note(other + " waits here instead",
                       watch->launch.work->image->site(absent->site));
 }

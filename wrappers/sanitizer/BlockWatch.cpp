@@ -19,7 +19,7 @@ BlockWatch::BlockWatch(LaunchWatch &launch, int64_t number,
       subgroupSize(subgroupSize), workgroup(workgroup),
       threads(volume(launch.work->shape.block),
               checker.start({launch.work, number})),
-      ops(threads.size(), "gpu.barrier") {
+      arrivals(threads.size()) {
   for (size_t i = 0; i < threads.size(); ++i)
     threads[i].id = i;
   // A kernel goes on after an uninitialized read, and is not to run wild.
@@ -93,7 +93,7 @@ Failure BlockWatch::reportDivergence(size_t thread, SiteId site, size_t present,
   const Work &work = *launch.work;
   return {ExitStatus::Failed,
           concat("divergence: only ", present, " of the ", wanted,
-                 " threads that must reach this '", ops[thread],
+                 " threads that must reach this '", arrivals[thread].op,
                  "' together do, in kernel '", work.kernel,
                  "'; the first is thread ", spellId(thread, work.shape.block),
                  " of block ", spellId(number, work.shape.grid)),

@@ -53,7 +53,14 @@ public:
   void startCopy(Range to, SiteId site);
   void commitCopies() { ++copies[running].numGroups; }
   void awaitCopies(uint32_t numLeft);
-  void arrive(const char *op) { ops[running] = op; }
+  void arrive(const char *op, uint64_t trips) {
+    arrivals[running] = {op, trips};
+  }
+
+  /// Of two threads that wait in the same op.
+  bool areInSameTrip(size_t one, size_t other) const {
+    return arrivals[one].trips == arrivals[other].trips;
+  }
 
   /// Says that only `present` of the `wanted` threads reach the op in which
   /// `thread` waits.
@@ -63,6 +70,11 @@ public:
   LaunchWatch &launch;
 
 private:
+  struct Arrival {
+    const char *op = "gpu.barrier";
+    uint64_t trips = 0;
+  };
+
   /// The async copies that one thread has not waited for, the oldest first.
   struct Copies {
     struct Copy {
@@ -83,7 +95,7 @@ private:
   uint32_t subgroupSize;
   Range workgroup;
   std::vector<Thread> threads;
-  std::vector<const char *> ops;
+  std::vector<Arrival> arrivals;
   std::unordered_map<size_t, Copies> copies;
   size_t running = 0;
 };

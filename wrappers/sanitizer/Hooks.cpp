@@ -82,8 +82,8 @@ void sanitizer::gpurunnerSanitizeExpectPartialOrder() {
   BlockWatch::current()->expectPartialOrder();
 }
 
-void sanitizer::gpurunnerSanitizeArrive(const char *op) {
-  BlockWatch::current()->arrive(op);
+void sanitizer::gpurunnerSanitizeArrive(const char *op, uint64_t trips) {
+  BlockWatch::current()->arrive(op, trips);
 }
 
 void sanitizer::gpurunnerSanitizeStartCopy(char *to, int64_t bytes,

@@ -9,6 +9,7 @@
 #include "gpurunner/CpuAbi.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -39,6 +40,18 @@ static Int findLanes(LaneEmitter &emit, Operation *op) {
   return emit.mask(-1);
 }
 
+/// A hash of the number of the current trip of each `scf.for` around `op`.
+static Int hashTrips(LaneEmitter &emit, Operation *op) {
+  constexpr int64_t multiplier = 0x100000001b3;
+  Int hash = emit.i64(0);
+  for (auto loop = op->getParentOfType<scf::ForOp>(); loop;
+       loop = loop->getParentOfType<scf::ForOp>()) {
+    Int distance = emit.wrap(loop.getInductionVar()) - loop.getLowerBound();
+    hash = hash * multiplier + (distance / loop.getStep()).toBits(64);
+  }
+  return hash;
+}
+
 LogicalResult cpu::addMusters(ModuleOp module, const Target &target,
                               std::vector<DeviceMessage> &messages) {
   SmallVector<Operation *> ops;
@@ -62,7 +75,7 @@ LogicalResult cpu::addMusters(ModuleOp module, const Target &target,
                      {});
     }
     emit.call("gpurunnerSanitizeArrive", {},
-              emit.string(op->getName().getStringRef()));
+              {emit.string(op->getName().getStringRef()), hashTrips(emit, op)});
     if (isa<gpu::AllReduceOp>(op))
       gpu::BarrierOp::create(emit);
     else if (!isBarrier(op))
