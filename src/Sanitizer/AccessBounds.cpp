@@ -12,9 +12,6 @@ using namespace mlir;
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
 
-/// No instruction of a GPU needs more.
-static constexpr int64_t widestAccess = 16;
-
 namespace {
 class AccessCheck : BoundsEmitter {
 public:

@@ -19,6 +19,9 @@ public:
   using FindingEmitter::FindingEmitter;
 
 protected:
+  /// No instruction of a GPU needs more alignment.
+  static constexpr int64_t widestAccess = 16;
+
   Point toPoint(mlir::ValueRange indices);
   Point toPoint(llvm::ArrayRef<mlir::OpFoldResult> numbers);
   Point getShape(mlir::Value memref);

@@ -3,8 +3,10 @@
 
 #include "Sanitizer/BoundsEmitter.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -24,6 +26,8 @@ private:
   void check(memref::CastOp view);
   void check(memref::ExpandShapeOp view);
   void check(memref::ReshapeOp view);
+  void check(memref::CopyOp copy);
+  void check(memref::DimOp query);
   std::optional<Int> countAllocated(Value memref);
   Int multiply(ArrayRef<Int> sizes);
 };
@@ -55,6 +59,16 @@ void ViewCheck::check(memref::ViewOp view) {
   Int first = wrap(view.getByteShift());
   checkBox(view.getSource(), {{first}, {first + bytes - 1}},
            getShape(view.getSource()), bytes.ne(0));
+
+  // No other op can put an element off its alignment. A copy does not mind.
+  if (llvm::all_of(view->getUsers(),
+                   llvm::IsaPred<memref::CopyOp, gpu::MemcpyOp>))
+    return;
+  Type number = getElementTypeOrSelf(type.getElementType());
+  if (auto complex = dyn_cast<ComplexType>(number))
+    number = complex.getElementType();
+  checkAlignment(view.getSource(), view.getByteShift(),
+                 std::min(countBytes(number), widestAccess), bytes.ne(0));
 }
 
 /// The elements from the base of `memref` to the end of its allocation.
@@ -141,20 +155,51 @@ void ViewCheck::check(memref::ReshapeOp view) {
                  {multiply(getShape(view.getSource()))}, {multiply(sizes)});
 }
 
+void ViewCheck::check(memref::CopyOp copy) {
+  Value from = copy.getSource(), to = copy.getTarget();
+  if (llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>))
+    return checkSameShape(to, "copies", getShape(from), getShape(to));
+
+  Int rank = wrap(make<memref::RankOp>(from));
+  Int otherRank = wrap(make<memref::RankOp>(to));
+  failIf(rank.ne(otherRank),
+         begin("out of bounds") << "copies a buffer of rank " << rank
+                                << " to one of rank " << otherRank,
+         {});
+  loop(index(0), rank, {}, [&](Int axis, Value) {
+    auto getSize = [&](Value memref) {
+      return wrap(memref::DimOp::create(*this, memref, Value(axis)));
+    };
+    Int size = getSize(from), room = getSize(to);
+    failIf(size.ne(room),
+           begin("out of bounds")
+               << "copies a buffer whose dimension " << axis << " is " << size
+               << " to one where it is " << room,
+           {});
+    return Value();
+  });
+}
+
+void ViewCheck::check(memref::DimOp query) {
+  if (isa<MemRefType>(query.getSource().getType()) && query.getConstantIndex())
+    return;
+  Int axis = wrap(query.getIndex());
+  Int rank = wrap(make<memref::RankOp>(query.getSource()));
+  failIf(axis.lt(rank) ^ 1,
+         begin("out of bounds") << "asks for dimension " << axis
+                                << " of a buffer of rank " << rank,
+         {});
+}
+
 void ViewCheck::run() {
   llvm::TypeSwitch<Operation *>(op)
       .Case<memref::SubViewOp, memref::ViewOp, memref::ReinterpretCastOp,
-            memref::CastOp, memref::ExpandShapeOp, memref::ReshapeOp>(
-          [&](auto view) { check(view); })
+            memref::CastOp, memref::ExpandShapeOp, memref::ReshapeOp,
+            memref::CopyOp, memref::DimOp>([&](auto one) { check(one); })
       .Case([&](memref::AssumeAlignmentOp claim) {
         SmallVector<Value> origin(claim.getType().getRank(), index(0));
         checkAlignment(claim.getMemref(), origin, claim.getAlignment(),
                        always());
-      })
-      .Case([&](memref::CopyOp copy) {
-        if (llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>))
-          checkSameShape(copy.getTarget(), "copies", getShape(copy.getSource()),
-                         getShape(copy.getTarget()));
       });
 }
 
