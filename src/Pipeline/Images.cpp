@@ -123,6 +123,10 @@ Status ImageBuilder::addImage(Operation *op) {
     return {};
   }
 
+  if (settings.options.sanitize)
+    program.warnings.push_back({Severity::Warning, locate(op),
+                                "these kernels are compiled already, so "
+                                "--sanitize cannot check them"});
   GPURUNNER_LET(image,
                 importBinary(cast<gpu::BinaryOp>(op), locate(op), own.target,
                              objectTargets.back(), parts.launches));
