@@ -28,6 +28,8 @@ from measure import argument_parser, print_heading, print_ratio, print_row, run
 CUDA = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
 SOURCES = HERE / "kernels"
 PEER_SAMPLES = 40
+# `bench` launches a kernel at least this often, however slow a profiler makes it.
+NCU_SAMPLES = 5
 CHECKED_ROWS = 16
 RTOL = 1e-4
 
@@ -151,19 +153,21 @@ class Benchmark:
         return medians
 
     def profile(self, command: Command, names: Sequence[str]) -> list[float]:
-        """Returns Nsight Compute's seconds for the launches, which must be one for each name."""
+        """Returns Nsight Compute's medians. `command` launches each name NCU_SAMPLES times."""
         log = self.folder / "ncu.csv"
         pattern = "|".join(name.replace("-", "_") for name in names)
+        count = NCU_SAMPLES * len(names)
         # The shell shows the log, where ncu's errors go too, if it fails.
         show_failure = ["sh", "-c", '"$@" || { cat "$0" >&2; exit 1; }', str(log)]
         run([*show_failure, tool("ncu"), "--clock-control", "none", "--log-file", log, "--csv",
              "--print-units", "base", "--metrics", "gpu__time_duration.sum",
-             "--kernel-name", f"regex:{pattern}", *command])
+             "--kernel-name", f"regex:{pattern}", "--launch-count", str(count), *command])
         text = log.read_text()
         rows = list(csv.DictReader(line for line in text.splitlines() if line.startswith('"')))
-        if len(rows) != len(names) or any(r["Metric Unit"] not in ("ns", "nsecond") for r in rows):
-            sys.exit(f"error: expected {len(names)} durations in nanoseconds from ncu:\n{text}")
-        return [1e-9 * float(row["Metric Value"].replace(",", "")) for row in rows]
+        if len(rows) != count or any(r["Metric Unit"] not in ("ns", "nsecond") for r in rows):
+            sys.exit(f"error: expected {count} durations in nanoseconds from ncu:\n{text}")
+        seconds = [1e-9 * float(row["Metric Value"].replace(",", "")) for row in rows]
+        return [statistics.median(seconds[i:i + NCU_SAMPLES]) for i in range(0, count, NCU_SAMPLES)]
 
     def compare_with_ncu(self, medians: dict[Kernel, float]) -> None:
         """Takes all kernels at their small size; ncu is slow to start, so only two at the full."""
@@ -175,18 +179,19 @@ class Benchmark:
         durations, errors = [], []
         for kernel, size, median in cases:
             arguments = self.arguments(kernel.name, kernel.launch(size), FUSED)
-            [duration] = self.profile([self.runner, *arguments], [kernel.name])
+            [duration] = self.profile([self.runner, "bench", *arguments], [kernel.name])
             print_row(f"{kernel.name} {size}", 1e6 * median, 1e6 * duration)
             durations.append(duration)
             errors.append(abs(median / duration - 1))
         print_ratio("worst difference", max(errors), 0.05)
 
-        jobs = [self.job(kernel.name, kernel.launch(size), 0) for kernel, size, _ in cases]
+        jobs = [self.job(kernel.name, kernel.launch(size), 0)
+                for kernel, size, _ in cases for _ in range(NCU_SAMPLES)]
         names = [kernel.name for kernel, _, _ in cases]
         peers = self.profile([self.peer_binary(FUSED), *jobs], names)
         print_heading("Fused, by ncu, microseconds", "runner", "nvcc")
         for (kernel, size, _), ours, theirs in zip(cases, durations, peers):
-            print_row(f"{kernel.name} {size}", 1e6 * ours, 1e6 * theirs)
+            print_row(f"{kernel.name} {size}", 1e6 * ours, 1e6 * theirs, 1.1)
 
 
 def write_sass(binary: Path, sass: Path) -> None:
