@@ -175,9 +175,10 @@ Result<Samples> gpurunner::takeSamples(const Tap::Op &op, size_t cacheBytes) {
   }
   for (start = Clock::now(); !isEnough(samples, Clock::now() - start);) {
     GPURUNNER_LET(seconds, sampler.takeSample(/*launches=*/true));
+    // The overhead varies, and this sample's was at most the sample itself.
+    seconds -= overheadShare * std::min(overhead.getMedian(), seconds);
     constexpr double shortest = 1e-9;
-    insert(samples,
-           std::max(seconds - overheadShare * overhead.getMedian(), shortest));
+    insert(samples, std::max(seconds, shortest));
   }
   return samples;
 }

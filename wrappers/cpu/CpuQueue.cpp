@@ -83,11 +83,23 @@ public:
     return stamp;
   }
 
+  Status batch(const std::function<Status()> &issue) override {
+    setHeld(true);
+    Status status = issue();
+    setHeld(false);
+    return status;
+  }
+
 private:
   using Task = std::function<Status()>;
 
   Status transfer(std::function<void()> body);
   Status submit(Task task);
+  void setHeld(bool holds) {
+    std::scoped_lock lock(machine.mutex);
+    isHeld = holds;
+    hasTask.notify_one();
+  }
   void keepPace();
   void perform(const Task &task, std::unique_lock<std::mutex> &lock);
   void serve(const std::stop_token &stop);
@@ -102,6 +114,7 @@ private:
 
   Machine &machine;
   std::deque<Task> tasks;
+  bool isHeld = false;
   uint64_t submitted = 0;
   uint64_t finished = 0;
   /// The launches that may post, which the next drain() covers.
@@ -130,7 +143,7 @@ void CpuQueue::perform(const Task &task, std::unique_lock<std::mutex> &lock) {
 
 void CpuQueue::serve(const std::stop_token &stop) {
   std::unique_lock lock(machine.mutex);
-  while (hasTask.wait(lock, stop, [&] { return !tasks.empty(); })) {
+  while (hasTask.wait(lock, stop, [&] { return !isHeld && !tasks.empty(); })) {
     Task task = std::move(tasks.front());
     tasks.pop_front();
     perform(task, lock);
