@@ -4,6 +4,7 @@
 
 #include "Sparse/Offload.h"
 #include "Lowering/Emitter.h"
+#include "Support/Guard.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -33,11 +34,26 @@ static SmallVector<linalg::GenericOp> findSparseOps(ModuleOp module) {
   return ops;
 }
 
+/// Upstream crashes on some valid ops, such as the sum of a BSR matrix and a
+/// dense one. Taking the ops one at a time tells which it was.
 static LogicalResult applyTo(ArrayRef<Operation *> ops,
                              RewritePatternSet patterns) {
-  return applyOpPatternsGreedily(ops, std::move(patterns),
-                                 GreedyRewriteConfig().setStrictness(
-                                     GreedyRewriteStrictness::ExistingOps));
+  FrozenRewritePatternSet frozen(std::move(patterns));
+  GreedyRewriteConfig config;
+  config.setStrictness(GreedyRewriteStrictness::ExistingOps);
+  for (Operation *op : ops) {
+    Location place = op->getLoc();
+    Status status = runGuarded([&] {
+      (void)applyOpPatternsGreedily(op, frozen, config);
+      return Status();
+    });
+    if (status.failed())
+      return emitError(place)
+             << "MLIR's sparsifier fails on this op; convert an operand to "
+                "another format, or to a dense tensor ("
+             << status.failure().error.text << ")";
+  }
+  return success();
 }
 
 static void warnOfHost(Location place, StringRef reason) {
@@ -97,6 +113,13 @@ LogicalResult gpurunner::callSparseLibrary(ModuleOp module) {
                    : obstacle);
   }
   return success();
+}
+
+LogicalResult gpurunner::sparsifyOnHost(ModuleOp module) {
+  RewritePatternSet patterns(module.getContext());
+  populateSparsificationPatterns(patterns);
+  return applyTo(llvm::to_vector_of<Operation *>(findSparseOps(module)),
+                 std::move(patterns));
 }
 
 LogicalResult gpurunner::sparsifyInParallel(ModuleOp module) {

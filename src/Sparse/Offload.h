@@ -1,5 +1,5 @@
-// The steps that move work on sparse tensors to the device. Each warns of the
-// ops that it leaves on the host.
+// The steps that share out the work on sparse tensors. Those for the device
+// warn of the ops that they leave to the host.
 
 #ifndef GPURUNNER_SPARSE_OFFLOAD_H
 #define GPURUNNER_SPARSE_OFFLOAD_H
@@ -14,6 +14,8 @@ mlir::LogicalResult callSparseLibrary(mlir::ModuleOp module);
 /// Once their loops are in order, sparsifies the ops whose outermost one can be
 /// an `scf.parallel`.
 mlir::LogicalResult sparsifyInParallel(mlir::ModuleOp module);
+/// Makes plain loops of the ops that are left.
+mlir::LogicalResult sparsifyOnHost(mlir::ModuleOp module);
 /// After bufferization, makes a launch of each of those loops.
 mlir::LogicalResult launchSparseLoops(mlir::ModuleOp module);
 

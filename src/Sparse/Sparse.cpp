@@ -149,7 +149,7 @@ static void populateSparsePipeline(OpPassManager &passes, SparseMode mode) {
   passes.addPass(createSparseReinterpretMapPass(ReinterpretMapScope::kAll));
   if (mode == SparseMode::Kernels)
     addStep(passes, "sparsify-in-parallel", sparsifyInParallel);
-  passes.addPass(createSparsificationPass());
+  addStep(passes, "sparsify-on-host", sparsifyOnHost);
   addStep(passes, "check-all-sparsified", checkAllSparsified);
 
   // The program itself may iterate over sparse tensors.
