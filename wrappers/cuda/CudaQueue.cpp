@@ -128,10 +128,11 @@ Status CudaQueue::copy(char *to, const char *from, const Rows &rows) {
 }
 
 /// A thread that fails a check traps within milliseconds, and it has told us
-/// why. So the wait ends soon after that, even if the driver misses the trap.
+/// why. So the wait ends soon after that, even if the driver misses the trap,
+/// as it now and then does while other processes use the GPU.
 Status CudaQueue::synchronize() {
   using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::seconds maxTrapTime(3);
+  constexpr std::chrono::seconds maxTrapTime(1);
   const MessageRing *messages = ring;
   if (context.api.isCuda && messages && messages->mayFail()) {
     GPURUNNER_TRY(context.enter());
