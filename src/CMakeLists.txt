@@ -90,9 +90,10 @@ add_library(GpuRunnerCore STATIC
   Backends/KernelModule.cpp
   Backends/Libraries.cpp
   Backends/LineInfo.cpp
+  Backends/LoadLoops.cpp
   Backends/NVPTX/NVPTXBackend.cpp
+  Backends/NVPTX/NarrowIndices.cpp
   Backends/NVPTX/Toolkit.cpp
-  Backends/StridedLoops.cpp
   Bench/Bench.cpp
   Bench/Measurement.cpp
   Bench/Profile.cpp

@@ -17,10 +17,6 @@ namespace gpurunner {
 llvm::Function *applyLaunchFacts(llvm::Function &kernel,
                                  const LaunchFacts &facts);
 
-/// Has LLVM unroll the short loops that stride over a grid, though their count
-/// of trips takes a division. Several loads are then in flight at once.
-void unrollStridedLoops(llvm::Function &kernel);
-
 } // namespace gpurunner
 
 #endif // GPURUNNER_BACKENDS_FASTVERSIONS_H

@@ -4,6 +4,7 @@
 #include "Backends/FastVersions.h"
 #include "Backends/KernelModule.h"
 #include "Backends/Libraries.h"
+#include "Backends/LoadLoops.h"
 #include "Cache/Cache.h"
 #include "Codegen/InstructionSites.h"
 #include "Frontend/Sites.h"

@@ -54,19 +54,24 @@ Result<std::string> CudaModule::assemble(const DeviceImage &image) {
 }
 
 /// Only the driver's linker hands back a cubin, and it differs from the plain
-/// JIT in two ways. It takes a bound on the block as leave to spend every
-/// register that such a block can have: 138 for a loop that needs 33. And it
+/// JIT in two ways. It reads a bound on the block as if `.minnctapersm 1` came
+/// with it, and may then spend 138 registers on a loop that needs 33. And it
 /// aligns dynamic workgroup memory to 16 bytes whatever the PTX says, which is
 /// too little for TMA and wgmma.
 static bool survivesLinker(std::string_view ptx) {
-  auto has = [&](std::string_view text) {
-    return ptx.find(text) != std::string_view::npos;
+  auto count = [&](std::string_view text) {
+    size_t found = 0;
+    for (size_t at = ptx.find(text); at != std::string_view::npos;
+         at = ptx.find(text, at + 1))
+      ++found;
+    return found;
   };
-  bool boundsBlock = has(".maxntid") || has(".reqntid");
+  bool hasBareBound =
+      count(".maxntid") + count(".reqntid") > count(".minnctapersm");
   bool needsAlignment =
-      has(".extern .shared") &&
-      (has("cp.async.bulk") || has("wgmma.") || has("tcgen05."));
-  return !boundsBlock && !needsAlignment;
+      count(".extern .shared") &&
+      (count("cp.async.bulk") || count("wgmma.") || count("tcgen05."));
+  return !hasBareBound && !needsAlignment;
 }
 
 Status CudaModule::raiseLimit(int limit, size_t value) {

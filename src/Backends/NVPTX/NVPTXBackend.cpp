@@ -5,7 +5,9 @@
 #include "Backends/LLVMBackend.h"
 #include "Backends/Libraries.h"
 #include "Backends/LineInfo.h"
+#include "Backends/LoadLoops.h"
 #include "Backends/NVPTX/NVVMLowering.h"
+#include "Backends/NVPTX/NarrowIndices.h"
 #include "Backends/NVPTX/Toolkit.h"
 #include "Cache/Cache.h"
 #include "Target/Targets.h"
@@ -135,11 +137,17 @@ Status NVPTXBackend::link(llvm::Module &module, TargetMachine &,
       giveValidName(value);
   exportKernels(module, image, kernels, visible, CallingConv::PTX_Kernel);
   for (auto [function, kernel] : zip_equal(kernels, image.kernels)) {
-    // The assembler then leaves registers for all of the block's threads.
     const Dim3 &block = kernel.requiredBlock;
-    if (block != Dim3{} && !function->hasFnAttribute("nvvm.reqntid"))
-      function->addFnAttr("nvvm.maxntid",
-                          concat(block[0], ",", block[1], ",", block[2]));
+    if (block == Dim3{} || function->hasFnAttribute("nvvm.reqntid"))
+      continue;
+    // The assembler then leaves registers for all of the block's threads.
+    function->addFnAttr("nvvm.maxntid",
+                        concat(block[0], ",", block[1], ",", block[2]));
+    // Without this, it holds loads back to save registers for more blocks.
+    if (options.optLevel && !options.sanitize &&
+        !function->hasFnAttribute("nvvm.minctasm") &&
+        unrollStreamingLoops(*function))
+      function->addFnAttr("nvvm.minctasm", "1");
   }
   return {};
 }
@@ -162,9 +170,12 @@ static void dropNeedlessBounds(llvm::Module &module, const DeviceImage &image) {
 Status NVPTXBackend::emit(llvm::Module &module, TargetMachine &machine,
                           const KernelJob &job) {
   DeviceImage &image = job.image;
-  dropNeedlessBounds(module, image);
   {
     auto timer = job.log.time(Stage::KernelCode);
+    dropNeedlessBounds(module, image);
+    if (options.optLevel)
+      for (Function *function : listDefinitions(module))
+        narrowIndices(*function);
     image.format = ImageFormat::Ptx;
     image.bytes = emitCode(module, machine, CodeGenFileType::AssemblyFile);
   }
