@@ -86,8 +86,7 @@ add_test(NAME generator/sanitize
     --runner ${runner} --seeds 0:3 "--config=--no-cache --device cpu --sanitize")
 add_test(NAME sanitize-mutants
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/sanitize_mutants.py
-    --runner ${runner} ${PROJECT_SOURCE_DIR}/examples/reduction.mlir
-    ${PROJECT_SOURCE_DIR}/examples/tiled-matmul.mlir ${PROJECT_SOURCE_DIR}/examples/vector-add.mlir
+    --runner ${runner} ${PROJECT_SOURCE_DIR}/examples ${CMAKE_CURRENT_SOURCE_DIR}/programs/reports
     --seeds 0:3)
 
 # The benchmarks build their own peers. These targets only tell clang-tidy their flags.

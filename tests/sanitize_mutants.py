@@ -11,6 +11,7 @@ evaluation tells what was needed, so a survivor is a miss, and a needless findin
 import argparse
 import random
 import re
+import shlex
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -113,7 +114,8 @@ class Outcome(NamedTuple):
 
 
 def run(options: argparse.Namespace, text: str, *flags: str) -> Outcome:
-    command = [options.runner, "--device", "cpu", "--no-cache", *flags, *options.arg, "-"]
+    own = shlex.split(" ".join(re.findall(r"^// ARGS:(.*)", text, re.M)))
+    command = [options.runner, "--device", "cpu", "--no-cache", *own, *flags, *options.arg, "-"]
     try:
         done = subprocess.run(
             command, input=text, capture_output=True, text=True, timeout=options.timeout)
