@@ -209,6 +209,17 @@ static void expandAll(ModuleOp module) {
   }
 }
 
+/// The sparsifier takes a comparison to be false where both sides lack an
+/// entry.
+static bool holdsForZeros(Operation *op) {
+  if (auto floats = dyn_cast<arith::CmpFOp>(op))
+    return arith::applyCmpPredicate(floats.getPredicate(), APFloat(0.0),
+                                    APFloat(0.0));
+  auto integers = dyn_cast<arith::CmpIOp>(op);
+  return integers &&
+         arith::applyCmpPredicate(integers.getPredicate(), APInt(), APInt());
+}
+
 /// Upstream would take an operand as the output, and a sparse one has room only
 /// for the entries that it holds.
 static void expandSparseElementwise(Operation *op) {
@@ -236,7 +247,7 @@ static void expandSparseElementwise(Operation *op) {
 LogicalResult gpurunner::expandTensorOps(ModuleOp module) {
   module.walk([](Operation *op) {
     if (OpTrait::hasElementwiseMappableTraits(op) && op->getNumResults() == 1 &&
-        sparse_tensor::hasAnySparseResult(op))
+        sparse_tensor::hasAnySparseResult(op) && !holdsForZeros(op))
       expandSparseElementwise(op);
   });
   expandAll<linalg::PackOp, linalg::UnPackOp, tensor::GatherOp,

@@ -13,6 +13,7 @@
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/SparseTensor/Transforms/BufferizableOpInterfaceImpl.h"
@@ -53,17 +54,32 @@ static LogicalResult checkEntry(ModuleOp module, StringRef name) {
 }
 
 /// Upstream folds a conversion into the op that gives its operand, whose output
-/// would then be an empty tensor of the new type. A dense one does not hold the
-/// zeros that a sparse one stands for. A second use prevents the fold.
+/// is then an empty tensor of the new type. A dense one lacks the zeros that a
+/// sum starts from, and not every op on dense tensors can fill a sparse one.
+static bool survivesFolding(sparse_tensor::ConvertOp convert) {
+  Value source = convert.getSource();
+  if (hasSparseTensor(convert.getType())) {
+    Operation *producer = source.getDefiningOp();
+    return !producer || sparse_tensor::hasAnySparseOperandOrResult(producer);
+  }
+  while (auto earlier = source.getDefiningOp<sparse_tensor::ConvertOp>())
+    source = earlier.getSource();
+  auto producer = source.getDefiningOp<linalg::GenericOp>();
+  return !producer ||
+         !producer.payloadUsesValueFromOperand(producer.getDpsInitOperand(0));
+}
+
 static LogicalResult rewriteBeforeSparsifying(ModuleOp module) {
+  // A second use of the operand prevents the fold.
   SmallVector<Operation *> uses;
-  for (auto convert : collect<sparse_tensor::ConvertOp>(module))
-    if (Value source = convert.getSource(); hasSparseTensor(source.getType())) {
-      OpBuilder builder(convert);
-      builder.setInsertionPointAfter(convert);
-      uses.push_back(bufferization::DeallocTensorOp::create(
-          builder, convert.getLoc(), source));
-    }
+  for (auto convert : collect<sparse_tensor::ConvertOp>(module)) {
+    if (survivesFolding(convert))
+      continue;
+    OpBuilder builder(convert);
+    builder.setInsertionPointAfter(convert);
+    uses.push_back(bufferization::DeallocTensorOp::create(
+        builder, convert.getLoc(), convert.getSource()));
+  }
   RewritePatternSet patterns(module.getContext());
   populatePreSparsificationRewriting(patterns);
   (void)applyPatternsGreedily(module, std::move(patterns));
@@ -120,10 +136,10 @@ static LogicalResult checkAllStored(ModuleOp module) {
   return checkEach(module, [](Operation *op) -> LogicalResult {
     bool isSlice = isa<tensor::ExtractSliceOp>(op) &&
                    hasSparseTensor(op->getResultTypes());
-    if (isSlice || !sparse_tensor::hasAnySparseOperandOrResult(op) ||
+    if (isSlice || !sparse_tensor::hasAnySparseOperand(op) ||
         isa<tensor::CastOp, tensor::DimOp, tensor::EmptyOp, tensor::InsertOp>(
             op) ||
-        !llvm::is_contained({"math", "tensor", "vector"},
+        !llvm::is_contained({"arith", "math", "tensor", "vector"},
                             op->getName().getDialectNamespace()))
       return success();
     return op->emitError() << "MLIR's sparsifier lacks '" << op->getName()

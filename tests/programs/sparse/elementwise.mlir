@@ -3,6 +3,7 @@
 #CSR = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, j : compressed)}>
 !Dense = tensor<2x3xf32>
 !Csr = tensor<2x3xf32, #CSR>
+!Csc = tensor<2x3xf32, #sparse_tensor.encoding<{map = (i, j) -> (j : dense, i : compressed)}>>
 
 func.func @show(%matrix: !Dense) {
   %c0 = arith.constant 0 : index
@@ -32,5 +33,18 @@ func.func @main() {
   // CHECK: ( ( -1, 0, 4 ), ( 0, 0, 0 ) )
   %difference = arith.subf %dense, %a : !Dense
   call @show(%difference) : (!Dense) -> ()
+
+  // An op that does not keep zeros is done before its result is made sparse.
+  // CHECK: values : ( 2, 1, 4, 1, 1, 1 )
+  %powers = math.exp2 %a : !Dense
+  %full = sparse_tensor.convert %powers : !Dense to !Csr
+  sparse_tensor.print %full : !Csr
+
+  // A sum in an order that its operands cannot give is right if it is only converted.
+  // CHECK: ( ( 1, 0, 5 ), ( 0, 4, 0 ) )
+  %empty = tensor.empty() : !Csc
+  %columns = linalg.add ins(%sparse_a, %sparse_b : !Csr, !Csr) outs(%empty : !Csc) -> !Csc
+  %plain = sparse_tensor.convert %columns : !Csc to !Dense
+  call @show(%plain) : (!Dense) -> ()
   return
 }
