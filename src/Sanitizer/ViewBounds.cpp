@@ -51,6 +51,14 @@ void ViewCheck::check(memref::SubViewOp view) {
            isNonEmpty(sizes));
 }
 
+/// An access that states an alignment is checked against that.
+static bool needsAlignedElements(Operation *user) {
+  if (isa<ViewLikeOpInterface>(user))
+    return llvm::any_of(user->getUsers(), needsAlignedElements);
+  return !isa<memref::CopyOp, memref::DimOp, gpu::MemcpyOp>(user) &&
+         !user->hasAttr("alignment");
+}
+
 void ViewCheck::check(memref::ViewOp view) {
   MemRefType type = view.getType();
   Int bytes = multiply(toPoint(getMixedValues(type.getShape(), view.getSizes(),
@@ -60,9 +68,8 @@ void ViewCheck::check(memref::ViewOp view) {
   checkBox(view.getSource(), {{first}, {first + bytes - 1}},
            getShape(view.getSource()), bytes.ne(0));
 
-  // No other op can put an element off its alignment. A copy does not mind.
-  if (llvm::all_of(view->getUsers(),
-                   llvm::IsaPred<memref::CopyOp, gpu::MemcpyOp>))
+  // No other op can put an element off its alignment.
+  if (llvm::none_of(view->getUsers(), needsAlignedElements))
     return;
   Type number = getElementTypeOrSelf(type.getElementType());
   if (auto complex = dyn_cast<ComplexType>(number))
@@ -166,6 +173,12 @@ void ViewCheck::check(memref::CopyOp copy) {
          begin("out of bounds") << "copies a buffer of rank " << rank
                                 << " to one of rank " << otherRank,
          {});
+  // There is no `memref.dim` of a type of rank 0, even in a loop of no trips.
+  if (llvm::any_of(op->getOperandTypes(), [](Type type) {
+        auto ranked = dyn_cast<MemRefType>(type);
+        return ranked && !ranked.getRank();
+      }))
+    return;
   loop(index(0), rank, {}, [&](Int axis, Value) {
     auto getSize = [&](Value memref) {
       return wrap(memref::DimOp::create(*this, memref, Value(axis)));
