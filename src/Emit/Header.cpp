@@ -33,10 +33,11 @@ static constexpr llvm::StringLiteral keywords =
 
 /// What the standard headers and the compilers define, and no library exports.
 static constexpr llvm::StringLiteral macros =
-    " EOF FILE I INFINITY NAN NULL alloca assert at_quick_exit atexit complex "
-    "errno fpclassify isfinite isgreater isgreaterequal isless islessequal "
-    "islessgreater isnormal isunordered linux noreturn offsetof signbit std "
-    "unix va_arg va_copy va_end va_list va_start ";
+    " EDOM EILSEQ EOF ERANGE FILE I INFINITY NAN NULL alloca assert "
+    "at_quick_exit atexit complex errno fpclassify isfinite isgreater "
+    "isgreaterequal isless islessequal islessgreater isnormal isunordered "
+    "linux noreturn offsetof pthread_atfork signbit std unix va_arg va_copy "
+    "va_end va_list va_start ";
 
 /// A function of such a name would stand in for the library's, in all of the
 /// program that it is linked into.
