@@ -4,15 +4,13 @@
 #include "Backends/CPU/Flatten.h"
 #include "Backends/CPU/ThreadCode.h"
 #include "Backends/KernelModule.h"
+#include "Backends/LoopAnalyses.h"
 #include "Backends/SPIRV/ControlFlow.h"
 #include "Lowering/Primitives.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -76,14 +74,10 @@ static void foldBlockSize(Function &kernel, const Dim3 &block,
 /// A thread's short loops would otherwise keep the loop over the threads from
 /// being the innermost.
 static void requestUnrolling(Function &kernel) {
-  DominatorTree dominators(kernel);
-  LoopInfo loops(dominators);
-  TargetLibraryInfoImpl libraryData(kernel.getParent()->getTargetTriple());
-  TargetLibraryInfo library(libraryData);
-  AssumptionCache assumptions(kernel);
-  ScalarEvolution evolution(kernel, library, assumptions, dominators, loops);
-  for (Loop *loop : loops.getLoopsInPreorder()) {
-    unsigned trips = evolution.getSmallConstantTripCount(loop), size = 0;
+  LoopAnalyses analyses(kernel);
+  for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
+    unsigned trips = analyses.evolution.getSmallConstantTripCount(loop),
+             size = 0;
     bool hasEffects = false;
     for (BasicBlock *block : loop->blocks()) {
       size += block->size();

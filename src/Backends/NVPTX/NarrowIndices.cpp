@@ -2,17 +2,13 @@
 // has no way to pass on the ranges that LLVM knows.
 
 #include "Backends/NVPTX/NarrowIndices.h"
+#include "Backends/LoopAnalyses.h"
 
-#include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
+using namespace gpurunner;
 
 /// A loop's own arithmetic is left as strength reduction and the assembler's
 /// unroller know it.
@@ -26,19 +22,15 @@ static bool isWorthNarrowing(const Instruction &instruction,
 }
 
 static SmallVector<Instruction *> findNarrowOps(Function &function) {
-  DominatorTree dominators(function);
-  LoopInfo loops(dominators);
-  TargetLibraryInfoImpl libraryData(function.getParent()->getTargetTriple());
-  TargetLibraryInfo library(libraryData);
-  AssumptionCache assumptions(function);
-  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+  LoopAnalyses analyses(function);
+  ScalarEvolution &evolution = analyses.evolution;
   auto fits = [&](Value *operand) {
     return operand->getType()->isIntegerTy(64) &&
            evolution.getUnsignedRangeMax(evolution.getSCEV(operand)).isIntN(32);
   };
   SmallVector<Instruction *> found;
   for (Instruction &instruction : instructions(function))
-    if (isWorthNarrowing(instruction, loops) &&
+    if (isWorthNarrowing(instruction, analyses.loops) &&
         all_of(instruction.operands(), fits))
       found.push_back(&instruction);
   return found;
