@@ -137,8 +137,7 @@ static LogicalResult checkAllStored(ModuleOp module) {
     bool isSlice = isa<tensor::ExtractSliceOp>(op) &&
                    hasSparseTensor(op->getResultTypes());
     if (isSlice || !sparse_tensor::hasAnySparseOperand(op) ||
-        isa<tensor::CastOp, tensor::DimOp, tensor::EmptyOp, tensor::InsertOp>(
-            op) ||
+        isa<tensor::CastOp, tensor::DimOp, tensor::InsertOp>(op) ||
         !llvm::is_contained({"arith", "math", "tensor", "vector"},
                             op->getName().getDialectNamespace()))
       return success();
