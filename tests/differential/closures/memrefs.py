@@ -86,6 +86,10 @@ class View:
             positions = [start + i * stride for start in positions for i in range(size)]
         return positions
 
+    def copy_from(self, source: "View") -> None:
+        for written, read in zip(self.positions(), source.positions()):
+            self.cells[written] = source.cells[read]
+
     def shares_allocation(self, other: "View") -> bool:
         return self.cells.obj is other.cells.obj
 
@@ -143,6 +147,10 @@ class MemRefBuilder(Builder):
             return old
         return self.op(f"memref.atomic_rmw {kind} {x}, {m}[{names(indices)}]"
                        f" : ({x.type}, {m.type}) -> {x.type}", x.type, run)
+
+    def copy(self, source: Value, target: Value) -> None:
+        self.effect(f"memref.copy {source}, {target} : {source.type} to {target.type}",
+                    lambda: target.now.copy_from(source.now))
 
     def recast(self, m: Value, type: MemRefType) -> Value:
         if m.type == type:

@@ -15,13 +15,6 @@ def element_view(b: AffineBuilder, m: Value, at: Sequence[Expr]) -> Value:
     return b.subview(m, list(map(b.apply, at)), [1] * len(at), [1] * len(at))
 
 
-def copy(b: AffineBuilder, source: Value, target: Value) -> None:
-    def run() -> None:
-        for read, written in zip(source.now.positions(), target.now.positions()):
-            target.now.cells[written] = source.now.cells[read]
-    b.effect(f"memref.copy {source}, {target} : {source.type} to {target.type}", run)
-
-
 def read(b: AffineBuilder, m: Value, at: Sequence[Expr], hidden: bool) -> Value:
     if not hidden:
         return b.affine_load(m, at)
@@ -30,7 +23,7 @@ def read(b: AffineBuilder, m: Value, at: Sequence[Expr], hidden: bool) -> Value:
         return b.affine_load(element_view(b, m, at), origin)
     if way == "copy":
         local = b.allocate("memref.alloca", m.type.element, [1] * len(at))
-        copy(b, element_view(b, m, at), local)
+        b.copy(element_view(b, m, at), local)
         return b.affine_load(local, origin)
     indices = list(map(b.apply, at))
     if way == "call":
@@ -49,7 +42,7 @@ def write(b: AffineBuilder, x: Value, m: Value, at: Sequence[Expr], hidden: bool
     if way == "copy":
         local = b.allocate("memref.alloca", m.type.element, [1] * len(at))
         b.affine_store(x, local, origin)
-        return copy(b, local, element_view(b, m, at))
+        return b.copy(local, element_view(b, m, at))
     indices = list(map(b.apply, at))
     if way == "call":
         b.outline([x, m, *indices], lambda x, m, *indices: b.store(x, m, indices))

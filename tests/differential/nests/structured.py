@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from closures.builder import Undefined, Value, names, types
 from closures.memrefs import View, points
 
-from .accesses import copy
 from .affine import AffineBuilder
 from .buffers import Allocation, Buffers
 
@@ -81,7 +80,7 @@ class Structured:
     def emit(self, *operands: Value) -> None:
         b, (*inputs, output) = self.b, operands
         if self.name == "copy" and b.chance(0.6):
-            return copy(b, inputs[0], output)
+            return b.copy(inputs[0], output)
         if self.name in ATTRIBUTES and any(None in operand.type.shape for operand in operands):
             # These two ops want a size to be dynamic in both operands or in neither.
             self.name = None
