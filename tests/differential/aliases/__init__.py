@@ -12,19 +12,20 @@ from .handles import DIRECT, INDIRECT, Handle
 
 
 def draw_handles(b: KernelBuilder, element: str, shared: bool) -> list[Handle]:
-    """Returns at least a memref that is read, and some handle that is written."""
+    """Returns handles of which the first is a memref, one is read and another is written."""
     rng, handles = b.rng, []
-    indirect = rng.choice([0, 0.7, 1]) if shared else 0
-    aligned = b.chance(0.6)
-    for number in range(rng.randint(2, 4)):
+    indirect = rng.choice([0, 0.6, 1, 1]) if shared else 0
+    aligned = b.chance(0.7)
+    for number in range(rng.choice([2, 2, 2, 3, 3, 4])):
         route = rng.choice(INDIRECT if b.chance(indirect) else DIRECT) if number else "memref"
         reads, writes = rng.choice([(True, False), (False, True), (True, True)])
         typed = element != "i8" and route in [*DIRECT, "table"]
         own = element if typed else rng.choice(["i8", "i16", "i32", "i32", "i32", "i64"])
         offset = rng.choice([0, 0, 128 // width(own)] if aligned else [0, 1, 2, 3])
         handles.append(Handle(route, own, offset, reads, writes))
-    first, second = handles[:2] if b.chance(0.7) else handles[1::-1]
-    first.reads = second.writes = True
+    reader, writer = handles[:2] if b.chance(0.75) else handles[1::-1]
+    reader.reads = writer.writes = True
+    reader.writes = b.chance(0.25)
     return handles
 
 

@@ -31,6 +31,7 @@ def emit_work(b: AffineBuilder, work: Nest | Structured) -> None:
 
 def draw(rng: random.Random) -> Case:
     b = AffineBuilder(rng)
+    b.plain = b.chance(0.6)
     buffers = Buffers(b, rng.choice(["i32"] * 5 + ["i64", "i16", "i8"]))
     for _ in range(rng.randint(2, 3)):
         emit_work(b, (Nest if b.chance(0.7) else Structured)(b, buffers))

@@ -6,8 +6,7 @@ from closures.builder import Value, names
 
 from .affine import AffineBuilder, Expr, evaluate
 
-# Ways that an affine dependence analysis does not see. They are rare, for one of them in a loop
-# is reason enough to leave it on the host.
+# Ways that an affine dependence analysis does not see.
 HIDDEN = ["memref", "call", "subview", "atomic", "copy"]
 
 
@@ -15,8 +14,8 @@ def element_view(b: AffineBuilder, m: Value, at: Sequence[Expr]) -> Value:
     return b.subview(m, list(map(b.apply, at)), [1] * len(at), [1] * len(at))
 
 
-def read(b: AffineBuilder, m: Value, at: Sequence[Expr], hidden: bool) -> Value:
-    if not hidden:
+def read(b: AffineBuilder, m: Value, at: Sequence[Expr]) -> Value:
+    if not b.obscures(0.25):
         return b.affine_load(m, at)
     way, origin = b.rng.choice(HIDDEN), [e * 0 for e in at]
     if way == "subview":
@@ -33,8 +32,8 @@ def read(b: AffineBuilder, m: Value, at: Sequence[Expr], hidden: bool) -> Value:
     return b.load(m, indices)
 
 
-def write(b: AffineBuilder, x: Value, m: Value, at: Sequence[Expr], hidden: bool) -> None:
-    if not hidden:
+def write(b: AffineBuilder, x: Value, m: Value, at: Sequence[Expr]) -> None:
+    if not b.obscures(0.25):
         return b.affine_store(x, m, at)
     way, origin = b.rng.choice(HIDDEN), [e * 0 for e in at]
     if way == "subview":
@@ -60,7 +59,7 @@ def row(at: Sequence[Expr], lanes: int) -> list[list[int]]:
 def pick_vector_op(b: AffineBuilder, m: Value) -> str:
     if m.type.strides[-1] != 1:
         return "transfer"
-    return b.rng.choice(["affine"] * 5 + ["vector", "transfer"])
+    return b.rng.choice(["vector", "transfer"]) if b.obscures(0.5) else "affine"
 
 
 def read_row(b: AffineBuilder, m: Value, at: Sequence[Expr], lanes: int) -> list[Value]:

@@ -73,6 +73,13 @@ def evaluate(subscripts: Sequence[Expr]) -> list[int]:
 
 
 class AffineBuilder(MemRefBuilder):
+    # A plain program keeps to what a dependence analysis models, so that its loops get mapped.
+    plain = False
+
+    def obscures(self, probability: float) -> bool:
+        """Decides on a construct that may be enough to keep a parallel loop on the host."""
+        return not self.plain and self.chance(probability)
+
     def apply(self, e: Expr) -> Value:
         result = self.op(f"affine.apply {applied('map', f'-> ({e})')}", "index", e.compute)
         result.now = e.low

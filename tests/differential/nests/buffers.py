@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from closures.builder import Value, width
-from closures.memrefs import MemRefBuilder, MemRefType, row_major, zeros
+from closures.memrefs import MemRefType, row_major, zeros
+
+from .affine import AffineBuilder
 
 Shape = Sequence[int]
 # The elements that an allocation has beyond its first view, for others to be shifted by.
@@ -24,7 +26,7 @@ class Allocation:
 
 
 class Buffers:
-    def __init__(self, builder: MemRefBuilder, element: str):
+    def __init__(self, builder: AffineBuilder, element: str):
         self.b, self.rng, self.element = builder, builder.rng, element
         self.allocations: list[Allocation] = []
 
@@ -79,16 +81,16 @@ class Buffers:
     def window(self, allocation: Allocation, shape: Shape) -> Value:
         """Returns a view whose elements are distinct."""
         view = self.carve(allocation, shape)
-        if self.b.chance(0.08):
+        if self.b.obscures(0.2):
             other = self.rng.choice([a for a in self.allocations if a.size >= math.prod(shape)])
             view = self.b.choose(view, self.carve(other, shape))
-        return self.b.disguise(view) if self.b.chance(0.12) else view
+        return self.b.disguise(view) if self.b.obscures(0.25) else view
 
     def carve(self, allocation: Allocation, shape: Shape) -> Value:
         b, size = self.b, math.prod(shape)
         if allocation.shape == tuple(shape) and b.chance(0.8):
             return allocation.fetch()
-        if len(shape) == 2 and b.chance(0.15):
+        if len(shape) == 2 and b.obscures(0.3):
             return b.transpose(self.carve(allocation, shape[::-1]))
         if len(shape) == len(allocation.shape) == 2 and b.chance(0.8):
             rooms = [have - need for have, need in zip(allocation.shape, shape)]

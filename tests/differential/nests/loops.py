@@ -10,16 +10,18 @@ from .accesses import read, read_row, write, write_row
 from .affine import AffineBuilder, Expr, literal, symbol
 from .buffers import Buffers
 
-HAZARDS = [
-    "read",      # of another trip's element
-    "write",     # of another trip's element
-    "collide",   # trips share the element that they update
-    "lanes",     # a vector reaches into the next trip's elements
-    "alias",     # the second operand overlaps the target
-    "fold",      # the target's own elements overlap
-    "scan",      # a loop-carried value is stored
-    "scratch",   # trips share a temporary
-]
+# Each with its weight.
+HAZARDS = {
+    None: 14,
+    "read": 4,     # of another trip's element
+    "write": 3,    # of another trip's element
+    "collide": 1,  # trips share the element that they update
+    "lanes": 2,    # a vector reaches into the next trip's elements
+    "alias": 2,    # the second operand overlaps the target
+    "fold": 2,     # the target's own elements overlap
+    "scan": 1,     # a loop-carried value is stored
+    "scratch": 1,  # trips share a temporary
+}
 # The elements of the target's last dimension that are left for shifted accesses.
 MARGIN = 6
 
@@ -30,10 +32,11 @@ class Nest:
     def __init__(self, b: AffineBuilder, buffers: Buffers):
         self.b, self.rng, self.buffers = b, b.rng, buffers
         rng = self.rng
-        self.hazard = rng.choice(HAZARDS + ["read", "write"]) if b.chance(0.55) else None
-        self.trips = rng.choice([[rng.randint(300, 1100)], [rng.randint(300, 1100)],
-                                 [rng.randint(260, 400), rng.randint(2, 4)],
-                                 [rng.randint(2, 4), rng.randint(260, 400)],
+        self.hazard = rng.choices(list(HAZARDS), list(HAZARDS.values()))[0]
+        # The CPU device runs a block's threads in order. Trips change places there only once
+        # each of 256 threads takes more than one run of them.
+        long, short, few = rng.randint(2100, 2600), rng.randint(260, 500), rng.randint(2, 4)
+        self.trips = rng.choice([[long], [long], [long], [short], [short, few], [few, short],
                                  [rng.randint(20, 40), rng.randint(20, 40)]])
         self.lanes = rng.choice([2, 3, 4]) if self.hazard == "lanes" or b.chance(0.15) else 1
         self.pitch = self.lanes - (self.hazard == "lanes")
@@ -62,15 +65,16 @@ class Nest:
         self.target, self.second, self.table = target, second, table
         self.element = target.type.element
         # Symbols must be defined outside all loops.
-        self.ends = [symbol(b.number(n)) if b.chance(0.3) else literal(n) for n in self.trips]
-        self.one = symbol(b.number(1)) if b.chance(0.25) else literal(1)
+        self.ends = [symbol(b.number(n)) if b.chance(0.3) and not (b.plain and self.linearized)
+                     else literal(n) for n in self.trips]
+        self.one = symbol(b.number(1)) if b.obscures(0.4) else literal(1)
         if self.hazard == "scratch":
             self.scratch = b.allocate("memref.alloca", self.element, [1])
             b.affine_store(b.constant(1, self.element), self.scratch, [literal(0)])
         if self.hazard == "scan" or b.chance(0.12):
             self.combine = self.rng.choice(["addi", "addi", "xori", "maxui", "subi", "mix"])
             b.print(self.loop([], b.constant(self.rng.randrange(100), self.element)))
-        elif b.chance(0.1):
+        elif b.obscures(0.15):
             b.affine_for([literal(0)], [literal(2)], 1, lambda _: self.loop([], None))
         else:
             self.loop([], None)
@@ -139,7 +143,7 @@ class Nest:
     def body(self, indices: list[Expr], carried: Value | None) -> Value | None:
         b, hazard = self.b, self.hazard
         last = indices[-1] * self.scale
-        if b.chance(0.15):
+        if b.chance(0.1):
             last = last * -1 + last.high
         if hazard == "collide":
             last = self.rng.choice([last // (2 * self.pitch), last % 5, last % 256, literal(0)])
@@ -183,10 +187,10 @@ class Nest:
     def update(self, x: Value, *subscripts: Sequence[Expr]) -> None:
         b = self.b
         source, other, destination = map(self.place, subscripts)
-        x = b.mix(x, read(b, self.second, other, b.chance(0.06)))
+        x = b.mix(x, read(b, self.second, other))
         if self.lanes == 1:
-            old = read(b, self.target, source, b.chance(0.12))
-            write(b, b.mix(old, x), self.target, destination, b.chance(0.12))
+            old = read(b, self.target, source)
+            write(b, b.mix(old, x), self.target, destination)
         else:
             olds = read_row(b, self.target, source, self.lanes)
             write_row(b, [b.mix(old, x) for old in reversed(olds)], self.target, destination)
