@@ -19,7 +19,7 @@ def inputs(p, shapes):
 
 
 def output(p, shape, read):
-    sparse = p.chance(0.3)
+    sparse = p.exotic(0.5)
     return p.empty(shape, sparse) if not read and p.chance(0.5) else p.operand(shape, sparse)
 
 
@@ -28,7 +28,7 @@ def fold(p, old, values, reductions, loops=0):
     if reductions == 1 and p.chance(0.3):
         return scalars.expression(p, [old, *values], loops)
     value = scalars.expression(p, values, loops)
-    name, meaning = scalars.some_binary(p)
+    name, meaning = scalars.some_binary(p, any_kind=p.chance(0.5))
     ordered = name.startswith("arith.sub") and reductions > 1
     a, b = (old, value) if ordered or p.chance(0.5) else (value, old)
     return p.op(f"{name} {a}, {b} : {p.element}", p.element, lambda f: exact(meaning(f[a], f[b])))
@@ -103,7 +103,7 @@ def product(p):
         return p.op(f"linalg.{name} ins({typed([a, b])}) outs({typed([out])}) -> {out.type}",
                     out.type, lambda f: linalg.evaluate(
                         f, pairs[:2], pairs[2:], lambda f, x, y, old: [exact(old + x * y)])[0])
-    out = p.empty(out_shape, True) if out_shape and p.chance(0.2) else output(p, out_shape, True)
+    out = p.empty(out_shape, True) if out_shape and p.exotic(0.4) else output(p, out_shape, True)
     return [*inputs(p, shapes), out], apply
 
 

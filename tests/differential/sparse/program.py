@@ -36,13 +36,18 @@ class Program(Builder):
         self.rules = rules
         self.element = random.choice(["f32", "f64", "i32", "i32", "i64"])
         self.real = self.element.startswith("f")
-        blocked = self.chance(0.1)
+        # Half the programs keep to what a sparsifier is made for: a ring, and dense results.
+        self.plain = self.chance(0.5)
+        blocked = self.exotic(0.2)
         self.sizes = [random.choice([2, 4] if blocked else [2, 3, 4, 5]) for _ in range(2)]
         self.formats = {1: FORMATS[1], 2: random.sample(FORMATS[2], 2) + [BSR] * 2 * blocked}
         self.widths = random.choice(["", "", ", posWidth = 32, crdWidth = 32", ", crdWidth = 8"])
         self.aliases = {}
         # The results of statements, all of which get printed.
         self.computed = []
+
+    def exotic(self, probability):
+        return not self.plain and self.chance(probability)
 
     def spell(self, number):
         return f"{number}.0" if self.real else str(number)

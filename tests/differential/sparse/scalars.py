@@ -21,10 +21,11 @@ PREDICATES = [(operator.eq, "eq", "oeq"), (operator.ne, "ne", "une"), (operator.
               (operator.ge, "sge", "oge"), (operator.gt, "sgt", "ugt")]
 
 
-def some_binary(p):
-    """Returns the name and the meaning of an op. The sparsifier knows the ring's ops best."""
+def some_binary(p, any_kind=False):
+    """Returns the name and the meaning of an op."""
     kinds = [kind for kind, (_, _, floats) in BINARY.items() if floats or not p.real]
-    meaning, integer, floats = BINARY[p.random.choice(kinds + ["add", "mul", "sub"] * 2)]
+    kind = p.random.choice(kinds if any_kind or p.exotic(0.6) else ["add", "mul", "mul", "sub"])
+    meaning, integer, floats = BINARY[kind]
     return "arith." + (p.random.choice(floats) if p.real else integer), meaning
 
 
@@ -86,4 +87,4 @@ def expression(p, leaves, loops=0):
             terms.append(unary(p, terms.pop()))
         if len(terms) == 1:
             return terms[0]
-        terms.append((choice if p.chance(0.1) else binary)(p, terms.pop(), terms.pop()))
+        terms.append((choice if p.exotic(0.2) else binary)(p, terms.pop(), terms.pop()))

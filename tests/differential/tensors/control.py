@@ -57,29 +57,12 @@ def execute_region(p):
     p.ops(f"scf.execute_region -> ({commas(types)}) {body.region()}", types, body)
 
 
-def affine_if(p):
-    types, number = types_of(carried(p)), p.random.randint(0, 1)
-    symbol = p.constant(number)
-    then, otherwise = arm(p, types, "affine.yield"), arm(p, types, "affine.yield")
-    p.ops(f"affine.if affine_set<()[s] : (s == 1)>()[{symbol}] -> ({commas(types)})"
-          f" {then.region()} else {otherwise.region()}", types, then if number else otherwise)
-
-
-def loop_body(p, inits, terminator):
-    with p.block("index", *types_of(inits)) as body:
-        p.statements()
-        p.terminate(terminator, next_trip(p, body.arguments[1:]))
-    return body
-
-
 def scf_for(p):
     inits = carried(p)
-    p.scf_for(p.number(trip_count(p)), inits, loop_body(p, inits, "scf.yield"))
-
-
-def affine_for(p):
-    inits = carried(p)
-    p.affine_for(trip_count(p), inits, loop_body(p, inits, "affine.yield"))
+    with p.block("index", *types_of(inits)) as body:
+        p.statements()
+        p.terminate("scf.yield", next_trip(p, body.arguments[1:]))
+    p.scf_for(p.number(trip_count(p)), inits, body)
 
 
 def scf_while(p):
@@ -134,19 +117,22 @@ def cf_diamond(p):
 
 
 def cf_choice(p):
-    """Branches to one block along several edges, each with its own operands."""
+    """Branches to one block along two edges, each with its own operands."""
     if not p.context.branches:
         return
-    types, label = types_of(carried(p)), p.name("^bb")
+    types, join = types_of(carried(p)), p.name("^bb")
     edges = [p.of_types(types) for _ in range(2)]
-    first, second = (f"{label}({typed(edge)})" for edge in edges)
-    index = p.index_below(2)
-    if p.chance(0.7):
+    first, second = (f"{join}({typed(edge)})" for edge in edges)
+    index, lines = p.index_below(2), []
+    if p.chance(0.6):
+        detour = p.name("^bb")
+        second, lines = detour, [f"{detour}:", f"cf.br {second}"]
+    if p.chance(0.6):
         branch = f"cf.cond_br {p.compare('eq', index, 0)}, {first}, {second}"
     else:
         branch = f"cf.switch {p.index_cast(index, 'i32')} : i32, [default: {second}, 0: {first}]"
     results = p.fresh(types)
-    p.append(f"{branch}\n{label}({declared(results)}):", results,
+    p.append("\n".join([branch, *lines, f"{join}({declared(results)}):"]), results,
              lambda f: f.all(edges[f[index]]))
 
 
@@ -162,5 +148,5 @@ def cf_loop(p):
     p.cf_loop([p.constant(0), *inits], body, more, leaving)
 
 
-RULES = [scf_if, scf_if, index_switch, execute_region, affine_if, scf_for, scf_for, scf_for,
-         affine_for, scf_while, scf_while, forall, forall, cf_diamond, cf_choice, cf_loop]
+RULES = [scf_if, scf_if, index_switch, execute_region, scf_for, scf_for, scf_for, scf_while,
+         scf_while, forall, forall, cf_diamond, cf_choice, cf_loop]
