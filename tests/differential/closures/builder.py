@@ -73,7 +73,7 @@ class Function:
     result: Value | None
 
 
-BINARY = {
+BINARY: dict[str, Callable[[int, int], int]] = {
     "addi": operator.add, "subi": operator.sub, "muli": operator.mul, "andi": operator.and_,
     "ori": operator.or_, "xori": operator.xor, "maxui": max, "minui": min,
     "remui": operator.mod, "divui": operator.floordiv, "shrui": operator.rshift,
@@ -182,7 +182,7 @@ class Builder:
     def when(self, condition: Value, build: Callable[[], Any]) -> None:
         with self.region() as body:
             build()
-        self.effect(f"scf.if {condition} {body}", lambda: condition.now and body.run())
+        self.effect(f"scf.if {condition} {body}", lambda: body.run() if condition.now else None)
 
     def repeat(self, trips: Value, build: Callable[[Value], Any]) -> None:
         zero, one, i = self.constant(0), self.constant(1), self.value("index", 0)

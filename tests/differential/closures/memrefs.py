@@ -12,6 +12,9 @@ from .builder import Builder, Value, names, width
 # A size, a stride or an offset in a type. None is dynamic.
 Extent = int | None
 FORMATS = {"i8": "B", "i16": "H", "i32": "I", "i64": "Q"}
+ATOMICS: dict[str, Callable[[int, int], int]] = {
+    "addi": operator.add, "maxu": max, "assign": lambda _, new: new,
+}
 
 
 def spell(extent: Extent) -> str:
@@ -137,13 +140,10 @@ class MemRefBuilder(Builder):
                     lambda: operator.setitem(m.now, [index.now for index in indices], x.now))
 
     def atomic(self, kind: str, x: Value, m: Value, indices: Sequence[Value]) -> Value:
-        apply = {"addi": operator.add, "ori": operator.or_, "maxu": max,
-                 "assign": lambda _, new: new}[kind]
-
         def run() -> int:
             where = [index.now for index in indices]
             old = m.now[where]
-            m.now[where] = apply(old, x.now) % (1 << width(x.type))
+            m.now[where] = ATOMICS[kind](old, x.now) % (1 << width(x.type))
             return old
         return self.op(f"memref.atomic_rmw {kind} {x}, {m}[{names(indices)}]"
                        f" : ({x.type}, {m.type}) -> {x.type}", x.type, run)

@@ -53,9 +53,12 @@ def draw_indices(scope: Scope, shape: tuple[int, ...], choices: range, distinct:
     # An index is signed, so it needs one bit more than its size.
     type = Type(scope.rng.choice([f"i{n}" for n in (4, 8, 8, 16, 32, 32, 64)
                                   if choices[-1] < 1 << n - 1]), shape)
-    pick = scope.rng.sample if distinct else scope.rng.choices
+
+    def draw_row() -> list[int]:
+        rng, count = scope.rng, type.lanes
+        return rng.sample(choices, count) if distinct else rng.choices(choices, k=count)
     return scope.source(type, lambda count: [
-        index for _ in range(count // type.lanes) for index in pick(choices, k=type.lanes)])
+        index for _ in range(count // type.lanes) for index in draw_row()])
 
 
 def gather(scope: Scope, x: Value) -> Value | None:

@@ -34,7 +34,7 @@ def draw(rng: random.Random) -> Case:
     b.plain = b.chance(0.6)
     buffers = Buffers(b, rng.choice(["i32"] * 5 + ["i64", "i16", "i8"]))
     for _ in range(rng.randint(2, 3)):
-        emit_work(b, (Nest if b.chance(0.7) else Structured)(b, buffers))
+        emit_work(b, Nest(b, buffers) if b.chance(0.7) else Structured(b, buffers))
         # The host looks at a buffer, or changes one, between two kernels.
         if b.chance(0.25):
             flat = buffers.flat(rng.choice(buffers.allocations))
@@ -45,7 +45,7 @@ def draw(rng: random.Random) -> Case:
                 b.store(b.binary("addi", x, 1), flat, at)
     for allocation in buffers.allocations:
         b.print_checksum(buffers.flat(allocation))
-    return b.finish(["--map-to-gpu", *rng.choice([[], [], [], ["-O1"], ["-O0"]])])
+    return b.finish(["--map-to-gpu", rng.choice(["-O3", "-O3", "-O3", "-O1", "-O0"])])
 
 
 def generate(rng: random.Random) -> Case:

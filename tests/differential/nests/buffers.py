@@ -49,7 +49,7 @@ class Buffers:
         else:
             name = {"alloca": "memref.alloca", "shared": "gpu.alloc host_shared "}.get(
                 kind, "memref.alloc")
-            first = b.opaque(shape[0]) if kind == "dynamic" else shape[0]
+            first: Value | int = b.opaque(shape[0]) if kind == "dynamic" else shape[0]
             whole = b.allocate(name, element, [first, *shape[1:]])
 
             def fetch() -> Value:

@@ -171,7 +171,8 @@ class Nest:
         destination = self.neighbour(home) if hazard == "write" else home
         other = self.neighbour(home) if b.chance(0.5) else home
         self.guard(indices, lambda: self.update(x, source, other, destination),
-                   lambda: b.chance(0.7) and b.affine_store(x, self.target, self.place(home)))
+                   lambda: b.affine_store(x, self.target, self.place(home))
+                   if b.chance(0.7) else None)
         return updated if carried else None
 
     def through_local(self, x: Value, indices: Sequence[Expr]) -> Value:
