@@ -10,18 +10,6 @@ from typing import Any
 from case import Case
 
 
-class Undefined(Exception):
-    """The program has no defined meaning."""
-
-
-def draw_defined(draw: Callable[[random.Random], Case], rng: random.Random) -> Case:
-    while True:
-        try:
-            return draw(rng)
-        except Undefined:
-            continue
-
-
 @dataclass(eq=False)
 class Value:
     name: str

@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .builder import Block, Function, Value, declare, names
-from .memrefs import MemRefBuilder, points
+from .contents import ContentsBuilder
+from .memrefs import points
 
 TOKEN = "!gpu.async.token"
 BARRIER = Value("gpu.barrier", None)
 
 
-class KernelBuilder(MemRefBuilder):
+class KernelBuilder(ContentsBuilder):
     # The block and the thread that are being evaluated.
     position = (0, 0)
 

@@ -3,7 +3,6 @@
 import random
 
 from case import Case
-from closures.builder import draw_defined
 
 from .affine import AffineBuilder
 from .buffers import Buffers
@@ -29,7 +28,7 @@ def emit_work(b: AffineBuilder, work: Nest | Structured) -> None:
         b.call(function, call)
 
 
-def draw(rng: random.Random) -> Case:
+def generate(rng: random.Random) -> Case:
     b = AffineBuilder(rng)
     b.plain = b.chance(0.6)
     buffers = Buffers(b, rng.choice(["i32"] * 5 + ["i64", "i16", "i8"]))
@@ -46,7 +45,3 @@ def draw(rng: random.Random) -> Case:
     for allocation in buffers.allocations:
         b.print_checksum(buffers.flat(allocation))
     return b.finish(["--map-to-gpu", rng.choice(["-O3", "-O3", "-O3", "-O1", "-O0"])])
-
-
-def generate(rng: random.Random) -> Case:
-    return draw_defined(draw, rng)

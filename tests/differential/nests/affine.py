@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from closures.builder import Value, names
-from closures.memrefs import MemRefBuilder
+from closures.contents import ContentsBuilder
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def evaluate(subscripts: Sequence[Expr]) -> list[int]:
     return [subscript.compute() for subscript in subscripts]
 
 
-class AffineBuilder(MemRefBuilder):
+class AffineBuilder(ContentsBuilder):
     # A plain program keeps to what a dependence analysis models, so that its loops get mapped.
     plain = False
 

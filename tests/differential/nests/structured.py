@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from closures.builder import Undefined, Value, names, types
+from closures.builder import Value, names, types
 from closures.memrefs import View, points
 
 from .affine import AffineBuilder
@@ -115,8 +115,7 @@ class Structured:
             views = [operand.now for operand in operands]
             walks = [self.walk(view, map) for view, map in zip(views, self.maps)]
             for view, walk in zip(views[:-1], walks):
-                if overlap(view, views[-1]) and walk != walks[-1]:
-                    raise Undefined
+                assert walk == walks[-1] or not overlap(view, views[-1]), "the op is undefined"
             for point, *positions in zip(points(self.sizes.values()), *walks):
                 for index, number in zip(indices.values(), point):
                     index.now = number
