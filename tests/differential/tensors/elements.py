@@ -32,7 +32,8 @@ def elementwise(p):
 
 def select(p):
     a = p.tensor()
-    p.select(p.condition(), a, p.of_type(a.type))
+    # An element-wise op needs operands of one shape, even if its condition is a scalar.
+    p.select(p.condition(), *p.random.sample([a, p.like(a)], 2))
 
 
 def select_elements(p):
