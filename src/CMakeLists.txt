@@ -21,6 +21,8 @@ add_library(GpuRunnerLowering STATIC
   Lowering/BufferEmitter.cpp
   Lowering/ConvertToLLVM.cpp
   Lowering/Emitter.cpp
+  Lowering/Escapes.cpp
+  Lowering/Gathers.cpp
   Lowering/HostGlobals.cpp
   Lowering/HostGpuOps.cpp
   Lowering/Identities.cpp
@@ -30,11 +32,13 @@ add_library(GpuRunnerLowering STATIC
   Lowering/Launches.cpp
   Lowering/MemorySpaces.cpp
   Lowering/Messages.cpp
+  Lowering/NarrowVectors.cpp
   Lowering/OddOps.cpp
   Lowering/Pipelines.cpp
   Lowering/PlaceWaits.cpp
   Lowering/RelaxFloats.cpp
   Lowering/SmallFloats.cpp
+  Lowering/StackBuffers.cpp
   Lowering/StepPass.cpp
   Lowering/SubgroupOps.cpp
   Lowering/Symbols.cpp
@@ -107,6 +111,8 @@ add_library(GpuRunnerCore STATIC
   Codegen/HostModule.cpp
   Codegen/Imports.cpp
   Codegen/InstructionSites.cpp
+  Codegen/PackedVectors.cpp
+  Codegen/StackSlots.cpp
   Emit/Emit.cpp
   Emit/Exports.cpp
   Emit/Header.cpp

@@ -2,7 +2,6 @@
 
 #include "Codegen/Codegen.h"
 
-#include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -109,40 +108,6 @@ gpurunner::createHostMachine(unsigned optLevel, const std::string &processor,
   return createTargetMachine(sys::getProcessTriple(), cpu, features, optLevel);
 }
 
-/// Whether the next trip of a loop can get at this trip's `slot`.
-static bool outlivesTrip(AllocaInst *slot, const CycleInfo &cycles) {
-  SetVector<Value *> derived;
-  derived.insert(slot);
-  for (size_t i = 0; i < derived.size(); ++i) {
-    for (User *user : derived[i]->users()) {
-      auto *instruction = cast<Instruction>(user);
-      const Cycle *cycle = cycles.getCycle(instruction->getParent());
-      if (isa<PHINode>(user) && cycle && cycle->contains(slot->getParent()) &&
-          cycle->isEntry(instruction->getParent()))
-        return true;
-      Type *type = user->getType();
-      if (!isa<LoadInst>(user) && (type->isPointerTy() || type->isStructTy()))
-        derived.insert(user);
-    }
-  }
-  return false;
-}
-
-void gpurunner::hoistAllocas(Function &function) {
-  SmallVector<AllocaInst *> slots;
-  for (Instruction &instruction : instructions(function))
-    if (auto *slot = dyn_cast<AllocaInst>(&instruction))
-      if (!slot->isStaticAlloca() && isa<ConstantInt>(slot->getArraySize()))
-        slots.push_back(slot);
-  if (slots.empty())
-    return;
-  CycleInfo cycles;
-  cycles.compute(function);
-  for (AllocaInst *slot : slots)
-    if (!outlivesTrip(slot, cycles))
-      slot->moveBefore(function.getEntryBlock().begin());
-}
-
 template <typename Unit>
 static void runPipeline(Unit &unit, TargetMachine *machine,
                         StringRef pipeline) {
@@ -211,6 +176,7 @@ Status ErrorCollector::check(const std::vector<Site> &sites) const {
 
 std::string gpurunner::emitCode(Module &module, TargetMachine &machine,
                                 CodeGenFileType type) {
+  packOddVectors(module);
   SmallString<0> code;
   raw_svector_ostream stream(code);
   {

@@ -56,9 +56,11 @@ std::unique_ptr<llvm::TargetMachine>
 createHostMachine(unsigned optLevel, const std::string &processor,
                   const std::vector<std::string> &extraFeatures = {});
 
-/// Moves the `alloca`s of a constant size to the entry block. MLIR frees those
-/// in a loop after each trip, and LLVM would let them pile up.
+/// Moves to the entry block the `alloca`s of a constant size that are provably
+/// dead when they run again. In a loop, LLVM would let them pile up.
 void hoistAllocas(llvm::Function &function);
+/// For after optimisation, which would put the vectors back.
+void packOddVectors(llvm::Module &module);
 
 /// Runs a pipeline in the syntax of `opt -passes`.
 void runPasses(llvm::Module &module, llvm::TargetMachine &machine,

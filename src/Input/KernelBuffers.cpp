@@ -3,6 +3,7 @@
 
 #include "Input/Steps.h"
 #include "Lowering/Emitter.h"
+#include "Lowering/Escapes.h"
 #include "Lowering/Passes.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -39,13 +40,16 @@ static Region *findDeviceBody(Operation *op) {
 }
 
 LogicalResult gpurunner::placeKernelBuffers(ModuleOp module) {
+  SymbolTableCollection symbols;
   for (Operation *op : collect<memref::AllocOp, memref::AllocaOp>(module)) {
     Region *body = findDeviceBody(op);
     Value buffer = op->getResult(0);
     auto type = cast<MemRefType>(buffer.getType());
     bool isShared = isWorkgroupMemory(type) && op->getNumOperands() == 0;
-    if (!body || (!isShared && !fitsOnStack(op)))
+    if (!body || !(isShared || (isa<memref::AllocOp>(op) && fitsOnStack(op))))
       continue;
+    if (failed(checkWorkgroupReuse(op, *body, symbols)))
+      return failure();
     for (Operation *user : llvm::to_vector(buffer.getUsers()))
       if (isa<memref::DeallocOp>(user))
         user->erase();

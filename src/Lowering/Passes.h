@@ -36,6 +36,7 @@ mlir::LogicalResult avoidLibraryNames(mlir::ModuleOp module,
 mlir::LogicalResult prepareLaunches(mlir::ModuleOp module);
 /// Makes a variable of each constant global that the program writes to.
 mlir::LogicalResult thawWrittenConstants(mlir::ModuleOp module);
+mlir::LogicalResult widenVectorArguments(mlir::ModuleOp module);
 mlir::LogicalResult passHostGlobals(mlir::ModuleOp module);
 /// Keeps what `entry` reaches, or with no entry, all that is public.
 mlir::LogicalResult dropUnreachable(mlir::ModuleOp module,
@@ -43,6 +44,8 @@ mlir::LogicalResult dropUnreachable(mlir::ModuleOp module,
 mlir::LogicalResult foldLaunchSizes(mlir::ModuleOp module);
 mlir::LogicalResult inferBlockSizes(mlir::ModuleOp module);
 mlir::LogicalResult markWrittenBuffers(mlir::ModuleOp module);
+/// Marks each `memref.alloca` that is provably dead when it runs again.
+mlir::LogicalResult markReusableAllocas(mlir::ModuleOp module);
 
 /// On a launch: for each operand, whether the kernel may write through it.
 inline constexpr llvm::StringLiteral writtenAttrName = "gpurunner.written";
@@ -81,6 +84,10 @@ mlir::LogicalResult expandSubgroupOps(mlir::ModuleOp module,
 
 bool isWorkgroupMemory(mlir::MemRefType type);
 mlir::LogicalResult numberMemorySpaces(mlir::ModuleOp module);
+/// Moves the marked ones out of their loops, where the stack would grow.
+mlir::LogicalResult hoistReusableAllocas(mlir::ModuleOp module);
+mlir::LogicalResult expandGathers(mlir::ModuleOp module);
+mlir::LogicalResult expandNarrowBitcasts(mlir::ModuleOp module);
 mlir::LogicalResult expandVectorOps(mlir::ModuleOp module);
 /// No access may be within a `vector.mask` any more.
 mlir::LogicalResult expandVectorAccesses(mlir::ModuleOp module);

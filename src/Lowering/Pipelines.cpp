@@ -44,11 +44,13 @@ void gpurunner::populatePreparePipeline(OpPassManager &passes,
   addStep(passes, "prepare-launches", prepareLaunches);
   passes.addPass(createGpuKernelOutliningPass());
   addStep(passes, "thaw-written-constants", thawWrittenConstants);
+  addStep(passes, "widen-vector-arguments", widenVectorArguments);
   addStep(passes, "pass-host-globals", passHostGlobals);
   addStep(passes, "drop-unreachable",
           [=](ModuleOp module) { return dropUnreachable(module, entry); });
   addStep(passes, "fold-launch-sizes", foldLaunchSizes);
   addStep(passes, "mark-written-buffers", markWrittenBuffers);
+  addStep(passes, "mark-reusable-allocas", markReusableAllocas);
   // Other programs may launch the kernels that are only written out.
   if (entry.empty() && !isPackaged)
     return;
@@ -58,6 +60,7 @@ void gpurunner::populatePreparePipeline(OpPassManager &passes,
 
 void gpurunner::populateCommonPipeline(OpPassManager &passes, ModuleOp module) {
   addStep(passes, "number-memory-spaces", numberMemorySpaces);
+  addStep(passes, "hoist-reusable-allocas", hoistReusableAllocas);
   if (usesDialect(module, "linalg"))
     passes.addPass(createConvertLinalgToLoopsPass());
   if (usesDialect(module, "complex"))
@@ -69,6 +72,8 @@ void gpurunner::populateCommonPipeline(OpPassManager &passes, ModuleOp module) {
   passes.addPass(affine::createAffineExpandIndexOpsPass());
   passes.addPass(createLowerAffinePass());
 
+  addStep(passes, "expand-gathers", expandGathers);
+  addStep(passes, "expand-narrow-bitcasts", expandNarrowBitcasts);
   addStep(passes, "expand-vector-ops", expandVectorOps);
   addStep(passes, "expand-vector-accesses", expandVectorAccesses);
   passes.addPass(createConvertVectorToSCFPass(

@@ -145,7 +145,7 @@ LogicalResult gpurunner::expandVectorAccesses(ModuleOp module) {
   forEach<ExpandLoadOp, CompressStoreOp>(module,
                                          [](auto op) { splitIntoLanes(op); });
   forEach<LoadOp, StoreOp, MaskedLoadOp, MaskedStoreOp, ExpandLoadOp,
-          CompressStoreOp, TransferReadOp, TransferWriteOp>(
-      module, [](auto op) { includePadding(op); });
+          CompressStoreOp, GatherOp, ScatterOp, TransferReadOp,
+          TransferWriteOp>(module, [](auto op) { includePadding(op); });
   return success();
 }

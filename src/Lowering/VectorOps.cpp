@@ -149,7 +149,8 @@ LogicalResult gpurunner::expandVectorOps(ModuleOp module) {
                  expandDynamicPosition);
   llvm::for_each(
       collect<vector::ScatterOp, arith::AddUIExtendedOp, arith::MulSIExtendedOp,
-              arith::MulUIExtendedOp, math::IsFiniteOp, math::IsInfOp,
+              arith::MulUIExtendedOp, math::AbsIOp, math::CountLeadingZerosOp,
+              math::CountTrailingZerosOp, math::IsFiniteOp, math::IsInfOp,
               math::IsNaNOp, math::SincosOp>(module),
       flatten);
   llvm::for_each(collect<vector::ContractionOp>(module), widenOperands);

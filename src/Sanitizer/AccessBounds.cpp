@@ -140,8 +140,7 @@ void AccessCheck::checkScattered(Value memref, ValueRange indices,
     return;
   Point start = toPoint(indices), shape = getShape(memref);
   // Upstream's vectorizer gathers from all of a memref as if it were one row.
-  if (cast<MemRefType>(memref.getType()).getLayout().isIdentity() &&
-      llvm::all_of(indices.drop_back(), isZeroInteger)) {
+  if (llvm::all_of(indices.drop_back(), isZeroInteger)) {
     for (Int size : ArrayRef(shape).drop_back())
       shape.back() = shape.back() * size;
     start = {start.back()};

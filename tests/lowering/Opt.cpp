@@ -65,6 +65,7 @@ int main(int argc, char **argv) {
   });
   registerStep("prepare-launches", prepareLaunches);
   registerStep("thaw-written-constants", thawWrittenConstants);
+  registerStep("widen-vector-arguments", widenVectorArguments);
   registerStep("pass-host-globals", passHostGlobals);
   registerStep("drop-unreachable",
                [&](ModuleOp module) { return dropUnreachable(module, entry); });
@@ -72,6 +73,7 @@ int main(int argc, char **argv) {
   registerStep("infer-block-sizes", inferBlockSizes);
   registerStep("mark-written-buffers", markWrittenBuffers);
 
+  registerStep("mark-reusable-allocas", markReusableAllocas);
   registerStep("infer-launch-facts", inferLaunchFacts);
   registerStep("fp-contract", [](ModuleOp module) {
     return relaxFloats(module, /*isFast=*/false);
@@ -104,6 +106,9 @@ int main(int argc, char **argv) {
   registerStep("cpu-lower-to-hooks", cpu::lowerToHooks);
 
   registerStep("number-memory-spaces", numberMemorySpaces);
+  registerStep("hoist-reusable-allocas", hoistReusableAllocas);
+  registerStep("expand-gathers", expandGathers);
+  registerStep("expand-narrow-bitcasts", expandNarrowBitcasts);
   registerStep("expand-vector-ops", expandVectorOps);
   registerStep("expand-vector-accesses", expandVectorAccesses);
   registerStep("expand-odd-ops", expandOddOps);
