@@ -31,19 +31,53 @@ static void unpackDescriptors(Function &kernel) {
   }
 }
 
-/// Whether it may take data from other work while it runs.
-static bool synchronizes(Function &kernel) {
-  auto isSynchronizing = [](Instruction &instruction) {
-    auto *call = dyn_cast<CallInst>(&instruction);
-    StringRef name = call ? call->getCalledOperand()->getName() : "";
-    return isa<FenceInst>(instruction) || instruction.isVolatile() ||
-           (instruction.isAtomic() && !instruction.use_empty()) ||
-           (call && call->isInlineAsm()) || name.contains("membar") ||
-           name.contains("fence") || name.contains("atomic");
-  };
-  return any_of(findReachable(kernel), [&](Constant *reached) {
+/// Whether `instruction` may take data from other work while the kernel runs.
+static bool synchronizes(Instruction &instruction) {
+  auto *call = dyn_cast<CallInst>(&instruction);
+  StringRef name = call ? call->getCalledOperand()->getName() : "";
+  return isa<FenceInst>(instruction) || instruction.isVolatile() ||
+         (instruction.isAtomic() && !instruction.use_empty()) ||
+         name.contains("membar") || name.contains("fence") ||
+         name.contains("atomic");
+}
+
+/// Whether `type` has a pointer that may lead into a buffer.
+static bool holdsPointer(Type *type) {
+  return type->isPointerTy()
+             ? type->getPointerAddressSpace() != workgroupAddressSpace
+             : any_of(type->subtypes(), holdsPointer);
+}
+
+static bool mayHoldAddress(Type *type) {
+  return type->isIntegerTy()
+             ? type->getIntegerBitWidth() >= 64
+             : type->isPointerTy() || any_of(type->subtypes(), mayHoldAddress);
+}
+
+/// Whether `instruction` may reach memory by an address that is not derived
+/// from a parameter, an allocation or a global. That may be any buffer's.
+static bool forgesPointer(Instruction &instruction) {
+  auto *call = dyn_cast<CallInst>(&instruction);
+  if (!call)
+    return isa<IntToPtrInst, LoadInst, AtomicRMWInst, AtomicCmpXchgInst,
+               VAArgInst>(instruction) &&
+           holdsPointer(instruction.getType());
+  Function *callee = call->getCalledFunction();
+  if (!callee || !callee->isDeclaration())
+    return !callee;
+  bool isOpaque = !call->onlyReadsMemory() &&
+                  !call->onlyAccessesInaccessibleMemOrArgMem() &&
+                  any_of(callee->getFunctionType()->params(), mayHoldAddress);
+  return isOpaque || holdsPointer(call->getType());
+}
+
+/// Whether the buffers that the kernel only reads stay as they are.
+static bool keepsInputs(Function &kernel) {
+  return none_of(findReachable(kernel), [&](Constant *reached) {
     auto *function = dyn_cast<Function>(reached);
-    return function && any_of(instructions(function), isSynchronizing);
+    return function && any_of(instructions(function), [](Instruction &one) {
+             return synchronizes(one) || forgesPointer(one);
+           });
   });
 }
 
@@ -70,7 +104,7 @@ static void assumeNoOverlap(Function &kernel, ArrayRef<Role> roles) {
     if (role == Role::ReadPointer || role == Role::WrittenPointer)
       scopes[&argument] = builder.createAnonymousAliasScope(domain);
 
-  bool areInputsConstant = !synchronizes(kernel);
+  bool areInputsConstant = keepsInputs(kernel);
   for (Instruction &instruction : instructions(kernel)) {
     Value *pointer = getAccessedPointer(instruction);
     if (!pointer)
