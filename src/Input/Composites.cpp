@@ -209,17 +209,6 @@ static void expandAll(ModuleOp module) {
   }
 }
 
-/// The sparsifier takes a comparison to be false where both sides lack an
-/// entry.
-static bool holdsForZeros(Operation *op) {
-  if (auto floats = dyn_cast<arith::CmpFOp>(op))
-    return arith::applyCmpPredicate(floats.getPredicate(), APFloat(0.0),
-                                    APFloat(0.0));
-  auto integers = dyn_cast<arith::CmpIOp>(op);
-  return integers &&
-         arith::applyCmpPredicate(integers.getPredicate(), APInt(), APInt());
-}
-
 /// Upstream would take an operand as the output, and a sparse one has room only
 /// for the entries that it holds.
 static void expandSparseElementwise(Operation *op) {
@@ -247,7 +236,7 @@ static void expandSparseElementwise(Operation *op) {
 LogicalResult gpurunner::expandTensorOps(ModuleOp module) {
   module.walk([](Operation *op) {
     if (OpTrait::hasElementwiseMappableTraits(op) && op->getNumResults() == 1 &&
-        sparse_tensor::hasAnySparseResult(op) && !holdsForZeros(op))
+        sparse_tensor::hasAnySparseResult(op))
       expandSparseElementwise(op);
   });
   expandAll<linalg::PackOp, linalg::UnPackOp, tensor::GatherOp,
@@ -264,16 +253,21 @@ LogicalResult gpurunner::expandTensorOps(ModuleOp module) {
         !sparse_tensor::hasAnySparseOperandOrResult(op))
       ops.push_back(op);
   });
-  return applyOpPatternsGreedily(ops, std::move(patterns),
-                                 GreedyRewriteConfig().setStrictness(
-                                     GreedyRewriteStrictness::ExistingOps));
+  // Upstream would fold `x - x` into a constant, even of a dynamic shape.
+  return applyOpPatternsGreedily(
+      ops, std::move(patterns),
+      GreedyRewriteConfig()
+          .setStrictness(GreedyRewriteStrictness::ExistingOps)
+          .enableFolding(false));
 }
 
-/// The output is written last, so it may be the input.
+/// The output is written last, so it may be the input. Floats of under 32 bits
+/// are computed on as f32, for a sum of many would stop growing.
 static void expand(linalg::SoftmaxOp softmax) {
   Emitter emit(softmax);
   Value input = softmax.getInput();
-  auto element = cast<FloatType>(getElementTypeOrSelf(input));
+  auto stored = cast<FloatType>(getElementTypeOrSelf(input));
+  FloatType element = stored.getWidth() < 32 ? emit.getF32Type() : stored;
   AffineMap all = emit.getMultiDimIdentityMap(softmax.getInputOperandRank());
   AffineMap rows = all.dropResult(softmax.getDimension());
   SmallVector<OpFoldResult> sizes =
@@ -286,21 +280,29 @@ static void expand(linalg::SoftmaxOp softmax) {
     linalg::FillOp::create(emit, value, buffer);
     return buffer;
   };
+  auto widen = [&](Value x) {
+    return element == stored ? x : emit.make<arith::ExtFOp>(element, x);
+  };
   auto weigh = [&](ValueRange x) {
-    return emit.make<math::ExpOp>(emit.make<arith::SubFOp>(x[0], x[1]));
+    return emit.make<math::ExpOp>(emit.make<arith::SubFOp>(widen(x[0]), x[1]));
   };
   const llvm::fltSemantics &semantics = element.getFloatSemantics();
   Value peaks = allocateRows(APFloat::getLargest(semantics, /*Negative=*/true));
   buildGeneric(emit, input, peaks, {all, rows}, [&](ValueRange x) {
-    return emit.make<arith::MaxNumFOp>(x[0], x[1]);
+    return emit.make<arith::MaxNumFOp>(widen(x[0]), x[1]);
   });
   Value sums = allocateRows(APFloat::getZero(semantics));
   buildGeneric(
       emit, {input, peaks}, sums, {all, rows, rows},
       [&](ValueRange x) { return emit.make<arith::AddFOp>(weigh(x), x[2]); });
-  buildGeneric(
-      emit, {input, peaks, sums}, softmax.getOutput(), {all, rows, rows, all},
-      [&](ValueRange x) { return emit.make<arith::DivFOp>(weigh(x), x[2]); });
+  auto divide = [&](ValueRange x) {
+    Value share = emit.make<arith::DivFOp>(weigh(x), x[2]);
+    return element == stored ? share
+                             : emit.make<arith::TruncFOp>(stored, share);
+  };
+  buildGeneric(emit, {input, peaks, sums}, softmax.getOutput(),
+               {all, rows, rows, all}, divide)
+      ->setDiscardableAttrs(softmax->getDiscardableAttrDictionary());
   memref::DeallocOp::create(emit, peaks);
   memref::DeallocOp::create(emit, sums);
   softmax.erase();

@@ -95,8 +95,7 @@ void gpurunner::addTransformOps(MLIRContext &context) {
   context.appendDialectRegistry(registry);
 }
 
-void gpurunner::addInterfaces(MLIRContext &context) {
-  DialectRegistry registry;
+void gpurunner::registerInterfaces(DialectRegistry &registry) {
   affine::registerValueBoundsOpInterfaceExternalModels(registry);
   arith::registerBufferDeallocationOpInterfaceExternalModels(registry);
   arith::registerBufferizableOpInterfaceExternalModels(registry);
@@ -132,9 +131,15 @@ void gpurunner::addInterfaces(MLIRContext &context) {
   vector::registerBufferizableOpInterfaceExternalModels(registry);
   vector::registerSubsetOpInterfaceExternalModels(registry);
   vector::registerValueBoundsOpInterfaceExternalModels(registry);
+}
+
+void gpurunner::addInterfaces(MLIRContext &context) {
+  DialectRegistry registry;
+  registerInterfaces(registry);
   context.appendDialectRegistry(registry);
   // The steps build ops of these, whichever the program has.
-  for (StringRef name : {"affine", "arith", "bufferization", "func", "gpu",
-                         "linalg", "math", "memref", "scf", "tensor", "vector"})
+  for (StringRef name :
+       {"affine", "arith", "bufferization", "cf", "func", "gpu", "linalg",
+        "math", "memref", "scf", "tensor", "vector"})
     context.getOrLoadDialect(name);
 }

@@ -3,6 +3,7 @@
 #include "Input/Input.h"
 #include "Frontend/Sites.h"
 #include "Input/Steps.h"
+#include "Sparse/Offload.h"
 #include "Sparse/Sparse.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -86,14 +87,21 @@ static Status runSchedule(ModuleOp module, const InputOptions &options,
 
 static LogicalResult lowerToBuffers(ModuleOp module,
                                     const CompileOptions &options) {
+  // The sanitizer takes a buffer to be gone as soon as it is freed.
+  bool defersFrees = !options.kernels.sanitize;
+  if (options.input.mapsToGpu)
+    markBufferOps(module);
   if (Contents(module).hasBufferization &&
-      failed(bufferize(module, options.entry)))
+      failed(bufferize(module, defersFrees)))
     return failure();
+  removeFoldBarriers(module);
+  if (options.input.sparse == SparseMode::Kernels)
+    launchSparseLoops(module);
   if (failed(expandSoftmax(module)))
     return failure();
-  // The sanitizer takes a buffer to be gone as soon as it is freed.
   if (options.input.mapsToGpu &&
-      failed(mapToGpu(module, /*defersFrees=*/!options.kernels.sanitize)))
+      failed(mapToGpu(
+          module, {defersFrees, options.isPackaged || options.entry.empty()})))
     return failure();
   return placeKernelBuffers(module);
 }
@@ -120,7 +128,8 @@ Status gpurunner::lowerInput(ModuleOp module, const CompileOptions &options,
   if (hasSchedule)
     GPURUNNER_TRY(runSchedule(module, input, sites, warnings));
   DiagnosticCollector diagnostics(module.getContext(), sites, warnings);
+  GPURUNNER_TRY(diagnostics.check(prepareTensors(module, options.entry)));
   GPURUNNER_TRY(diagnostics.check(expandTensorOps(module)));
-  GPURUNNER_TRY(lowerSparseTensors(module, options, sites, warnings));
+  GPURUNNER_TRY(diagnostics.check(lowerSparseTensors(module, options)));
   return diagnostics.check(lowerToBuffers(module, options));
 }

@@ -5,10 +5,11 @@
 // Each buffer has one block for its owner, which frees it after its last use.
 // A block that yields or returns such a buffer hands it over. Whatever else may
 // arrive in the same place is copied first, so ownership is known statically.
-// A buffer whose uses cannot all be seen is never freed.
+// A buffer that escapes is never freed.
 
 #include "Input/Steps.h"
 #include "Lowering/Emitter.h"
+#include "Lowering/Escapes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -28,31 +29,27 @@ struct Channel {
 
 class Owners {
 public:
-  Owners(Operation *module, function_ref<bool(Operation *)> isOurs);
+  explicit Owners(const Ownership &rules) : rules(rules) {}
   void visit(FunctionOpInterface function);
 
 private:
-  SetVector<Value> findAliases(Value buffer);
-  bool isOutOfSight(Value buffer, OpOperand &use);
+  Reach trace(Value buffer, function_ref<bool(OpOperand &)> isLeftOut);
+  bool isLost(const Reach &reach) const;
+  SetVector<Value> findTensorAliases(Value buffer);
+  bool mayHandOver(Value buffer, Operation *sender);
   bool takeOver(const Channel &channel, Operation *scope);
   void send(OpOperand &operand, Operation *scope);
   void free(Value buffer);
   void visit(func::CallOp call);
 
-  SymbolTable symbols;
-  function_ref<bool(Operation *)> isOurs;
-  /// The functions in which the program frees buffers itself.
-  DenseSet<Operation *> freeing;
+  const Ownership &rules;
+  SymbolTableCollection symbols;
   /// For each function visited, the results that its caller owns.
   DenseMap<Operation *, SmallVector<unsigned>> ownedResults;
   SetVector<Value> owned;
   DenseSet<Value> handedOver;
 };
 } // namespace
-
-static bool isBuffer(Value value) {
-  return isa<BaseMemRefType>(value.getType());
-}
 
 /// None for an op whose flow of values is not known here.
 static SmallVector<Channel> findChannels(Operation *op) {
@@ -85,23 +82,6 @@ static SmallVector<Channel> findChannels(Operation *op) {
   return channels;
 }
 
-/// The values that `use` may pass its buffer on to.
-static SmallVector<Value> findReceivers(OpOperand &use) {
-  Operation *op = use.getOwner();
-  if (op->hasTrait<OpTrait::IsTerminator>())
-    op = op->getParentOp();
-  if (isa<func::FuncOp>(op))
-    return {};
-  for (Channel &channel : findChannels(op))
-    if (llvm::is_contained(channel.senders, &use))
-      return channel.receivers;
-  SmallVector<Value> receivers(op->getResults());
-  for (Region &region : op->getRegions())
-    if (!region.empty())
-      llvm::append_range(receivers, region.getArguments());
-  return receivers;
-}
-
 /// The buffer that `value` is all of.
 static Value getWhole(Value value) {
   while (isa_and_present<memref::CastOp, memref::CollapseShapeOp,
@@ -132,41 +112,34 @@ static Value copy(Emitter &emit, Value value) {
   return emit.make<memref::CastOp>(type, fresh);
 }
 
-Owners::Owners(Operation *module, function_ref<bool(Operation *)> isOurs)
-    : symbols(module), isOurs(isOurs) {
-  module->walk([&](memref::DeallocOp dealloc) {
-    if (!getWhole(dealloc.getMemref()).getDefiningOp<memref::AllocOp>())
-      freeing.insert(dealloc->getParentOfType<func::FuncOp>());
-  });
+/// What is owned apart is another buffer, or is this one after its handover.
+Reach Owners::trace(Value buffer, function_ref<bool(OpOperand &)> isLeftOut) {
+  return traceBuffer(buffer, symbols, isLeftOut,
+                     [&](Value alias) { return owned.contains(alias); });
 }
 
-SetVector<Value> Owners::findAliases(Value buffer) {
-  SetVector<Value> aliases;
-  aliases.insert(buffer);
-  for (size_t i = 0; i < aliases.size(); ++i)
-    for (OpOperand &use : aliases[i].getUses())
-      for (Value receiver : findReceivers(use))
-        if (isBuffer(receiver) && !owned.contains(receiver))
-          aliases.insert(receiver);
-  return aliases;
+bool Owners::isLost(const Reach &reach) const {
+  return reach.escapes || (reach.isUsedByAsyncWork && !rules.defersFrees);
 }
 
-/// Whether `use` may free `buffer`, or keep it past the end of its block.
-bool Owners::isOutOfSight(Value buffer, OpOperand &use) {
-  Operation *user = use.getOwner();
-  Block *home = buffer.getParentBlock();
-  Operation *outer = home->findAncestorOpInBlock(*user);
-  if (!outer || user->getNumSuccessors())
-    return true;
-  for (Operation *op = user; op != home->getParentOp(); op = op->getParentOp())
-    if (op->getName().getDialectNamespace() == "async")
-      return true;
-  if (auto call = dyn_cast<func::CallOp>(user))
-    return freeing.contains(symbols.lookup(call.getCallee()));
-  if (auto store = dyn_cast<memref::StoreOp>(user))
-    return store.getValue() == use.get();
-  return isa<memref::DeallocOp, memref::ReallocOp, UnrealizedConversionCastOp,
-             memref::ExtractAlignedPointerAsIndexOp>(user);
+/// The aliases that stand for tensors, for which a copy would serve as well.
+SetVector<Value> Owners::findTensorAliases(Value buffer) {
+  return trace(buffer,
+               [](OpOperand &use) { return isFoldBarrier(use.getOwner()); })
+      .aliases;
+}
+
+/// Whether `sender`, which ends the block of `buffer`, is all that outlasts it,
+/// and can pass copies in place of its other aliases.
+bool Owners::mayHandOver(Value buffer, Operation *sender) {
+  auto isSent = [&](OpOperand &use) { return use.getOwner() == sender; };
+  Reach reach = trace(buffer, isSent);
+  SetVector<Value> tensors = findTensorAliases(buffer);
+  return !isLost(reach) &&
+         llvm::all_of(sender->getOperands(), [&](Value operand) {
+           return !reach.aliases.contains(operand) ||
+                  (tensors.contains(operand) && canCopy(operand));
+         });
 }
 
 /// Makes `operand` a buffer that nothing else owns.
@@ -176,7 +149,7 @@ void Owners::send(OpOperand &operand, Operation *scope) {
   // What enters a loop may still be in use within it, or after.
   if (sender != scope && owned.contains(whole) &&
       whole.getParentBlock() == sender->getBlock() &&
-      handedOver.insert(whole).second)
+      mayHandOver(whole, sender) && handedOver.insert(whole).second)
     return;
   Emitter emit(sender);
   operand.set(copy(emit, operand.get()));
@@ -189,7 +162,7 @@ bool Owners::takeOver(const Channel &channel, Operation *scope) {
       (!channel.receivers.empty() && owned.contains(channel.receivers.front())))
     return false;
   auto isSent = [&](Value buffer) {
-    SetVector<Value> aliases = findAliases(buffer);
+    SetVector<Value> aliases = findTensorAliases(buffer);
     return llvm::any_of(channel.senders, [&](OpOperand *sender) {
       return aliases.contains(sender->get());
     });
@@ -201,7 +174,7 @@ bool Owners::takeOver(const Channel &channel, Operation *scope) {
   // A caller takes a result for its own to write to, even a constant.
   if (isa<func::FuncOp>(scope))
     scope->walk([&](memref::GetGlobalOp global) {
-      isNeeded |= isOurs(global) && isSent(global);
+      isNeeded |= rules.isOurs(global) && isSent(global);
     });
   if (!isNeeded)
     return false;
@@ -214,11 +187,14 @@ bool Owners::takeOver(const Channel &channel, Operation *scope) {
 void Owners::free(Value buffer) {
   Block *home = buffer.getParentBlock();
   Operation *last = buffer.getDefiningOp();
-  for (Value alias : findAliases(buffer)) {
-    for (OpOperand &use : alias.getUses()) {
-      if (isOutOfSight(buffer, use))
+  Reach reach = trace(buffer, nullptr);
+  if (isLost(reach))
+    return;
+  for (Value alias : reach.aliases) {
+    for (Operation *user : alias.getUsers()) {
+      user = home->findAncestorOpInBlock(*user);
+      if (!user)
         return;
-      Operation *user = home->findAncestorOpInBlock(*use.getOwner());
       if (!last || last->isBeforeInBlock(user))
         last = user;
     }
@@ -232,7 +208,8 @@ void Owners::free(Value buffer) {
 
 /// A call that closes a cycle finds no results listed yet, and so frees none.
 void Owners::visit(func::CallOp call) {
-  auto callee = symbols.lookup<FunctionOpInterface>(call.getCallee());
+  auto callee = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(
+      call, call.getCalleeAttr());
   if (!callee)
     return;
   visit(callee);
@@ -247,7 +224,7 @@ void Owners::visit(FunctionOpInterface function) {
   SmallVector<Operation *> ops;
   function.getFunctionBody().walk([&](Operation *op) { ops.push_back(op); });
   for (Operation *op : ops) {
-    if (isa<memref::AllocOp>(op) && isOurs(op))
+    if (isa<memref::AllocOp>(op) && rules.isOurs(op))
       owned.insert(op->getResult(0));
     if (auto call = dyn_cast<func::CallOp>(op))
       visit(call);
@@ -271,9 +248,8 @@ void Owners::visit(FunctionOpInterface function) {
   owned = std::move(callers);
 }
 
-void gpurunner::freeBuffers(Operation *module,
-                            function_ref<bool(Operation *)> isOurs) {
-  Owners owners(module, isOurs);
+void gpurunner::freeBuffers(Operation *module, const Ownership &rules) {
+  Owners owners(rules);
   for (auto function : module->getRegion(0).getOps<FunctionOpInterface>())
     owners.visit(function);
 }

@@ -14,6 +14,8 @@ namespace gpurunner {
 /// The ops that a script may use. They load along with the transform dialect.
 void addTransformOps(mlir::MLIRContext &context);
 /// What upstream's tiling, bufferization and inlining ask of the dialects.
+void registerInterfaces(mlir::DialectRegistry &registry);
+/// The same, and loads the dialects whose ops the steps build.
 void addInterfaces(mlir::MLIRContext &context);
 /// For `--pass-pipeline`, and for scripts that apply a pass by its name.
 void registerUpstreamPasses();
@@ -28,18 +30,43 @@ parseScript(mlir::MLIRContext &context, const InputOptions &options,
 mlir::OwningOpRef<mlir::ModuleOp> takeScript(mlir::ModuleOp module);
 mlir::LogicalResult applyScript(mlir::ModuleOp script, mlir::ModuleOp module);
 
+mlir::LogicalResult prepareTensors(mlir::ModuleOp module,
+                                   llvm::StringRef entry);
+/// Until bufferization ends, these stand after each `to_buffer` of the
+/// program's, for whose memref no copy can stand in, and prevent wrong folds.
+bool isFoldBarrier(mlir::Operation *op);
+void removeFoldBarriers(mlir::ModuleOp module);
 /// Rewrites the ops on tensors that upstream cannot bufferize.
 mlir::LogicalResult expandTensorOps(mlir::ModuleOp module);
-mlir::LogicalResult bufferize(mlir::ModuleOp module, llvm::StringRef entry);
-/// `isOurs` tells the `memref.alloc` and `memref.get_global` ops that stand for
-/// tensors from the program's own.
-void freeBuffers(mlir::Operation *module,
-                 llvm::function_ref<bool(mlir::Operation *)> isOurs);
+/// Afterwards, the only branch that passes a tensor is `cf.br`.
+void normalizeBranches(mlir::ModuleOp module);
+/// Afterwards, each op on tensors may write its result in place.
+mlir::LogicalResult insertCopies(mlir::ModuleOp module);
+/// With `defersFrees`, a buffer may be freed while the device still uses it.
+mlir::LogicalResult bufferize(mlir::ModuleOp module, bool defersFrees);
+
+struct Ownership {
+  /// Tells the `memref.alloc` and `memref.get_global` ops that stand for
+  /// tensors from the program's own.
+  llvm::function_ref<bool(mlir::Operation *)> isOurs;
+  bool defersFrees = true;
+};
+void freeBuffers(mlir::Operation *module, const Ownership &rules);
 /// Rewrites `linalg.softmax` on buffers.
 mlir::LogicalResult expandSoftmax(mlir::ModuleOp module);
 
-/// With `defersFrees`, the host does not wait for the device to free a buffer.
-mlir::LogicalResult mapToGpu(mlir::ModuleOp module, bool defersFrees);
+struct MappingOptions {
+  /// Whether the host need not wait for the device to free a buffer.
+  bool defersFrees = true;
+  /// Whether callers other than the command line pass the public functions
+  /// their buffers.
+  bool isExported = false;
+};
+/// Before bufferization, marks the ops that the program gives memrefs of its
+/// own. Only those may have operands that overlap.
+void markBufferOps(mlir::ModuleOp module);
+mlir::LogicalResult mapToGpu(mlir::ModuleOp module,
+                             const MappingOptions &options);
 
 /// The `memref.dealloc` of `buffer` in the block that defines it, or null.
 mlir::Operation *findLocalFree(mlir::Value buffer);

@@ -1,4 +1,5 @@
 target_sources(GpuRunnerLowering PRIVATE
+  Densify.cpp
   Offload.cpp
   Sparse.cpp
   SparseOps.cpp

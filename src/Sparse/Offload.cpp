@@ -13,6 +13,7 @@
 #include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
 #include "mlir/Dialect/SparseTensor/Transforms/Passes.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "mlir/Transforms/LoopInvariantCodeMotionUtils.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -25,7 +26,7 @@ static constexpr int64_t maxBlocks = 65535;
 /// The sparsifier marks the loops that it makes with this.
 static constexpr StringLiteral emittedAttrName = "Emitted from";
 
-static SmallVector<linalg::GenericOp> findSparseOps(ModuleOp module) {
+SmallVector<linalg::GenericOp> gpurunner::findSparseOps(ModuleOp module) {
   SmallVector<linalg::GenericOp> ops;
   module.walk([&](linalg::GenericOp op) {
     if (sparse_tensor::hasAnySparseOperandOrResult(op))
@@ -34,8 +35,8 @@ static SmallVector<linalg::GenericOp> findSparseOps(ModuleOp module) {
   return ops;
 }
 
-/// Upstream crashes on some valid ops, such as the sum of a BSR matrix and a
-/// dense one. Taking the ops one at a time tells which it was.
+/// Upstream crashes on some valid ops, such as a union with a BSR matrix.
+/// Taking the ops one at a time tells which it was.
 static LogicalResult applyTo(ArrayRef<Operation *> ops,
                              RewritePatternSet patterns) {
   FrozenRewritePatternSet frozen(std::move(patterns));
@@ -56,7 +57,7 @@ static LogicalResult applyTo(ArrayRef<Operation *> ops,
   return success();
 }
 
-static void warnOfHost(Location place, StringRef reason) {
+void gpurunner::warnOfHost(Location place, StringRef reason) {
   emitWarning(place) << "this op runs on the host, because " << reason;
 }
 
@@ -178,11 +179,14 @@ static void launch(scf::ParallelOp loop) {
   rewriter.eraseOp(loop);
 }
 
-LogicalResult gpurunner::launchSparseLoops(ModuleOp module) {
+void gpurunner::launchSparseLoops(ModuleOp module) {
+  // A kernel is to take the sizes that it needs, and not their whole struct.
+  for (auto loop : collect<LoopLikeOpInterface>(module))
+    if (loop->hasAttr(emittedAttrName))
+      moveLoopInvariantCode(loop);
   for (auto loop : collect<scf::ParallelOp>(module))
     if (loop->hasAttr(emittedAttrName) && loop.getNumLoops() == 1 &&
         !loop.getNumResults() && !loop->getParentOfType<gpu::LaunchOp>() &&
         !loop->getParentOfType<gpu::GPUModuleOp>())
       launch(loop);
-  return success();
 }

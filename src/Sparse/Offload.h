@@ -4,9 +4,13 @@
 #ifndef GPURUNNER_SPARSE_OFFLOAD_H
 #define GPURUNNER_SPARSE_OFFLOAD_H
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace gpurunner {
+
+llvm::SmallVector<mlir::linalg::GenericOp> findSparseOps(mlir::ModuleOp module);
+void warnOfHost(mlir::Location place, llvm::StringRef reason);
 
 /// Turns the products that cuSPARSE has into the GPU dialect's sparse ops.
 mlir::LogicalResult callSparseLibrary(mlir::ModuleOp module);
@@ -17,7 +21,7 @@ mlir::LogicalResult sparsifyInParallel(mlir::ModuleOp module);
 /// Makes plain loops of the ops that are left.
 mlir::LogicalResult sparsifyOnHost(mlir::ModuleOp module);
 /// After bufferization, makes a launch of each of those loops.
-mlir::LogicalResult launchSparseLoops(mlir::ModuleOp module);
+void launchSparseLoops(mlir::ModuleOp module);
 
 } // namespace gpurunner
 

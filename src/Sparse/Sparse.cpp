@@ -2,23 +2,23 @@
 // memrefs, so no support library is needed but for files.
 
 #include "Sparse/Sparse.h"
-#include "Frontend/Sites.h"
+#include "Input/Steps.h"
+#include "Lowering/Emitter.h"
 #include "Lowering/Passes.h"
-#include "Lowering/Search.h"
+#include "Sparse/Densify.h"
 #include "Sparse/Offload.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
-#include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
-#include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/Linalg/Passes.h"
-#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
 #include "mlir/Dialect/SparseTensor/Transforms/BufferizableOpInterfaceImpl.h"
 #include "mlir/Dialect/SparseTensor/Transforms/Passes.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/Passes.h"
@@ -53,6 +53,46 @@ static LogicalResult checkEntry(ModuleOp module, StringRef name) {
   return success();
 }
 
+/// The sparsifier takes only generic ops, and fuses a product with the op that
+/// samples it.
+static LogicalResult generalize(ModuleOp module) {
+  IRRewriter rewriter(module.getContext());
+  auto isSparseOp = [](Operation *op) {
+    return isa<linalg::LinalgOp>(op) &&
+           sparse_tensor::hasAnySparseOperandOrResult(op);
+  };
+  for (auto op : collect<linalg::LinalgOp>(module)) {
+    rewriter.setInsertionPoint(op);
+    if (isSparseOp(op) || (linalg::isaContractionOpInterface(op) &&
+                           llvm::any_of(op->getUsers(), isSparseOp)))
+      (void)linalg::generalizeNamedOp(rewriter, op);
+  }
+  return success();
+}
+
+/// A sparse output that the op replaces must start without entries, and filling
+/// one with zeros gives just that.
+static void emptyOutput(linalg::GenericOp op) {
+  if (op.getNumResults() != 1 || !hasSparseTensor(op.getResultTypes()))
+    return;
+  OpOperand *output = op.getDpsInitOperand(0);
+  if (op.payloadUsesValueFromOperand(output) ||
+      !op.getMatchingIndexingMap(output).isPermutation())
+    return;
+  Emitter emit(op);
+  if (!isEmptySparseTensor(output->get()))
+    output->set(tensor::EmptyOp::create(
+        emit, output->get().getType(),
+        tensor::createDynamicDimValues(emit, op.getLoc(), output->get())));
+  Value element = op.getBlock()->getTerminator()->getOperand(0);
+  if (auto argument = dyn_cast<BlockArgument>(element);
+      argument && argument.getOwner() == op.getBlock())
+    element = op.getMatchingOpOperand(argument)->get();
+  if (matchPattern(element, m_Zero()) ||
+      matchPattern(element, m_PosZeroFloat()))
+    replace(op, output->get());
+}
+
 /// Upstream folds a conversion into the op that gives its operand, whose output
 /// is then an empty tensor of the new type. A dense one lacks the zeros that a
 /// sum starts from, and not every op on dense tensors can fill a sparse one.
@@ -60,7 +100,8 @@ static bool survivesFolding(sparse_tensor::ConvertOp convert) {
   Value source = convert.getSource();
   if (hasSparseTensor(convert.getType())) {
     Operation *producer = source.getDefiningOp();
-    return !producer || sparse_tensor::hasAnySparseOperandOrResult(producer);
+    return !producer || (sparse_tensor::hasAnySparseOperandOrResult(producer) &&
+                         !hasBlocks(convert.getType()));
   }
   while (auto earlier = source.getDefiningOp<sparse_tensor::ConvertOp>())
     source = earlier.getSource();
@@ -70,57 +111,92 @@ static bool survivesFolding(sparse_tensor::ConvertOp convert) {
 }
 
 static LogicalResult rewriteBeforeSparsifying(ModuleOp module) {
-  // A second use of the operand prevents the fold.
+  // A second use of a value prevents a fold of its producer.
   SmallVector<Operation *> uses;
-  for (auto convert : collect<sparse_tensor::ConvertOp>(module)) {
-    if (survivesFolding(convert))
-      continue;
-    OpBuilder builder(convert);
-    builder.setInsertionPointAfter(convert);
+  auto keep = [&](Value tensor) {
+    OpBuilder builder(tensor.getContext());
+    builder.setInsertionPointAfterValue(tensor);
     uses.push_back(bufferization::DeallocTensorOp::create(
-        builder, convert.getLoc(), convert.getSource()));
-  }
+        builder, tensor.getLoc(), tensor));
+  };
+  for (auto convert : collect<sparse_tensor::ConvertOp>(module))
+    if (!survivesFolding(convert))
+      keep(convert.getSource());
+  // Upstream can fuse into a dense result only a sum that starts from a copy.
+  for (linalg::GenericOp op : findSparseOps(module))
+    for (Value input : op.getInputs())
+      if (auto sum = input.getDefiningOp<linalg::GenericOp>();
+          sum && !hasSparseTensor(op.getResultTypes()) &&
+          !sum.getOutputs()[0].getDefiningOp<bufferization::AllocTensorOp>())
+        keep(input);
+
+  SmallVector<Operation *> ops;
+  module.walk([&](Operation *op) {
+    if (sparse_tensor::hasAnySparseOperandOrResult(op))
+      ops.push_back(op);
+  });
   RewritePatternSet patterns(module.getContext());
   populatePreSparsificationRewriting(patterns);
-  (void)applyPatternsGreedily(module, std::move(patterns));
+  (void)applyOpPatternsGreedily(
+      ops, std::move(patterns),
+      GreedyRewriteConfig().setStrictness(
+          GreedyRewriteStrictness::ExistingAndNewOps));
   for (Operation *use : uses)
     use->erase();
   return success();
 }
 
-/// Makes the copies that let every later step write its result in place.
-static LogicalResult insertCopies(ModuleOp module) {
-  bufferization::BufferizationState state;
-  return bufferization::insertTensorCopies(
-      module, getBufferizationOptionsForSparsification(/*analysisOnly=*/false),
-      state);
-}
-
-static LogicalResult bufferizeDenseTensors(ModuleOp module) {
-  bufferization::BufferizationState state;
-  if (failed(bufferization::bufferizeModuleOp(
-          module,
-          getBufferizationOptionsForSparsification(/*analysisOnly=*/false),
-          state)))
-    return failure();
-  bufferization::removeBufferizationAttributesInModule(module);
+static LogicalResult densifyUnproved(ModuleOp module, SparseMode mode) {
+  llvm::for_each(findSparseOps(module), emptyOutput);
+  for (linalg::GenericOp op : findSparseOps(module)) {
+    if (maySkipZeros(op))
+      continue;
+    if (mode != SparseMode::Host)
+      warnOfHost(op.getLoc(), "it cannot skip zeros, and so works on "
+                              "dense copies");
+    densify(op);
+  }
   return success();
 }
 
-/// Removes what is left between tensors and buffers. The canonicalizer would
-/// also drop the program's waits.
-static LogicalResult foldCasts(ModuleOp module) {
-  RewritePatternSet patterns(module.getContext());
-  for (RegisteredOperationName name :
-       module.getContext()->getRegisteredOperations())
-    if (llvm::is_contained({"bufferization", "tensor"},
-                           name.getDialectNamespace()))
-      name.getCanonicalizationPatterns(patterns, module.getContext());
-  (void)applyPatternsGreedily(module, std::move(patterns));
+/// Upstream would drop the source of a copy whose levels are not its
+/// dimensions, so that is made in terms of levels.
+static LogicalResult copyByLevels(ModuleOp module) {
+  for (auto op : collect<bufferization::AllocTensorOp>(module)) {
+    sparse_tensor::SparseTensorType type(op.getType());
+    if (!op.getCopy() || type.isIdentity())
+      continue;
+    Emitter emit(op);
+    auto levels = sparse_tensor::ReinterpretMapOp::create(
+        emit, type.getEncoding().withoutDimToLvl(), op.getCopy());
+    Value copy = bufferization::AllocTensorOp::create(emit, levels.getType(),
+                                                      ValueRange(), levels);
+    replace(op, Value(sparse_tensor::ReinterpretMapOp::create(
+                    emit, op.getType(), copy)));
+  }
   return success();
 }
 
-static LogicalResult checkAllSparsified(ModuleOp module) {
+/// The sparsifier's loops work on the buffers of dense tensors. They write only
+/// to those that they give back as tensors.
+static LogicalResult describeBufferUses(ModuleOp module) {
+  for (auto op : collect<bufferization::ToBufferOp>(module))
+    if (llvm::none_of(op->getUsers(), [](Operation *user) {
+          return isFoldBarrier(user) || isa<bufferization::ToTensorOp>(user);
+        }))
+      op.setReadOnly(true);
+  for (auto op : collect<bufferization::ToTensorOp>(module))
+    if (!op.getRestrict())
+      op.setWritable(true);
+  return success();
+}
+
+/// What the sparsifier has turned down works on dense copies too, unless it
+/// tells entries from zeros.
+static LogicalResult densifyTheRest(ModuleOp module) {
+  for (linalg::GenericOp op : findSparseOps(module))
+    if (!hasSemiringOps(op))
+      densify(op);
   return checkEach(module, [](Operation *op) -> LogicalResult {
     if (op->getName().getDialectNamespace() != "linalg" ||
         !sparse_tensor::hasAnySparseOperandOrResult(op))
@@ -151,13 +227,14 @@ static void populateSparsePipeline(OpPassManager &passes, SparseMode mode) {
   auto addToFunctions = [&](std::unique_ptr<Pass> pass) {
     passes.addNestedPass<func::FuncOp>(std::move(pass));
   };
-  addToFunctions(createLinalgGeneralizeNamedOpsPass());
-  // A product that has taken in a constant or a producer is not the library's.
-  if (mode != SparseMode::Library)
-    addToFunctions(createLinalgElementwiseOpFusionPass());
+  addStep(passes, "generalize", generalize);
+  addStep(passes, "densify-unproved",
+          [=](ModuleOp module) { return densifyUnproved(module, mode); });
   addStep(passes, "rewrite-before-sparsifying", rewriteBeforeSparsifying);
   addToFunctions(bufferization::createEmptyTensorToAllocTensorPass());
+  // The steps from here on write to sparse tensors in place.
   addStep(passes, "insert-copies", insertCopies);
+  addStep(passes, "copy-by-levels", copyByLevels);
 
   if (mode == SparseMode::Library)
     addStep(passes, "call-sparse-library", callSparseLibrary);
@@ -165,7 +242,7 @@ static void populateSparsePipeline(OpPassManager &passes, SparseMode mode) {
   if (mode == SparseMode::Kernels)
     addStep(passes, "sparsify-in-parallel", sparsifyInParallel);
   addStep(passes, "sparsify-on-host", sparsifyOnHost);
-  addStep(passes, "check-all-sparsified", checkAllSparsified);
+  addStep(passes, "densify-the-rest", densifyTheRest);
 
   // The program itself may iterate over sparse tensors.
   addToFunctions(createSparseSpaceCollapsePass());
@@ -176,38 +253,28 @@ static void populateSparsePipeline(OpPassManager &passes, SparseMode mode) {
   passes.addPass(
       createSparseReinterpretMapPass(ReinterpretMapScope::kExceptGeneric));
   addToFunctions(createLowerForeachToSCFPass());
-  passes.addPass(createLoopInvariantCodeMotionPass());
   addStep(passes, "check-all-stored", checkAllStored);
   passes.addPass(createSparseTensorCodegenPass(
       /*createSparseDeallocs=*/true, /*enableBufferInitialization=*/false));
   passes.addPass(
       createSparseBufferRewritePass(/*enableBufferInitialization=*/false));
-
-  addStep(passes, "bufferize-dense-tensors", bufferizeDenseTensors);
   passes.addPass(createStorageSpecifierToLLVMPass());
-  addStep(passes, "fold-casts", foldCasts);
-  if (mode == SparseMode::Kernels) {
-    // A kernel is to take the sizes that it needs, and not their whole struct.
-    passes.addPass(createLoopInvariantCodeMotionPass());
-    addStep(passes, "launch-sparse-loops", launchSparseLoops);
-  }
+  addStep(passes, "describe-buffer-uses", describeBufferUses);
 }
 
-Status gpurunner::lowerSparseTensors(ModuleOp module,
-                                     const CompileOptions &options,
-                                     std::vector<Site> &sites,
-                                     std::vector<Diagnostic> &warnings) {
+LogicalResult gpurunner::lowerSparseTensors(ModuleOp module,
+                                            const CompileOptions &options) {
   if (!usesSparseTensors(module))
-    return {};
+    return success();
   MLIRContext *context = module.getContext();
   DialectRegistry registry;
   sparse_tensor::registerBufferizableOpInterfaceExternalModels(registry);
   context->appendDialectRegistry(registry);
 
-  DiagnosticCollector diagnostics(context, sites, warnings);
-  GPURUNNER_TRY(diagnostics.check(checkEntry(module, options.entry)));
+  if (failed(checkEntry(module, options.entry)))
+    return failure();
   PassManager passes(context);
   passes.enableVerifier(false);
   populateSparsePipeline(passes, options.input.sparse);
-  return diagnostics.check(passes.run(module));
+  return passes.run(module);
 }

@@ -5,7 +5,8 @@
 #define GPURUNNER_SPARSE_SPARSE_H
 
 #include "Pipeline/Options.h"
-#include "gpurunner/Status.h"
+
+#include "llvm/Support/LogicalResult.h"
 
 namespace mlir {
 class ModuleOp;
@@ -13,12 +14,10 @@ class ModuleOp;
 
 namespace gpurunner {
 
-/// Does nothing to a module without sparse tensors. In one that has any, the
-/// dense tensors are bufferized too, by the models that the context has.
-/// The locations of `module` are entries of `sites`.
-Status lowerSparseTensors(mlir::ModuleOp module, const CompileOptions &options,
-                          std::vector<Site> &sites,
-                          std::vector<Diagnostic> &warnings);
+/// Leaves the dense tensors to bufferization, and does nothing to a module
+/// without sparse ones.
+llvm::LogicalResult lowerSparseTensors(mlir::ModuleOp module,
+                                       const CompileOptions &options);
 
 } // namespace gpurunner
 

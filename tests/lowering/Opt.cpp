@@ -46,13 +46,16 @@ int main(int argc, char **argv) {
   };
 
   registerStep("expand-tensor-ops", expandTensorOps);
+  registerStep("insert-copies", insertCopies);
   registerStep("free-buffers", [](ModuleOp module) {
-    freeBuffers(module, [](Operation *op) { return !op->hasAttr("given"); });
+    auto isOurs = [](Operation *op) { return !op->hasAttr("given"); };
+    freeBuffers(module, {isOurs});
     return success();
   });
   registerStep("expand-softmax", expandSoftmax);
   registerStep("map-to-gpu", [](ModuleOp module) {
-    return mapToGpu(module, /*defersFrees=*/true);
+    markBufferOps(module);
+    return mapToGpu(module, {});
   });
   registerStep("place-kernel-buffers", placeKernelBuffers);
 
@@ -121,6 +124,7 @@ int main(int argc, char **argv) {
 
   DialectRegistry registry;
   registerDialects(registry);
+  registerInterfaces(registry);
   return asMainReturnCode(
       MlirOptMain(argc, argv, "The runner's own rewrites\n", registry));
 }

@@ -6,6 +6,7 @@
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/Pass.h"
@@ -107,6 +108,15 @@ void Chooser::survey(func::FuncOp function) {
   });
 }
 
+/// Its buffers may be the device's, so the host cannot stand in.
+static void launchOneThread(Operation *op) {
+  Emitter emit(op);
+  Value one = emit.index(1);
+  auto launch = gpu::LaunchOp::create(emit, one, one, one, one, one, one);
+  emit.setInsertionPointToStart(&launch.getBody().front());
+  op->moveBefore(gpu::TerminatorOp::create(emit));
+}
+
 void Chooser::map(func::FuncOp function) {
   SmallVector<Operation *> chosen;
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {
@@ -121,8 +131,37 @@ void Chooser::map(func::FuncOp function) {
     chosen.push_back(op);
     return WalkResult::skip();
   });
-  for (Operation *op : chosen)
-    buildKernels(toParallelLoop(op));
+  for (Operation *op : chosen) {
+    if (op->hasAttr(mayOverlapAttrName))
+      launchOneThread(op);
+    else
+      buildKernels(toParallelLoop(op));
+  }
+}
+
+void gpurunner::markBufferOps(ModuleOp module) {
+  for (Operation *op :
+       collect<linalg::LinalgOp, linalg::SoftmaxOp, memref::CopyOp>(module))
+    if (op->getNumResults() == 0)
+      op->setAttr(mayOverlapAttrName, UnitAttr::get(op->getContext()));
+}
+
+/// Takes the mark off each op whose operands are proved apart, or can be
+/// checked to be when it runs.
+static void checkOperands(func::FuncOp function, OverlapAnalysis &overlaps) {
+  for (Operation *op : collect<linalg::LinalgOp, memref::CopyOp>(function)) {
+    if (!op->hasAttr(mayOverlapAttrName) || !isParallel(op) ||
+        op->getParentOfType<gpu::LaunchOp>())
+      continue;
+    std::optional<Disjointness> needs = findOperandNeeds(op);
+    bool isOnHost = !isInParallelOp(op);
+    if (needs && (overlaps.prove(*needs) == Overlap::None ||
+                  (isOnHost && guard(op, *needs))))
+      op->removeAttr(mayOverlapAttrName);
+    else if (isOnHost)
+      emitWarning(op->getLoc(), "this runs in one thread of the device, "
+                                "because its operands may overlap");
+  }
 }
 
 /// The host's call of a kernel's helper launches nothing either.
@@ -144,7 +183,8 @@ static LogicalResult lowerAffine(ModuleOp module) {
   return passes.run(module);
 }
 
-LogicalResult gpurunner::mapToGpu(ModuleOp module, bool defersFrees) {
+LogicalResult gpurunner::mapToGpu(ModuleOp module,
+                                  const MappingOptions &options) {
   SmallVector<func::FuncOp> functions(module.getOps<func::FuncOp>());
   Chooser chooser(module);
   auto dropHelpers = [&] {
@@ -154,8 +194,11 @@ LogicalResult gpurunner::mapToGpu(ModuleOp module, bool defersFrees) {
                    [&](func::FuncOp one) { return chooser.runsInKernel(one); });
   };
   dropHelpers();
-  for (func::FuncOp function : functions)
-    parallelizeAffineLoops(function);
+  OverlapAnalysis overlaps(module, options.isExported);
+  for (func::FuncOp function : functions) {
+    parallelizeAffineLoops(function, overlaps);
+    checkOperands(function, overlaps);
+  }
   if (failed(lowerAffine(module)))
     return failure();
   // The affine loops that became parallel may have helpers of their own.
@@ -165,7 +208,8 @@ LogicalResult gpurunner::mapToGpu(ModuleOp module, bool defersFrees) {
     reuseCarriedBuffers(function);
     chooser.map(function);
     reportSharedHelpers(function, chooser);
-    keepOnDevice(function, defersFrees);
+    keepOnDevice(function, options.defersFrees);
   }
+  module.walk([](Operation *op) { op->removeAttr(mayOverlapAttrName); });
   return success();
 }

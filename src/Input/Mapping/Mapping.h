@@ -4,10 +4,15 @@
 #ifndef GPURUNNER_INPUT_MAPPING_MAPPING_H
 #define GPURUNNER_INPUT_MAPPING_MAPPING_H
 
+#include "Input/Mapping/Overlap.h"
 #include "Lowering/Emitter.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace mlir::affine {
+class AffineForOp;
+} // namespace mlir::affine
 
 namespace gpurunner::mapping {
 
@@ -16,11 +21,24 @@ using Values = llvm::SmallVector<mlir::Value>;
 /// Starts the warning that `op` is not mapped. The reason is to follow.
 mlir::InFlightDiagnostic leaveOnHost(mlir::Operation *op);
 
+/// What must not overlap for the iterations of `loop` to be independent.
+/// Nothing if they may depend on each other even so.
+std::optional<Disjointness> findNeeds(mlir::affine::AffineForOp loop);
+/// The same for the parallel dimensions of a linalg op, or for a copy.
+std::optional<Disjointness> findOperandNeeds(mlir::Operation *op);
+
 /// Makes affine.parallel of the host's loops that are provably so.
-void parallelizeAffineLoops(mlir::Operation *function);
+void parallelizeAffineLoops(mlir::Operation *function,
+                            OverlapAnalysis &overlaps);
+
+/// On a linalg op or a copy whose operands may overlap. It keeps its order.
+inline constexpr llvm::StringLiteral mayOverlapAttrName =
+    "gpurunner.may_overlap";
 
 /// Whether toParallelLoop() takes `op`.
 bool isParallel(mlir::Operation *op);
+/// Whether that holds for an op around `op`, or will once affine is lowered.
+bool isInParallelOp(mlir::Operation *op);
 /// Replaces `op` by a loop that has no results, and as many of the nested
 /// parallel dimensions as it can.
 mlir::scf::ParallelOp toParallelLoop(mlir::Operation *op);

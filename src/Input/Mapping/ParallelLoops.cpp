@@ -224,7 +224,8 @@ static scf::ParallelOp findOnlyInner(scf::ParallelOp outer) {
   for (Operation &op : outer.getBody()->without_terminator())
     if (!isMemoryEffectFree(&op) || op.getNumRegions())
       work.push_back(&op);
-  if (work.size() != 1 || !isParallel(work[0]) || work[0]->getNumResults())
+  if (work.size() != 1 || !isParallel(work[0]) || work[0]->getNumResults() ||
+      work[0]->hasAttr(mayOverlapAttrName))
     return {};
   scf::ParallelOp inner = convert(work[0]);
   auto isInvariant = [&](Value value) {

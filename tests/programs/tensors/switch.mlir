@@ -1,0 +1,25 @@
+// A cf.switch passes tensors.
+// CHECK: ( 2, 4 )
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %zero = call @opaque(%c0) : (index) -> index
+  %nine = arith.constant 9 : i32
+  %k = arith.constant dense<[1, 2]> : tensor<2xi32>
+  %t = arith.addi %k, %k : tensor<2xi32>
+  %i = arith.index_cast %zero : index to i32
+  cf.switch %i : i32, [default: ^a(%k : tensor<2xi32>), 0: ^join(%t : tensor<2xi32>), 1: ^a(%t : tensor<2xi32>)]
+^a(%q: tensor<2xi32>):
+  call @show(%q) : (tensor<2xi32>) -> ()
+  return
+^join(%r: tensor<2xi32>):
+  call @show(%r) : (tensor<2xi32>) -> ()
+  return
+}
+func.func @opaque(%i: index) -> index { return %i : index }
+func.func private @show(%t: tensor<2xi32>) {
+  %c0 = arith.constant 0 : index
+  %none = arith.constant -1 : i32
+  %v = vector.transfer_read %t[%c0], %none : tensor<2xi32>, vector<2xi32>
+  vector.print %v : vector<2xi32>
+  return
+}
