@@ -79,7 +79,16 @@ foreach(seed RANGE 5)
   set_tests_properties(generator/seed-${seed} PROPERTIES TIMEOUT ${timeout})
 endforeach()
 
-# The sanitizer finds nothing in them, and finds what is taken out of right programs.
+# Random programs of each kind that an analysis could get wrong, against their own evaluators.
+
+foreach(generator tensors nests sparse stack aliases streams narrow)
+  add_test(NAME differential/${generator}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py
+      --runner ${runner} --generator ${generator} --seeds 0:40 -- -j1 ${device_options})
+  set_tests_properties(differential/${generator} PROPERTIES TIMEOUT ${timeout})
+endforeach()
+
+# The sanitizer finds nothing in the kernels, and finds what is taken out of right programs.
 
 add_test(NAME generator/sanitize
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/generator/compare.py
