@@ -9,6 +9,7 @@ target_sources(GpuRunnerRuntime PRIVATE
   Reading.cpp
   Session.cpp
   TensorFile.cpp
+  TensorParser.cpp
   TwoOfFour.cpp
   Writing.cpp
 )

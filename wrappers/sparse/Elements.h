@@ -21,6 +21,28 @@ struct Vector {
 
 using Sizes = Vector<const uint64_t>;
 
+/// The nearest number of a float type.
+template <typename Float>
+Float narrow(long double value) {
+  if constexpr (std::is_same_v<Float, Half>)
+    return std::bit_cast<Half>(_Float16(double(value)));
+  else if constexpr (std::is_same_v<Float, BFloat>)
+    return BFloat::from(double(value));
+  else
+    return Float(value);
+}
+
+template <typename Float>
+double widen(Float value) {
+  if constexpr (std::is_floating_point_v<Float>)
+    return value;
+  else
+    return value.widen();
+}
+
+template <typename T>
+concept Complex = std::same_as<T, std::complex<typename T::value_type>>;
+
 /// Calls `visit<T>(name)`, where the name is as in the runtime's symbols.
 void forEachElementType(auto visit) {
   visit.template operator()<double>("F64");

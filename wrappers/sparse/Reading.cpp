@@ -8,11 +8,14 @@
 
 #include "mlir/Dialect/SparseTensor/IR/Enums.h"
 
+#include <iomanip>
+
 using namespace gpurunner;
 using namespace gpurunner::sparse;
 namespace upstream = mlir::sparse_tensor;
 
 using Field = TensorFile::Field;
+using Number = TensorFile::Number;
 
 static void fail(std::string text) {
   Run::current().fail({ExitStatus::Failed, std::move(text)});
@@ -57,7 +60,7 @@ static Status checkType(const TensorFile &file, std::span<const uint64_t> shape,
 
 static TensorFile *openReader(const char *path, const Sizes *shape,
                               upstream::PrimaryType type) {
-  Result<TensorFile> file = TensorFile::read(path);
+  Result<TensorFile> file = TensorFile::read(path, isComplexPrimaryType(type));
   Status status =
       file.failed() ? file.failure() : checkType(*file, shape->get(), type);
   if (!status.failed())
@@ -66,23 +69,47 @@ static TensorFile *openReader(const char *path, const Sizes *shape,
   return nullptr;
 }
 
+/// Nothing if a `T` cannot hold it. An integer may count with a sign or
+/// without, and a float is rounded, but never to zero or to infinity.
 template <typename T>
-static T getValue(const TensorFile &file, size_t i) {
-  TensorFile::Number real = file.reals[i];
-  if constexpr (std::is_same_v<T, Half>) {
-    return std::bit_cast<Half>(_Float16(float(real)));
-  } else if constexpr (std::is_same_v<T, BFloat>) {
-    return BFloat::from(double(real));
-  } else if constexpr (std::is_integral_v<T>) {
-    return real < 0 ? T(real) : T(std::make_unsigned_t<T>(real));
-  } else if constexpr (std::is_floating_point_v<T>) {
-    return T(real);
+static std::optional<T> convert(Number value) {
+  if constexpr (std::is_integral_v<T>) {
+    using Unsigned = std::make_unsigned_t<T>;
+    if (value != std::trunc(value) || value < std::numeric_limits<T>::min() ||
+        value > std::numeric_limits<Unsigned>::max())
+      return std::nullopt;
+    return value < 0 ? T(value) : T(Unsigned(value));
   } else {
-    // As in MLIR's own runtime, both parts of a pattern's values are 1.
+    T rounded = narrow<T>(value);
+    if (std::fpclassify(Number(widen(rounded))) != std::fpclassify(value))
+      return std::nullopt;
+    return rounded;
+  }
+}
+
+template <typename T>
+static Result<T> getPart(const TensorFile &file, size_t i, Number part) {
+  if (std::optional<T> converted = convert<T>(part))
+    return *converted;
+  const char *kind = std::is_integral_v<T>       ? "i"
+                     : std::is_same_v<T, BFloat> ? "bf"
+                                                 : "f";
+  return Failure(ExitStatus::Failed,
+                 concat(file.path, ":", file.lines[i], ": the value ",
+                        std::setprecision(part == std::trunc(part) ? 20 : 15),
+                        part, " does not fit ", kind, 8 * sizeof(T)));
+}
+
+template <typename T>
+static Result<T> getValue(const TensorFile &file, size_t i) {
+  if constexpr (Complex<T>) {
     using Part = T::value_type;
-    return {Part(real), file.field == Field::Complex
-                            ? Part(file.imaginaries[i])
-                            : Part(file.field == Field::Pattern)};
+    Number second = file.field == Field::Complex ? file.imaginaries[i] : 0;
+    GPURUNNER_LET(real, getPart<Part>(file, i, file.reals[i]));
+    GPURUNNER_LET(imaginary, getPart<Part>(file, i, second));
+    return T(real, imaginary);
+  } else {
+    return getPart<T>(file, i, file.reals[i]);
   }
 }
 
@@ -119,22 +146,6 @@ static bool checkLevels(const TensorFile &file,
   return true;
 }
 
-/// Fails the run unless a `T` holds each value, with a sign or without.
-template <typename T>
-static bool checkValues(const TensorFile &file) {
-  if constexpr (std::is_integral_v<T>) {
-    for (TensorFile::Number value : file.reals) {
-      if (value >= std::numeric_limits<T>::min() &&
-          value <= std::numeric_limits<std::make_unsigned_t<T>>::max())
-        continue;
-      fail(concat("'", file.path, "' holds the value ", value, ", which an i",
-                  8 * sizeof(T), " cannot"));
-      return false;
-    }
-  }
-  return true;
-}
-
 /// Returns whether the entries are in the order of the levels.
 template <typename Coordinate, typename T>
 static bool readEntries(const TensorFile *file, const Sizes *levelMap,
@@ -142,8 +153,7 @@ static bool readEntries(const TensorFile *file, const Sizes *levelMap,
                         const Vector<Coordinate> *coordinates,
                         const Vector<T> *values) {
   std::span levels = levelMap->get();
-  if (!checkLevels(*file, levels, std::numeric_limits<Coordinate>::max()) ||
-      !checkValues<T>(*file))
+  if (!checkLevels(*file, levels, std::numeric_limits<Coordinate>::max()))
     return false;
   bool isSorted = true;
   Coordinate *next = coordinates->get().data();
@@ -152,7 +162,12 @@ static bool readEntries(const TensorFile *file, const Sizes *levelMap,
       *next++ = toLevel(&file->coordinates[i * file->sizes.size()], level);
     isSorted &= !i || !std::lexicographical_compare(
                           next - rank, next, next - 2 * rank, next - rank);
-    values->get()[i] = getValue<T>(*file, i);
+    Result<T> value = getValue<T>(*file, i);
+    if (value.failed()) {
+      Run::current().fail(std::move(value.failure()));
+      return false;
+    }
+    values->get()[i] = *value;
   }
   return isSorted;
 }

@@ -16,9 +16,10 @@ struct TensorFile {
   /// It holds every 64-bit integer as well as every double.
   using Number = long double;
 
-  /// Reads all of it, and checks that each entry lies within the sizes. No
-  /// two of the entries have one place.
-  static Result<TensorFile> read(const std::string &path);
+  /// Reads all of it, and checks that each entry lies within the sizes. No two
+  /// of the entries have one place, and a matrix that is stored as a triangle
+  /// comes whole. FROSTT's values may have two parts only if `wantsComplex`.
+  static Result<TensorFile> read(const std::string &path, bool wantsComplex);
 
   size_t countEntries() const { return reals.size(); }
 
@@ -30,6 +31,8 @@ struct TensorFile {
   std::vector<Number> reals;
   /// Empty unless the field is complex.
   std::vector<Number> imaginaries;
+  /// Where in the file each entry is.
+  std::vector<uint64_t> lines;
 };
 
 } // namespace gpurunner::sparse

@@ -4,6 +4,7 @@
 #include "sparse/Elements.h"
 #include "sparse/Symbols.h"
 
+#include <charconv>
 #include <cstring>
 
 using namespace gpurunner;
@@ -51,15 +52,35 @@ static void writeHeader(Writer *writer, uint64_t rank, uint64_t entries,
   std::fputs(text.c_str(), writer->file);
 }
 
+/// As `%g`, with more than its six digits where reading it back needs them.
+template <typename T>
+static std::string format(T value) {
+  if constexpr (Complex<T>) {
+    return concat("(", format(value.real()), ",", format(value.imag()), ")");
+  } else if constexpr (std::is_integral_v<T>) {
+    return std::to_string(value);
+  } else {
+    for (int digits = 6;; ++digits) {
+      char text[32];
+      char *end = std::to_chars(text, std::end(text), widen(value),
+                                std::chars_format::general, digits)
+                      .ptr;
+      double read = 0;
+      std::from_chars(text, end, read);
+      if (narrow<T>(read) == value ||
+          digits == std::numeric_limits<double>::max_digits10)
+        return {text, end};
+    }
+  }
+}
+
 template <typename T>
 static void writeEntry(Writer *writer, uint64_t /*rank*/,
                        const Sizes *coordinates, const MemRefHeader *value) {
   std::ostringstream text;
   for (uint64_t coordinate : coordinates->get())
     text << coordinate + 1 << ' ';
-  // A stream would take a byte for a character.
-  using Printed = std::conditional_t<sizeof(T) == 1, int, T>;
-  text << Printed(reinterpret_cast<const T *>(value->aligned)[value->offset])
+  text << format(reinterpret_cast<const T *>(value->aligned)[value->offset])
        << '\n';
   std::fputs(text.str().c_str(), writer->file);
 }

@@ -1,0 +1,17 @@
+// The syntax of Matrix Market and of extended FROSTT.
+
+#ifndef GPURUNNER_SPARSE_TENSORPARSER_H
+#define GPURUNNER_SPARSE_TENSORPARSER_H
+
+#include "sparse/TensorFile.h"
+
+namespace gpurunner::sparse {
+
+/// Fills in `file`, which has only its path so far. Several of the entries may
+/// have one place.
+Status parseTensorFile(std::istream &input, TensorFile &file,
+                       bool wantsComplex);
+
+} // namespace gpurunner::sparse
+
+#endif // GPURUNNER_SPARSE_TENSORPARSER_H
