@@ -3,6 +3,7 @@
 # All that works on MLIR.
 add_library(GpuRunnerLowering STATIC
   Backends/AMDGPU/ROCDLLowering.cpp
+  Backends/Arithmetic.cpp
   Backends/CPU/CPULowering.cpp
   Backends/CPU/MatrixEmitter.cpp
   Backends/CPU/MatrixOps.cpp

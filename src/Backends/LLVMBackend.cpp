@@ -1,6 +1,7 @@
 // Takes a module of kernels through the stages of an LLVM backend.
 
 #include "Backends/LLVMBackend.h"
+#include "Backends/Arithmetic.h"
 #include "Backends/FastVersions.h"
 #include "Backends/KernelModule.h"
 #include "Backends/Libraries.h"
@@ -14,7 +15,6 @@
 #include "Support/Guard.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Module.h"
@@ -43,24 +43,6 @@ static std::vector<KernelInfo> listKernels(ModuleOp module) {
       llvm::copy(block.asArrayRef(), kernel.requiredBlock.begin());
   }
   return kernels;
-}
-
-/// For KernelInfo::arithmetic, by the names of the functions.
-static std::map<std::string, std::string> classifyArithmetic(ModuleOp module) {
-  std::map<std::string, std::string> classes;
-  for (auto function : module.getOps<FunctionOpInterface>()) {
-    bool hasMatrices = false, hasDoubles = false;
-    function.walk([&](Operation *op) {
-      hasMatrices |= op->getName().getStringRef().contains("mma");
-      hasDoubles |= llvm::any_of(op->getResultTypes(), [](Type type) {
-        return getElementTypeOrSelf(type).isF64();
-      });
-    });
-    classes[function.getName().str()] = hasDoubles    ? "f64"
-                                        : hasMatrices ? "f16-matrix"
-                                                      : "f32";
-  }
-  return classes;
 }
 
 Status LLVMBackend::requireSubgroupSize(int64_t size) const {

@@ -26,15 +26,24 @@ static constexpr Architecture architectures[] = {
     {"gfx1201", RDNA4, 32, 64}};
 
 // HIP shows each of an MI250X's two dies as a device, so its row is for one.
+// clang-format off
 static constexpr Product products[] = {
-    {"mi100", "Instinct MI100", "gfx908", 120, 1228.8, 11.5, 23.1, 184.6},
+    {"mi100", "Instinct MI100", "gfx908", 120, 1228.8, 11.5, 23.1,
+     {.f32 = 46.1, .f16 = 184.6, .bf16 = 92.3, .i8 = 184.6}},
     {"mi250x", "Instinct MI250X (one die)", "gfx90a", 110, 1638.4, 23.95, 47.9,
-     191.5},
-    {"mi300x", "Instinct MI300X", "gfx942", 304, 5300, 81.7, 163.4, 1307.4},
-    {"mi355x", "Instinct MI355X", "gfx950", 256, 8000, 78.6, 157.3, 2516.6},
-    {"rx7900xtx", "Radeon RX 7900 XTX", "gfx1100", 96, 960, 0, 61.4, 123},
-    {"rx9070xt", "Radeon RX 9070 XT", "gfx1201", 64, 640, 0, 48.7, 195},
+     {.f64 = 47.9, .f32 = 47.9, .f16 = 191.5, .bf16 = 191.5, .i8 = 191.5}},
+    {"mi300x", "Instinct MI300X", "gfx942", 304, 5300, 81.7, 163.4,
+     {.f64 = 163.4, .f32 = 163.4, .tf32 = 653.7, .f16 = 1307.4, .bf16 = 1307.4,
+      .f8 = 2614.9, .i8 = 2614.9}},
+    {"mi355x", "Instinct MI355X", "gfx950", 256, 8000, 78.6, 157.3,
+     {.f64 = 78.6, .f32 = 157.3, .f16 = 2516.6, .bf16 = 2516.6, .f8 = 5033.2,
+      .i8 = 5033.2}},
+    {"rx7900xtx", "Radeon RX 7900 XTX", "gfx1100", 96, 960, 0, 61.4,
+     {.f16 = 123, .bf16 = 123, .i8 = 123}},
+    {"rx9070xt", "Radeon RX 9070 XT", "gfx1201", 64, 640, 0, 48.7,
+     {.f16 = 195, .bf16 = 195, .f8 = 389, .i8 = 389}},
 };
+// clang-format on
 
 /// These are reached through the amdgpu dialect.
 static std::vector<MatrixShape> listMatrixShapes(Generation generation) {

@@ -19,7 +19,11 @@ struct Product {
   const char *arch;
   int cores;
   double gigabytesPerSecond;
-  double f64, f32, f16Matrix;
+  double f64, f32;
+  /// Of dense matrix products, by the type of their inputs.
+  struct {
+    double f64, f32, tf32, f16, bf16, f8, i8;
+  } matrix;
 };
 
 struct Family {

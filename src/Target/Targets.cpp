@@ -41,7 +41,13 @@ static Chip describe(const Product &product) {
             std::llround(product.gigabytesPerSecond * 1e9)};
   for (auto [type, rate] : {std::pair{"f64", product.f64},
                             {"f32", product.f32},
-                            {"f16-matrix", product.f16Matrix}})
+                            {"f64-matrix", product.matrix.f64},
+                            {"f32-matrix", product.matrix.f32},
+                            {"tf32-matrix", product.matrix.tf32},
+                            {"f16-matrix", product.matrix.f16},
+                            {"bf16-matrix", product.matrix.bf16},
+                            {"f8-matrix", product.matrix.f8},
+                            {"i8-matrix", product.matrix.i8}})
     if (rate > 0)
       chip.peakRates[type] = std::llround(rate * 1e12);
   return chip;
