@@ -157,6 +157,7 @@ add_library(GpuRunnerCore STATIC
   Values/Delivery.cpp
   Values/ElementType.cpp
   Values/EntryCall.cpp
+  Values/FileFormat.cpp
   Values/Fill.cpp
   Values/Literal.cpp
   Values/Npy.cpp

@@ -7,9 +7,10 @@
 
 namespace gpurunner {
 
-/// Fills `array` from elements that commas or white space divide. A lone one is
-/// a splat. Brackets are optional, but must agree with the shape if they nest.
-Status parseLiteral(llvm::StringRef text, Array &array);
+/// Fills `array` from elements that commas or white space divide. A lone one
+/// may be a splat. Brackets that nest must agree with the shape, and without
+/// them, the lines must.
+Status parseLiteral(llvm::StringRef text, Array &array, bool allowsSplat);
 
 } // namespace gpurunner
 

@@ -1,6 +1,7 @@
 // Settles the type of a value, and then hands its contents to their reader.
 
 #include "Values/Parse.h"
+#include "Values/FileFormat.h"
 #include "Values/Fill.h"
 #include "Values/Literal.h"
 #include "Values/Npy.h"
@@ -14,6 +15,9 @@ using namespace gpurunner;
 using llvm::StringRef;
 
 namespace {
+/// Where the text of a value stands.
+enum class Origin : uint8_t { Option, TextFile, Table };
+
 /// All that is known of the type of the value so far.
 struct Pattern {
   std::string spelling() const { return spellType(element, shape); }
@@ -81,12 +85,13 @@ static Status parseType(StringRef text, Pattern &wanted) {
   return {};
 }
 
-static Status parseContents(StringRef text, Array &array, uint64_t seed) {
+static Status parseContents(StringRef text, Array &array, uint64_t seed,
+                            Origin origin) {
   if (text == "iota")
     return fillIota(array);
   auto [word, seedText] = text.split(':');
   if (word != "random")
-    return parseLiteral(text, array);
+    return parseLiteral(text, array, /*allowsSplat=*/origin != Origin::Table);
   if (text != word && seedText.getAsInteger(10, seed))
     return reject("needs a seed from 0 to 2^64 - 1 after 'random:', but got ",
                   quoteInput(seedText));
@@ -110,10 +115,10 @@ static Status readRaw(std::istream &file, Array &array) {
 }
 
 static Result<Array> parseText(StringRef text, Pattern wanted, uint64_t seed,
-                               bool mayNameFile);
+                               Origin origin);
 
 static Result<Array> readText(std::istream &file, const Pattern &wanted,
-                              uint64_t seed) {
+                              uint64_t seed, Origin origin) {
   std::string contents;
   for (char block[1 << 16]; file.read(block, sizeof block).gcount();) {
     StringRef piece(block, file.gcount());
@@ -125,16 +130,16 @@ static Result<Array> readText(std::istream &file, const Pattern &wanted,
   }
   StringRef text = contents;
   text.consume_front("\xEF\xBB\xBF");
-  return parseText(text, wanted, seed, /*mayNameFile=*/false);
+  return parseText(text, wanted, seed, origin);
 }
 
-/// Goes by the name alone, as writeValue does: raw data may start with
-/// anything.
-static Result<Array> readContents(std::istream &file, StringRef path,
+static Result<Array> readContents(std::istream &file, FileFormat format,
                                   const Pattern &wanted, uint64_t seed) {
-  if (path.ends_with(".txt"))
-    return readText(file, wanted, seed);
-  if (path.ends_with(".npy") || path.ends_with(".npz")) {
+  if (format == FileFormat::Text)
+    return readText(file, wanted, seed, Origin::TextFile);
+  if (format == FileFormat::Csv || format == FileFormat::Tsv)
+    return readText(file, wanted, seed, Origin::Table);
+  if (format == FileFormat::Npy) {
     GPURUNNER_LET(array, readNpy(file, wanted.element));
     GPURUNNER_TRY(wanted.check(array.element(), array.shape()));
     return std::move(array);
@@ -147,10 +152,11 @@ static Result<Array> readContents(std::istream &file, StringRef path,
 /// Streams the file, so that its data is held once and a pipe will do.
 static Result<Array> readPath(const std::string &path, const Pattern &wanted,
                               uint64_t seed) {
+  GPURUNNER_LET(format, getFileFormat(path));
   std::ifstream file(path, std::ios::binary);
   Result<Array> array = Array();
   if (file)
-    array = readContents(file, path, wanted, seed);
+    array = readContents(file, format, wanted, seed);
   if (!file.is_open() || file.bad())
     return reject("cannot read '", path,
                   "': ", llvm::errnoAsErrorCode().message());
@@ -160,9 +166,9 @@ static Result<Array> readPath(const std::string &path, const Pattern &wanted,
 }
 
 static Result<Array> parseText(StringRef text, Pattern wanted, uint64_t seed,
-                               bool mayNameFile) {
+                               Origin origin) {
   text = text.trim();
-  if (text.empty())
+  if (text.empty() && origin != Origin::Table)
     return reject("needs ", wanted.spelling(), ", but got nothing");
   if (!text.starts_with("@") && text.contains('=')) {
     auto [type, contents] = text.split('=');
@@ -172,16 +178,24 @@ static Result<Array> parseText(StringRef text, Pattern wanted, uint64_t seed,
     GPURUNNER_TRY(parseType(text, wanted));
     return wanted.create(text);
   }
-  if (mayNameFile && text.consume_front("@"))
+  if (origin == Origin::Option && text.consume_front("@"))
     return readPath(text.str(), wanted, seed);
   GPURUNNER_LET(array, wanted.create(text));
-  GPURUNNER_TRY(parseContents(text, array, seed));
+  GPURUNNER_TRY(parseContents(text, array, seed, origin));
   return std::move(array);
 }
 
 Result<Array> gpurunner::parseValue(StringRef text, const ValueType &wanted,
                                     uint64_t defaultSeed) {
   GPURUNNER_LET(element, ElementType::parse(wanted.element));
-  return parseText(text, {element, wanted.shape}, defaultSeed,
-                   /*mayNameFile=*/true);
+  return parseText(text, {element, wanted.shape}, defaultSeed, Origin::Option);
+}
+
+Status gpurunner::checkFileOfValue(StringRef text) {
+  text = text.trim();
+  if (!text.starts_with("@"))
+    text = text.split('=').second.ltrim();
+  if (text.consume_front("@"))
+    GPURUNNER_TRY(getFileFormat(text));
+  return {};
 }

@@ -2,6 +2,7 @@
 
 #include "Values/Write.h"
 #include "Support/Files.h"
+#include "Values/FileFormat.h"
 #include "Values/Npy.h"
 #include "Values/Numbers.h"
 #include "Values/Reject.h"
@@ -21,14 +22,25 @@ std::string gpurunner::formatValue(const Array &array) {
   return text;
 }
 
+/// A line for each row of the last axis. A vector is one column.
+static std::string formatTable(const Array &array, char divider) {
+  int64_t columns = array.shape().size() > 1 ? array.shape().back() : 1;
+  std::string text;
+  for (int64_t i = 0; i < array.numElements(); ++i) {
+    text += formatElement(array.element(), array.at(i));
+    text += (i + 1) % columns ? divider : '\n';
+  }
+  return text;
+}
+
 Status gpurunner::checkDestination(StringRef destination) {
-  if (destination.starts_with("@") && destination.ends_with(".npz"))
-    return reject("cannot write a .npz archive; name a .npy file");
-  if (destination == "-" ||
-      (destination.starts_with("@") && destination != "@"))
+  if (destination == "-")
     return {};
-  return reject("needs '-' or '@FILE' to write to, but got ",
-                quoteInput(destination));
+  if (!destination.starts_with("@") || destination == "@")
+    return reject("needs '-' or '@FILE' to write to, but got ",
+                  quoteInput(destination));
+  GPURUNNER_TRY(getFileFormat(destination.drop_front()));
+  return {};
 }
 
 Status gpurunner::writeValue(const Array &array, StringRef destination) {
@@ -39,10 +51,19 @@ Status gpurunner::writeValue(const Array &array, StringRef destination) {
     return {};
   }
   StringRef path = destination.drop_front();
-  if (path.ends_with(".txt"))
+  switch (*getFileFormat(path)) {
+  case FileFormat::Npy: {
+    GPURUNNER_LET(bytes, encodeNpy(array));
+    return writeFile(path, bytes);
+  }
+  case FileFormat::Text:
     return writeFile(path, formatValue(array) + "\n");
-  if (!path.ends_with(".npy"))
+  case FileFormat::Csv:
+    return writeFile(path, formatTable(array, ','));
+  case FileFormat::Tsv:
+    return writeFile(path, formatTable(array, '\t'));
+  case FileFormat::Raw:
     return writeFile(path, StringRef(array.data(), array.bytes()));
-  GPURUNNER_LET(bytes, encodeNpy(array));
-  return writeFile(path, bytes);
+  }
+  llvm_unreachable("unknown format");
 }

@@ -15,8 +15,8 @@ std::string formatValue(const Array &array);
 /// can be reported before the run.
 Status checkDestination(llvm::StringRef destination);
 
-/// Takes "-" for C's stdout, "@x.npy", "@x.txt", or "@" and any other path for
-/// the raw bytes. A file is replaced whole or not at all.
+/// Takes "-" for C's stdout, or "@" and a path whose extension tells its
+/// FileFormat. A file is replaced whole or not at all.
 Status writeValue(const Array &array, llvm::StringRef destination);
 
 } // namespace gpurunner
