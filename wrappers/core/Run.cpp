@@ -74,6 +74,9 @@ void Run::exit(int status) {
   exitStatus = status;
   // Other threads of the program stop as they do after a failure.
   if (tasks.isBusy()) {
+    // This is then the last chance to learn that a kernel has failed.
+    if (gpu)
+      onGpu(std::mem_fn(&Gpu::waitAll));
     failed = true;
     tasks.cancel();
   }
