@@ -94,11 +94,10 @@ Status BenchCommand::show(BenchResult result) const {
 }
 
 /// What a sweep is to say of a combination that has failed.
-static Measurement describe(const Failure &failure, bool isMismatch) {
+static Measurement describe(const Failure &failure, const Session &session) {
   uint32_t line = failure.error.site.line;
-  return {.status = isMismatch ? Measurement::mismatch
-                    : failure.exceedsLimit ||
-                            failure.status == ExitStatus::Unavailable
+  return {.status = session.hasMismatch() ? Measurement::mismatch
+                    : failure.exceedsLimit || session.isUnsupported(failure)
                         ? Measurement::doesNotFit
                         : Measurement::failed,
           .reason = concat(line ? concat("line ", line, ": ") : "",
@@ -122,8 +121,11 @@ ExitStatus BenchCommand::runOnce(Invocation &invocation) {
     status = Failure(ExitStatus::Rejected,
                      "there is nothing to time, for no kernel was launched");
   if (isSweepStep) {
+    if (int own = session.getExitStatus(); own && !status.failed())
+      status = Failure(ExitStatus::Failed,
+                       concat("the program exited with status ", own));
     if (status.failed())
-      result.measurements = {describe(status.failure(), session.hasMismatch())};
+      result.measurements = {describe(status.failure(), session)};
     (void)present("", toJson(result), "-");
   } else if (!status.failed()) {
     Result<Definitions> defines = Definitions::parse(flags.program.definitions);
@@ -144,7 +146,8 @@ Status BenchCommand::sweep(const Invocation &invocation,
                    "a sweep has no one result for --output; use --expect");
   GPURUNNER_LET(source, flags.program.readSource(/*asWritten=*/true));
   GPURUNNER_LET(result, runSweep(invocation.arguments, source.getContents(),
-                                 combinations));
+                                 combinations,
+                                 /*isolates=*/flags.options.hasOwnLibraries()));
   GPURUNNER_TRY(show(result));
 
   auto count = [&](const char *status) {

@@ -3,10 +3,12 @@ add_executable(mlir-gpu-runner
   Cache.cpp
   Compile.cpp
   Devices.cpp
+  ExitGuard.cpp
   Flags.cpp
   HandOver.cpp
   LaunchFlags.cpp
   Probe.cpp
+  Reference.cpp
   Report.cpp
   Resident.cpp
   Run.cpp
@@ -23,6 +25,10 @@ target_compile_definitions(mlir-gpu-runner PRIVATE GPURUNNER_VERSION="${PROJECT_
 # CLI11 is most of this code, runs once, and is slow to optimise.
 target_compile_options(mlir-gpu-runner PRIVATE -O1 -fno-inline)
 target_precompile_headers(mlir-gpu-runner PRIVATE <CLI/CLI.hpp>)
+
+# The user's libraries are to find those of ExitGuard.cpp.
+target_link_options(mlir-gpu-runner PRIVATE
+  -Wl,--export-dynamic-symbol=_exit,--export-dynamic-symbol=_Exit)
 
 # Compiled code finds the C library's math functions in the process.
 target_link_options(mlir-gpu-runner PRIVATE -Wl,--push-state,--no-as-needed,-lm,-lgcc_s,--pop-state)

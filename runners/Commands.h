@@ -15,6 +15,8 @@ struct Invocation {
   bool isInWorker = false;
   /// Set if the process will go on to other command lines.
   DeviceKeeper *keeper = nullptr;
+  /// For Outcome::isUnsupported.
+  bool isUnsupported = false;
 };
 
 /// It ends the process if it leaves it unfit for another.
@@ -36,6 +38,7 @@ Action addTargetsCommand(CLI::App &command);
 Action addCacheCommand(CLI::App &command);
 Action addResidentCommand(CLI::App &command);
 Action addProbeCommand(CLI::App &command);
+Action addReferenceCommand(CLI::App &command);
 Action addWorkerCommand(CLI::App &command);
 Action addSupervisorCommand(CLI::App &command);
 

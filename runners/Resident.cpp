@@ -37,7 +37,9 @@ Action gpurunner::addWorkerCommand(CLI::App &) {
     serveRequests([&](const Request &request) {
       Invocation invocation{request.arguments, /*isInWorker=*/true,
                             request.isLast ? nullptr : &keeper};
-      return int(runCommandLine(invocation));
+      ExitStatus status = runCommandLine(invocation);
+      return Outcome{.status = int(status),
+                     .isUnsupported = invocation.isUnsupported};
     });
   };
 }

@@ -17,8 +17,11 @@ void RunFlags::addValueOptions(CLI::App &command) {
       ->option_text("SLOT:VALUE");
   command
       .add_option("--compare-with", referenceDevice,
-                  "Fail unless that gives the same")
-      ->option_text("DEVICE");
+                  "Fail unless the plain program gives the same")
+      ->check([](const std::string &device) {
+        return device.empty() ? "the device's name is empty" : "";
+      })
+      ->option_text("DEVICE|host");
   command
       .add_option("--atol", delivery.tolerance.atol,
                   "The absolute tolerance for those")

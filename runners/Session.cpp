@@ -1,18 +1,20 @@
 // From the options to an Execution, and from its values to files and verdicts.
 
 #include "Session.h"
+#include "ExitGuard.h"
+#include "Reference.h"
 #include "Report.h"
-#include "Support/Capture.h"
 #include "Support/Files.h"
-#include "Support/Redirection.h"
 #include "Watchdog.h"
 #include "Worker/Worker.h"
 
 using namespace gpurunner;
 
 Status Session::prepare() {
-  if (!flags.referenceDevice.empty())
+  if (!flags.referenceDevice.empty()) {
     GPURUNNER_TRY(flags.requireRereadable("--compare-with"));
+    GPURUNNER_TRY(parseReferenceDevice(flags));
+  }
   options = flags.options;
   GPURUNNER_LET(choice, flags.program.getDeviceChoice());
   options.device = std::move(choice);
@@ -31,7 +33,12 @@ Status Session::prepare() {
         "kernel, so give only one of the two");
 
   options.keeper = invocation.keeper;
-  options.tap = flags.profileFile.empty() ? tap : &profile.emplace();
+  if (tap)
+    options.taps.push_back(tap);
+  if (!flags.profileFile.empty())
+    options.taps.push_back(&profile.emplace());
+  if (!flags.referenceDevice.empty())
+    options.taps.push_back(&recorder.emplace());
   options.validate = [&](const Signature &signature) {
     return flags.delivery.validate(signature);
   };
@@ -54,49 +61,56 @@ Status Session::deliver(const NamedValues &values) {
                          : Status();
 }
 
-/// The reference runs first, and quietly. A program that has no values to
-/// compare is judged by what it prints.
-Status Session::runAndCompare() {
-  RunOptions other = options;
-  GPURUNNER_LET(choice, DeviceChoice::parse(flags.referenceDevice, ""));
-  other.device.driver = choice.driver;
-  other.device.ordinal = choice.ordinal;
-  if (!choice.driver || choice.driver->kind != DeviceKind::Cpu)
-    other.device.target.reset();
-  other.tap = nullptr;
-  other.compile.kernels.floatMode = FloatMode::Exact;
+/// A program that exits leaves no values, which is a failure if any are wanted.
+Result<NamedValues> Session::runToEnd() {
+  const char *option = !flags.delivery.expectations.empty() ? "--expect"
+                       : !flags.delivery.outputs.empty()    ? "--output"
+                       : recorder                           ? "--compare-with"
+                                                            : nullptr;
+  if (!option)
+    return execution->run();
+  Failure failure(ExitStatus::Failed,
+                  concat(option, " needs @", execution->getSignature().name,
+                         " to return, but the program exited before it did"),
+                  execution->getEntrySite());
+  ExitGuard guard(failure, *source);
+  GPURUNNER_LET(values, execution->run());
+  if (!execution->hasReturned())
+    return failure;
+  return std::move(values);
+}
 
-  Capture expected, printed;
-  std::optional<Redirection> redirection(expected.get());
-  execution = std::make_unique<Execution>(*source, other, cache, log);
-  Result<NamedValues> reference = execution->run();
-  redirection.reset();
-  if (reference.failed())
-    return reference.failure().note("that was on the device of --compare-with");
-  if (!execution->canBeDestroyed() || !execution->hasReturned())
-    return Failure(ExitStatus::Failed,
-                   "--compare-with needs a program that returns");
+/// The reference runs first, so that the files that remain are this run's.
+Status Session::runAndCompare(const std::vector<std::string> &environment) {
+  GPURUNNER_LET(reference, runReference(*source, flags, options, environment));
 
-  execution = std::make_unique<Execution>(*source, options, cache, log);
-  if (reference->empty())
-    redirection.emplace(printed.get());
-  Result<NamedValues> values = execution->run();
-  redirection.reset();
-  std::string output = printed.read();
-  std::fwrite(output.data(), 1, output.size(), stdout);
+  recorder->start();
+  Result<NamedValues> values = runToEnd();
+  GPURUNNER_LET(printout, recorder->stop());
+  std::fwrite(printout.text.data(), 1, printout.text.size(), stdout);
   GPURUNNER_TRY(values);
   GPURUNNER_TRY(deliver(*values));
-  if (!execution->hasReturned())
-    return {};
 
-  Status status = values->empty()
-                      ? flags.delivery.compareOutputs(output, expected.read(),
-                                                      flags.referenceDevice)
-                      : flags.delivery.compareAll(*values, *reference,
-                                                  flags.referenceDevice);
+  Status status =
+      flags.delivery.compare({std::move(*values), std::move(printout)},
+                             reference, flags.referenceDevice);
   isMismatch = status.failed();
   return status.failed() ? status.failure().locate(execution->getEntrySite())
                          : Status();
+}
+
+Status Session::execute() {
+  std::jthread flusher = startFlusher();
+  // Starting a driver sets variables that suit this run alone.
+  std::vector<std::string> environment;
+  if (recorder)
+    environment = Request::inherit({}).environment;
+  execution = std::make_unique<Execution>(*source, options, cache, log);
+  GPURUNNER_TRY(execution->prepare());
+  if (recorder)
+    return runAndCompare(environment);
+  GPURUNNER_LET(values, runToEnd());
+  return deliver(values);
 }
 
 Status Session::run() {
@@ -104,36 +118,39 @@ Status Session::run() {
   watchdog = startWatchdog(flags.timeoutSeconds,
                            file.empty() || file == "-" ? "<stdin>" : file);
   GPURUNNER_TRY(prepare());
-  Status status = [&]() -> Status {
-    std::jthread flusher = startFlusher();
-    if (!flags.referenceDevice.empty())
-      return runAndCompare();
-    execution = std::make_unique<Execution>(*source, options, cache, log);
-    GPURUNNER_LET(values, execution->run());
-    return deliver(values);
-  }();
+  Status status = execute();
   std::fflush(stdout);
   Status written =
       profile ? writeFile(flags.profileFile, profile->toJson(log)) : Status();
   return status.failed() ? std::move(status) : std::move(written);
 }
 
+/// The name of a library is as likely to be mistyped as the library is to be
+/// absent.
+bool Session::isUnsupported(const Failure &failure) const {
+  return failure.status == ExitStatus::Unavailable &&
+         !(execution && execution->lacksLibrary());
+}
+
 ExitStatus Session::end(const Status &outcome) {
   ExitStatus status = report(outcome, source ? &*source : nullptr);
+  invocation.isUnsupported =
+      outcome.failed() && isUnsupported(outcome.failure());
   if (!execution)
     return status;
   // A device may have failed before the program began.
   bool isSound = execution->canBeDestroyed() &&
                  (status != ExitStatus::Failed || isMismatch);
   if (status == ExitStatus::Success)
-    status = ExitStatus(execution->getExitStatus());
+    status = ExitStatus(getExitStatus());
   if (flags.program.showTiming)
     log.printTiming(llvm::errs());
 
   // The user's libraries may have something to do at exit.
   if (!isSound || (!options.keeper && !options.hasOwnLibraries())) {
     if (invocation.isInWorker)
-      announceExit(int(status) & 0xff);
+      announceExit(
+          {.status = int(status), .isUnsupported = invocation.isUnsupported});
     exitQuickly(status);
   }
   execution->keepDevice();

@@ -5,6 +5,7 @@
 
 #include "Bench/Profile.h"
 #include "Commands.h"
+#include "Jit/Recorder.h"
 #include "RunFlags.h"
 
 #include <thread>
@@ -21,13 +22,21 @@ public:
   Status run();
   /// Whether run() failed only because a value was not as it should be.
   bool hasMismatch() const { return isMismatch; }
+  /// Whether `failure` of run() means that the machine cannot run the program.
+  bool isUnsupported(const Failure &failure) const;
+  /// What the program passed to `exit`, or 0.
+  int getExitStatus() const {
+    return execution ? execution->getExitStatus() : 0;
+  }
 
   /// Reports `status`. It ends the process, unless that is to go on and can.
   ExitStatus end(const Status &status);
 
 private:
   Status prepare();
-  Status runAndCompare();
+  Status execute();
+  Result<NamedValues> runToEnd();
+  Status runAndCompare(const std::vector<std::string> &environment);
   Status deliver(const NamedValues &values);
 
   RunFlags &flags;
@@ -38,6 +47,7 @@ private:
   std::optional<Source> source;
   std::jthread watchdog;
   RunOptions options;
+  std::optional<Recorder> recorder;
   std::unique_ptr<Execution> execution;
   std::optional<Profile> profile;
   bool isMismatch = false;

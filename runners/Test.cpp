@@ -128,8 +128,11 @@ static RunTraits inspectRun(const std::vector<std::string> &arguments) {
   const CLI::Option *help = command.add_flag("-h,--help");
   // What is wrong with the arguments is for the run to say.
   (void)parseOptions(command, llvm::ArrayRef(arguments).drop_front());
+  Result<Definitions> definitions =
+      Definitions::parse(flags.program.definitions);
   return {.needsOwnProcess = flags.options.hasOwnLibraries(),
-          .asksForHelp = !help->empty()};
+          .asksForHelp = !help->empty() || flags.asksForJit,
+          .definitions = definitions.failed() ? Definitions() : *definitions};
 }
 
 Result<ExitStatus> TestCommand::run() {

@@ -5,6 +5,7 @@
 #include "Frontend/Definitions.h"
 #include "HandOver.h"
 #include "Harness/Probe.h"
+#include "Reference.h"
 #include "Report.h"
 #include "Worker/Resident.h"
 #include "Worker/Worker.h"
@@ -42,6 +43,7 @@ static constexpr Subcommand subcommands[] = {
     {"resident", "resident status|stop", "Look after the workers of --resident",
      addResidentCommand},
     {probeSubcommand, nullptr, "", addProbeCommand},
+    {referenceSubcommand, nullptr, "", addReferenceCommand},
     {Worker::subcommand, nullptr, "", addWorkerCommand},
     {resident::subcommand, nullptr, "", addSupervisorCommand},
 };

@@ -54,6 +54,8 @@ add_library(GpuRunnerLowering STATIC
   Pipeline/Entry.cpp
   Pipeline/Images.cpp
   Pipeline/ModuleJob.cpp
+  Pipeline/Schedule.cpp
+  Pipeline/SelfContained.cpp
   Pipeline/Survey.cpp
   Sanitizer/AccessBounds.cpp
   Sanitizer/BoundsEmitter.cpp
@@ -136,6 +138,7 @@ add_library(GpuRunnerCore STATIC
   Jit/Execution.cpp
   Jit/HostSymbols.cpp
   Jit/Jit.cpp
+  Jit/Recorder.cpp
   Pipeline/Build.cpp
   Pipeline/Stages.cpp
   Sanitizer/Accesses.cpp
@@ -164,6 +167,7 @@ add_library(GpuRunnerCore STATIC
   Values/NpyHeader.cpp
   Values/Numbers.cpp
   Values/Parse.cpp
+  Values/Printout.cpp
   Values/Write.cpp
   Worker/Channel.cpp
   Worker/ResidentClient.cpp

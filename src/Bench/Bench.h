@@ -4,12 +4,13 @@
 #define GPURUNNER_BENCH_BENCH_H
 
 #include "Bench/Measurement.h"
-#include "Bench/Tap.h"
+#include "Bench/Sampler.h"
 
 namespace gpurunner {
 
 /// A launch is first repeated on copies of its buffers, and then made for real,
-/// so the program goes on as if it had not been timed.
+/// so the program goes on as if it had not been timed. If the kernel may write
+/// to other memory, the real launches are the only samples.
 class Bench : public Tap {
 public:
   struct Options {
@@ -24,18 +25,33 @@ public:
   void setDevice(const DeviceDescription &description) override {
     device = description;
   }
+  std::set<std::string> *getSelfContainedKernels() override {
+    return &selfContainedKernels;
+  }
   Status pass(const Op &op, const std::function<Status()> &issue) override;
 
   BenchResult takeResult();
 
 private:
-  Result<Measurement> measure(const Op &op) const;
+  /// A launch in the source, at one size.
+  struct Series {
+    size_t measurement = 0;
+    Samples samples;
+    bool isRepeatable = false;
+  };
+
+  /// Also makes the real launch.
+  Status sample(const Op &op, const std::function<Status()> &issue,
+                Series &series) const;
+  Result<Measurement> describe(const Op &op) const;
+  void summarize(const Samples &samples, Measurement &one) const;
 
   Options options;
   DeviceDescription device;
+  std::set<std::string> selfContainedKernels;
   std::vector<Measurement> measurements;
-  /// For each launch in the source, the measurements of its different sizes.
-  std::map<const Site *, std::map<std::vector<int64_t>, size_t>> seen;
+  /// By the site and the sizes.
+  std::map<const Site *, std::map<std::vector<int64_t>, Series>> seen;
 };
 
 } // namespace gpurunner

@@ -31,6 +31,10 @@ double Samples::getQuantile(double share) const {
                    position - std::floor(position));
 }
 
+void Samples::add(double sample) {
+  seconds.insert(std::ranges::upper_bound(seconds, sample), sample);
+}
+
 namespace {
 class Sampler {
 public:
@@ -41,6 +45,9 @@ public:
   Status prepareFlush(size_t cacheBytes);
   /// With `launches` false, this times the timestamps alone.
   Result<double> takeSample(bool launches);
+  Status measureOverhead();
+  /// A sample, less the overhead.
+  Result<double> timeLaunch();
 
 private:
   /// Device memory in the place of some buffers that overlap.
@@ -61,6 +68,7 @@ private:
   RangeMap<Copy> copies;
   std::unique_ptr<Memory> filler;
   int64_t fillerBytes = 0;
+  Samples overhead;
 };
 } // namespace
 
@@ -144,9 +152,20 @@ Result<double> Sampler::takeSample(bool launches) {
   return stop->secondsSince(*start);
 }
 
-static void insert(Samples &samples, double seconds) {
-  samples.seconds.insert(std::ranges::upper_bound(samples.seconds, seconds),
-                         seconds);
+Status Sampler::measureOverhead() {
+  while (overhead.seconds.size() < usualSamples) {
+    GPURUNNER_LET(seconds, takeSample(/*launches=*/false));
+    overhead.add(seconds);
+  }
+  return {};
+}
+
+Result<double> Sampler::timeLaunch() {
+  GPURUNNER_LET(seconds, takeSample(/*launches=*/true));
+  // The overhead varies, and this sample's was at most the sample itself.
+  seconds -= overheadShare * std::min(overhead.getMedian(), seconds);
+  constexpr double shortest = 1e-9;
+  return std::max(seconds, shortest);
 }
 
 static bool isEnough(const Samples &samples, Clock::duration elapsed) {
@@ -168,17 +187,18 @@ Result<Samples> gpurunner::takeSamples(const Tap::Op &op, size_t cacheBytes) {
     GPURUNNER_TRY(sampler.takeSample(/*launches=*/true));
   } while (Clock::now() - start < warmUpTime);
 
-  Samples overhead, samples;
-  while (overhead.seconds.size() < usualSamples) {
-    GPURUNNER_LET(seconds, sampler.takeSample(/*launches=*/false));
-    insert(overhead, seconds);
-  }
+  GPURUNNER_TRY(sampler.measureOverhead());
+  Samples samples;
   for (start = Clock::now(); !isEnough(samples, Clock::now() - start);) {
-    GPURUNNER_LET(seconds, sampler.takeSample(/*launches=*/true));
-    // The overhead varies, and this sample's was at most the sample itself.
-    seconds -= overheadShare * std::min(overhead.getMedian(), seconds);
-    constexpr double shortest = 1e-9;
-    insert(samples, std::max(seconds, shortest));
+    GPURUNNER_LET(seconds, sampler.timeLaunch());
+    samples.add(seconds);
   }
   return samples;
+}
+
+Result<double> gpurunner::timeRealLaunch(const Tap::Op &op, size_t cacheBytes) {
+  Sampler sampler(op);
+  GPURUNNER_TRY(sampler.prepareFlush(cacheBytes));
+  GPURUNNER_TRY(sampler.measureOverhead());
+  return sampler.timeLaunch();
 }

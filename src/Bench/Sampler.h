@@ -13,6 +13,7 @@ struct Samples {
     return (getQuantile(0.75) - getQuantile(0.25)) / getMedian();
   }
   double getQuantile(double share) const;
+  void add(double sample);
 
   /// In rising order.
   std::vector<double> seconds;
@@ -21,6 +22,8 @@ struct Samples {
 /// `op` is a launch whose queue is idle. Before each sample, a cache of
 /// `cacheBytes` is flushed.
 Result<Samples> takeSamples(const Tap::Op &op, size_t cacheBytes);
+/// The same for a launch that cannot be repeated. This makes it for real, once.
+Result<double> timeRealLaunch(const Tap::Op &op, size_t cacheBytes);
 
 } // namespace gpurunner
 

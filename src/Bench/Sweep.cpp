@@ -31,7 +31,7 @@ static Result<BenchResult> runStep(Worker &worker, const Request &request,
 
 Result<BenchResult>
 gpurunner::runSweep(llvm::ArrayRef<std::string> arguments, StringRef program,
-                    llvm::ArrayRef<Definitions> combinations) {
+                    llvm::ArrayRef<Definitions> combinations, bool isolates) {
   Descriptor input(memfd_create("program", MFD_CLOEXEC));
   if (write(input.get(), program.data(), program.size()) !=
       ssize_t(program.size()))
@@ -46,6 +46,7 @@ gpurunner::runSweep(llvm::ArrayRef<std::string> arguments, StringRef program,
     for (const auto &[name, value] : combination.values)
       request.arguments.push_back(concat("-D", name, "=", value));
     request.arguments.emplace_back(sweepStepOption);
+    request.isLast = isolates;
 
     GPURUNNER_LET(step, runStep(worker, request, input));
     if (!step.device.empty())

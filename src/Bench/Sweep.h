@@ -14,10 +14,11 @@ inline constexpr const char *sweepStepOption = "--internal-sweep-step";
 
 /// `arguments` is the command line, and `program` the file that it names.
 /// The combinations run in a worker, so that one which faults the device fails
-/// alone.
+/// alone. With `isolates`, each has a new one.
 Result<BenchResult> runSweep(llvm::ArrayRef<std::string> arguments,
                              llvm::StringRef program,
-                             llvm::ArrayRef<Definitions> combinations);
+                             llvm::ArrayRef<Definitions> combinations,
+                             bool isolates);
 
 } // namespace gpurunner
 

@@ -67,7 +67,8 @@ static Row describe(const Measurement &one) {
       {"launches", one.launches > 1 ? concat(one.launches) : ""},
       {"median", formatTime(one.medianSeconds)},
       {"min", formatTime(one.minSeconds)},
-      {"spread", formatv("{0:P1}", one.spread)},
+      {"spread",
+       one.samples == 1 ? "one sample" : formatv("{0:P1}", one.spread).str()},
       {"vs baseline", old ? formatv("{0:F2}x ({1})", one.medianSeconds / *old,
                                     formatTime(*old))
                                 .str()

@@ -1,4 +1,4 @@
-// A device and a queue that only forward.
+// A device, a module and a queue that only forward.
 
 #include "Bench/Tap.h"
 
@@ -27,10 +27,7 @@ public:
   }
   Result<std::unique_ptr<Queue>> createQueue(QueueKind kind) override;
   Result<std::unique_ptr<Module>> load(const DeviceImage &image,
-                                       Console &own) override {
-    console = &own;
-    return device.load(image, own);
-  }
+                                       Console &own) override;
   void flushMessages() override { device.flushMessages(); }
   Status encodeTensorMap(void *encoded, const TensorMapSpec &spec) override {
     return device.encodeTensorMap(encoded, spec);
@@ -39,6 +36,25 @@ public:
   Device &device;
   Tap &tap;
   Console *console = nullptr;
+  std::map<const Kernel *, const DeviceImage *> images;
+};
+
+class TappedModule : public Module {
+public:
+  TappedModule(TappedDevice &owner, std::unique_ptr<Module> module,
+               const DeviceImage &image)
+      : owner(owner), module(std::move(module)), image(image) {}
+
+  Result<std::unique_ptr<Kernel>> load(const KernelInfo &info) override {
+    GPURUNNER_LET(kernel, module->load(info));
+    owner.images[kernel.get()] = &image;
+    return std::move(kernel);
+  }
+
+private:
+  TappedDevice &owner;
+  std::unique_ptr<Module> module;
+  const DeviceImage &image;
 };
 
 class TappedQueue : public Queue {
@@ -59,7 +75,8 @@ public:
   }
   Status launch(Kernel &kernel, const Launch &launch) override {
     return owner.tap.pass({owner.device, queue.get(), token, launch.info->name,
-                           0, &kernel, &launch, owner.console},
+                           0, &kernel, &launch, owner.console,
+                           owner.images[&kernel]},
                           [&] { return queue->launch(kernel, launch); });
   }
   Status follow(Queue &other) override { return queue->follow(other); }
@@ -71,8 +88,11 @@ public:
   Status call(const std::function<Status()> &task) override {
     return queue->call(task);
   }
-  void lendTo(Token next) override { token = next; }
-  Queue &unwrap() override { return *queue; }
+  void lendTo(Token next) override {
+    token = next;
+    queue->lendTo(next);
+  }
+  Queue &unwrap() override { return queue->unwrap(); }
 
 private:
   TappedDevice &owner;
@@ -84,6 +104,13 @@ private:
 Result<std::unique_ptr<Queue>> TappedDevice::createQueue(QueueKind kind) {
   GPURUNNER_LET(queue, device.createQueue(kind));
   return std::make_unique<TappedQueue>(*this, std::move(queue));
+}
+
+Result<std::unique_ptr<Module>> TappedDevice::load(const DeviceImage &image,
+                                                   Console &own) {
+  console = &own;
+  GPURUNNER_LET(module, device.load(image, own));
+  return std::make_unique<TappedModule>(*this, std::move(module), image);
 }
 
 std::unique_ptr<Device> gpurunner::tapDevice(Device &device, Tap &tap) {

@@ -1,4 +1,5 @@
-// Lets `bench` and `--profile` see each op that a device is given.
+// Lets `bench`, `--profile` and `--compare-with` see each op that a device is
+// given.
 
 #ifndef GPURUNNER_BENCH_TAP_H
 #define GPURUNNER_BENCH_TAP_H
@@ -10,7 +11,7 @@ namespace gpurunner {
 class Tap {
 public:
   struct Op {
-    /// Both are the real ones. A copy that is on no stream has no queue.
+    /// Both are those behind the tap. A copy on no stream has no queue.
     Device &device;
     Queue *queue = nullptr;
     Token token = noToken;
@@ -21,11 +22,15 @@ public:
     Kernel *kernel = nullptr;
     const Launch *launch = nullptr;
     Console *console = nullptr;
+    const DeviceImage *image = nullptr;
   };
 
   virtual ~Tap() = default;
   /// Comes before any op. The target is the one that the driver describes.
   virtual void setDevice(const DeviceDescription &) {}
+  /// Null, or where to name the kernels that write to nothing but their memref
+  /// arguments, as "module::kernel". It is filled before any op.
+  virtual std::set<std::string> *getSelfContainedKernels() { return nullptr; }
   /// It has to call `issue`.
   virtual Status pass(const Op &op, const std::function<Status()> &issue) = 0;
 };

@@ -73,8 +73,6 @@ void Progress::add(const TestResult &result) {
   ++done;
   failed += result.isFailure();
   std::string text;
-  if (!result.warning.empty())
-    text += concat(result.path, ": warning: ", result.warning, "\n");
   if (!bar.isLive || result.verdict != Verdict::Pass)
     text += concat(getWord(result.verdict), ": ", getName(result), " (", done,
                    " of ", total, ")",
@@ -109,7 +107,6 @@ json::Object gpurunner::toJson(ArrayRef<TestResult> results) {
                       {"seconds", result.seconds},
                       {"unchecked", result.isUnchecked}};
     for (auto [key, text] : {std::pair{"reason", &result.reason},
-                             {"warning", &result.warning},
                              {"command", &result.command},
                              {"output", &result.output},
                              {"errors", &result.errors}})

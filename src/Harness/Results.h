@@ -29,7 +29,6 @@ struct TestResult {
   Verdict verdict = Verdict::Pass;
   /// Its first line can stand alone.
   std::string reason;
-  std::string warning;
   /// Of a test that failed: the shell command that repeats it, and its output.
   std::string command, output, errors;
   double seconds = 0;

@@ -98,6 +98,13 @@ void Suite::conclude(Job &job, Verdict verdict, std::string reason) {
     progress->add(result);
 }
 
+static std::string toString(const Failure &failure, const Source *source) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  print(stream, failure, source);
+  return StringRef(text).rtrim().str();
+}
+
 /// Leaves the seat free if the test needs no run.
 Status Suite::begin(Job &job, Seat &seat) {
   TestResult &result = job.result;
@@ -109,10 +116,9 @@ Status Suite::begin(Job &job, Seat &seat) {
   if (Status status =
           source.failed() ? source.failure() : file.readDirectives();
       status.failed()) {
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    print(stream, status.failure(), source.failed() ? nullptr : &file.source);
-    conclude(job, Verdict::Unresolved, StringRef(text).rtrim().str());
+    conclude(
+        job, Verdict::Unresolved,
+        toString(status.failure(), source.failed() ? nullptr : &file.source));
     return {};
   }
   const TestDevice &device = *job.device;
@@ -136,6 +142,7 @@ Status Suite::begin(Job &job, Seat &seat) {
              "ARGS asks for help, so the program would not run");
     return {};
   }
+  file.substitute(traits.definitions);
   Request request = Request::inherit(arguments);
   request.isLast = options.isolate ||
                    llvm::any_of(file.environment, isReadOnce) ||
@@ -171,28 +178,23 @@ void Suite::judge(Attempt &attempt, const Outcome &outcome, StringRef output) {
   const TestFile &file = attempt.file;
   Job &job = *attempt.job;
   TestResult &result = job.result;
-  if (outcome.status == int(ExitStatus::Unavailable) &&
-      file.exitStatus != outcome.status) {
-    // A program may end with that status of its own accord, and gives no
-    // reason.
-    std::string reason =
-        findError(file.checksErrors() ? result.output : result.errors);
-    return conclude(job, Verdict::Unsupported,
-                    reason.empty() ? describe(outcome) : reason);
-  }
+  if (outcome.isUnsupported && file.exitStatus != outcome.status)
+    return conclude(
+        job, Verdict::Unsupported,
+        findError(file.checksErrors() ? result.output : result.errors));
 
   bool isChecked = hasChecks(file.source, options.checkPrefixes);
   result.isUnchecked = !isChecked && !file.errorLine;
-  if (std::string other = result.isUnchecked ? file.findOtherPrefix() : "";
-      !other.empty())
-    result.warning =
-        concat("it has no ", llvm::join(options.checkPrefixes, " or "),
-               " line, so its output is not checked; for its ", other,
-               " lines, pass --check-prefix");
   std::string fault =
       attempt.output.isFull() || attempt.errors.isFull()
           ? concat("its output is over ", Capture::maxBytes >> 20, " MiB")
           : file.findFault(outcome, output);
+  if (fault.empty() && (isChecked || result.isUnchecked)) {
+    if (Status status = validateChecks(file.source, options.checkPrefixes);
+        status.failed())
+      return conclude(job, Verdict::Unresolved,
+                      toString(status.failure(), &file.source));
+  }
   if (fault.empty() && isChecked) {
     Result<std::string> mismatch = checkOutput(
         file.source, output, options.checkPrefixes, options.timeoutSeconds);

@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_HARNESS_SUITE_H
 #define GPURUNNER_HARNESS_SUITE_H
 
+#include "Frontend/Definitions.h"
 #include "Harness/Condition.h"
 #include "Harness/Results.h"
 #include "gpurunner/Status.h"
@@ -12,7 +13,9 @@ namespace gpurunner {
 /// What the arguments of a run say about it.
 struct RunTraits {
   bool needsOwnProcess = false;
+  /// If so, the runner answers and the program does not run.
   bool asksForHelp = false;
+  Definitions definitions;
 };
 
 struct SuiteOptions {

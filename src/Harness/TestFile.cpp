@@ -97,6 +97,13 @@ Status TestFile::readDirectives() {
       });
 }
 
+void TestFile::substitute(const Definitions &definitions) {
+  source = Source::fromText(definitions.apply(source.getContents()),
+                            source.getName());
+  for (std::string &variable : environment)
+    variable = definitions.apply(variable);
+}
+
 std::string TestFile::findSkipReason(const Features &features) const {
   for (const std::string &condition : required)
     if (!*evaluateCondition(condition, features))
@@ -111,21 +118,6 @@ bool TestFile::isExpectedToFail(const Features &features) const {
   return any_of(expectedToFail, [&](const std::string &condition) {
     return *evaluateCondition(condition, features);
   });
-}
-
-std::string TestFile::findOtherPrefix() const {
-  std::string other;
-  (void)visitDirectives(
-      source.getContents(), [&](uint32_t, StringRef name, StringRef) {
-        if (other.empty() &&
-            !is_contained({"ARGS", "ENV", "EXIT", "EXPECT-ERROR-LINE",
-                           "REQUIRES", "UNSUPPORTED", "XFAIL", "RUN", "DEFINE",
-                           "REDEFINE", "COM", "NOTE", "TODO", "FIXME"},
-                          name))
-          other = name;
-        return Status();
-      });
-  return other;
 }
 
 std::string TestFile::findFault(const Outcome &outcome,

@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_HARNESS_TESTFILE_H
 #define GPURUNNER_HARNESS_TESTFILE_H
 
+#include "Frontend/Definitions.h"
 #include "Frontend/Source.h"
 #include "Harness/Condition.h"
 #include "Worker/Channel.h"
@@ -12,15 +13,14 @@ namespace gpurunner {
 struct TestFile {
   /// A failure in a directive has the directive's site.
   Status readDirectives();
+  /// Puts the values of `-D` into the check lines and the environment.
+  void substitute(const Definitions &definitions);
 
   /// Why the test is not for a device with these features, or nothing.
   std::string findSkipReason(const Features &features) const;
   bool isExpectedToFail(const Features &features) const;
   /// Whether standard error is checked along with standard output.
   bool checksErrors() const { return exitStatus || errorLine; }
-
-  /// A prefix of what looks like a line for FileCheck, or nothing.
-  std::string findOtherPrefix() const;
 
   /// How a run that ended so goes against the directives, or nothing.
   std::string findFault(const Outcome &outcome, llvm::StringRef output) const;

@@ -27,6 +27,12 @@ Status Execution::build() {
       device.emplace(options.device,
                      isOpenEnded ? DeviceUse::SeveralStreams : use,
                      DriverOptions{&cache, linkObject});
+    for (Tap *tap : options.taps) {
+      if (std::set<std::string> *kernels = tap->getSelfContainedKernels()) {
+        GPURUNNER_LET(found, builder.findSelfContainedKernels());
+        *kernels = std::move(found);
+      }
+    }
     return builder.finish([&]() -> Result<Platform> {
       auto timer = log.time(Stage::Device);
       GPURUNNER_LET(chosen, device->waitForDriver());
@@ -49,8 +55,11 @@ Status Execution::build() {
 
 Status Execution::link() {
   auto timer = log.time(Stage::Link);
-  for (const std::string &path : options.sharedLibraries)
-    GPURUNNER_TRY(symbols.addLibrary(path));
+  for (const std::string &path : options.sharedLibraries) {
+    Status status = symbols.addLibrary(path);
+    isLibraryMissing = status.failed();
+    GPURUNNER_TRY(status);
+  }
   auto resolve = [&](const std::string &name) -> Result<void *> {
     if (void *address = symbols.find(name))
       return address;
@@ -91,13 +100,12 @@ Result<std::unique_ptr<Gpu>> Execution::loadKernels() {
   auto timer = log.time(Stage::Load);
   ChosenDevice &chosen = **device->waitForDriver();
   Device *opened = *device->waitForDevice();
-  if (options.tap) {
+  for (Tap *tap : options.taps) {
     GPURUNNER_LET(description, chosen.driver->describe(chosen.ordinal));
     GPURUNNER_LET(target, completeTarget(description.target));
     description.target = std::move(target);
-    options.tap->setDevice(description);
-    tapped = tapDevice(*opened, *options.tap);
-    opened = tapped.get();
+    tap->setDevice(description);
+    opened = tapped.emplace_back(tapDevice(*opened, *tap)).get();
   }
   auto gpu = std::make_unique<Gpu>(
       program, *chosen.driver, chosen.ordinal, *opened,
@@ -136,10 +144,13 @@ Result<NamedValues> Execution::collectValues() {
   });
 }
 
-Result<NamedValues> Execution::run() {
+Status Execution::prepare() {
   GPURUNNER_TRY(build());
   GPURUNNER_TRY(bindInputs());
-  GPURUNNER_TRY(link());
+  return link();
+}
+
+Result<NamedValues> Execution::run() {
   GPURUNNER_LET(gpu, loadKernels());
 
   auto timer = log.time(Stage::Run);

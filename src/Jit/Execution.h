@@ -25,8 +25,8 @@ struct RunOptions {
   std::vector<std::string> inputs;
   /// May refuse the entry point before it runs.
   std::function<Status(const Signature &)> validate;
-  /// May be null.
-  Tap *tap = nullptr;
+  /// The first is next to the device.
+  std::vector<Tap *> taps;
   /// Where to write the host's object, unless it is empty.
   std::string objectFile;
   /// Set if the process will go on to other runs.
@@ -41,8 +41,14 @@ public:
             StageLog &log)
       : source(source), options(std::move(options)), cache(cache), log(log) {}
 
-  /// Prints warnings to standard error. There are no values unless the entry
-  /// point has returned.
+  /// Compiles the program, reads its inputs and links it. Warnings go to
+  /// standard error.
+  Status prepare();
+  /// Whether that failed because one of the shared libraries cannot be loaded.
+  bool lacksLibrary() const { return isLibraryMissing; }
+
+  /// It follows prepare(). There are no values unless the entry point has
+  /// returned.
   Result<NamedValues> run();
   bool hasReturned() const { return isReturned; }
   const Signature &getSignature() const { return program.host.signature; }
@@ -71,11 +77,12 @@ private:
   CompiledProgram program;
   HostSymbols symbols;
   std::optional<DeviceStart> device;
-  std::unique_ptr<Device> tapped;
+  std::vector<std::unique_ptr<Device>> tapped;
   std::unique_ptr<LoadedObject> host;
   std::optional<EntryCall> call;
   std::optional<Sanitizer> sanitizer;
   std::optional<Run> running;
+  bool isLibraryMissing = false;
   bool isReturned = false;
 };
 

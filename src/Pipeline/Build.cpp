@@ -38,6 +38,12 @@ Result<DeviceUse> Build::getDeviceUse() {
   return deviceUse;
 }
 
+Result<std::set<std::string>> Build::findSelfContainedKernels() {
+  if (!compiler)
+    GPURUNNER_TRY(startCompiler());
+  return compiler->findSelfContainedKernels();
+}
+
 Result<CompiledProgram>
 Build::finish(llvm::function_ref<Result<Platform>()> getPlatform) {
   // A source that the cache has not seen need not wait for the driver.

@@ -16,6 +16,8 @@ public:
   ~Build();
 
   Result<DeviceUse> getDeviceUse();
+  /// As the Compiler's. It may be called between the two.
+  Result<std::set<std::string>> findSelfContainedKernels();
   /// Calls `getPlatform` as late as it can, and only if a device is used.
   Result<CompiledProgram>
   finish(llvm::function_ref<Result<Platform>()> getPlatform);

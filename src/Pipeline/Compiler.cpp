@@ -9,6 +9,7 @@
 #include "Lowering/Pipelines.h"
 #include "Pipeline/Entry.h"
 #include "Pipeline/Images.h"
+#include "Pipeline/SelfContained.h"
 #include "Sanitizer/Passes.h"
 #include "Support/Guard.h"
 
@@ -33,6 +34,7 @@ public:
     GPURUNNER_TRY(runGuarded([&] { return parseAndPrepare(); }));
     return deviceUse;
   }
+  std::set<std::string> findSelfContainedKernels() const override;
   Status compileHost() override {
     return runGuarded([&] { return findOrEmitHost(); });
   }
@@ -146,6 +148,16 @@ void CompilerImpl::partKernels() {
     op->remove();
     deviceCode.emplace_back(op);
   }
+}
+
+std::set<std::string> CompilerImpl::findSelfContainedKernels() const {
+  std::set<std::string> names;
+  for (const OwningOpRef<Operation *> &code : deviceCode)
+    if (auto module = dyn_cast<gpu::GPUModuleOp>(*code))
+      for (auto kernel : module.getOps<gpu::GPUFuncOp>())
+        if (kernel.isKernel() && isSelfContained(kernel))
+          names.insert((module.getName() + "::" + kernel.getName()).str());
+  return names;
 }
 
 /// An edit to a kernel leaves the host as it was.

@@ -20,6 +20,8 @@ public:
 
   /// Parses the program, and parts the kernels from the host.
   virtual Result<DeviceUse> prepare() = 0;
+  /// After that, "module::kernel" for each kernel that isSelfContained().
+  virtual std::set<std::string> findSelfContainedKernels() const = 0;
   virtual Status compileHost() = 0;
   /// `files` is the fingerprint of the platform's backend.
   virtual Result<CompiledProgram> compileKernels(const Platform &platform,

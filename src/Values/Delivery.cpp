@@ -14,10 +14,12 @@ using namespace gpurunner;
 using llvm::StringRef;
 
 /// Adds `status` to `all`.
-static void gather(Status &all, Status status, const std::string &what) {
+static void gather(Status &all, Status status, const std::string &what = "") {
   if (!status.failed())
     return;
-  Failure &failure = status.failure().about(what);
+  Failure &failure = status.failure();
+  if (!what.empty())
+    failure.about(what);
   if (!all.failed()) {
     all = std::move(status);
     return;
@@ -49,8 +51,12 @@ Status Delivery::validate(const Signature &signature) const {
       return status.failure().about("--output " +
                                     output.split(':').first.str());
   }
-  for (StringRef expectation : expectations)
+  for (StringRef expectation : expectations) {
     GPURUNNER_TRY(checkSlot(signature, "--expect", expectation));
+    auto [slot, text] = expectation.split(':');
+    if (Status status = checkFileOfValue(text); status.failed())
+      return status.failure().about("--expect for " + slot.str());
+  }
   return {};
 }
 
@@ -99,76 +105,25 @@ Status Delivery::check(const NamedValues &values) const {
     Result<Array> expected = parseValue(text, actual.type(), seed);
     if (expected.failed())
       return expected.failure().about("--expect for " + slot.str());
-    gather(all, compare(actual, *expected, tolerance),
+    gather(all, gpurunner::compare(actual, *expected, tolerance),
            slot.str() + " is not as expected");
   }
   return all;
 }
 
-Status Delivery::compareAll(const NamedValues &values,
-                            const NamedValues &reference,
-                            const std::string &what) const {
-  Status all;
-  for (auto [own, other] : llvm::zip_equal(values, reference))
-    gather(all, compare(own.second, other.second, tolerance),
-           concat(own.first, " is not as on ", what));
-  return all;
-}
-
-/// Those that stand alone, which leaves out addresses and names.
-static std::vector<StringRef> findNumbers(StringRef text) {
-  std::vector<StringRef> numbers;
-  while (!text.empty()) {
-    auto [word, rest] = llvm::getToken(text, " \t\r\n,;:=()[]{}<>");
-    if (double number = 0; !word.starts_with("0x") && !word.empty() &&
-                           llvm::to_float(word, number))
-      numbers.push_back(word);
-    text = rest;
-  }
-  return numbers;
-}
-
-static Result<Array> toArray(llvm::ArrayRef<StringRef> words) {
-  GPURUNNER_LET(numbers, Array::create({ElementType::Kind::Float, 64},
-                                       std::ssize(words)));
-  for (auto [i, word] : llvm::enumerate(words))
-    llvm::to_float(word, *reinterpret_cast<double *>(numbers.at(int64_t(i))));
-  return std::move(numbers);
-}
-
-/// An f32 that is printed has no point if its six digits need none, but a
-/// longer run of digits is an integer.
-static bool isInteger(StringRef word) {
-  constexpr size_t floatDigits = 6;
-  word.consume_front("-");
-  return word.size() > floatDigits && llvm::all_of(word, llvm::isDigit);
-}
-
-static Status compareNumbers(llvm::ArrayRef<StringRef> own,
-                             llvm::ArrayRef<StringRef> other,
-                             Tolerance tolerance) {
-  if (own.size() != other.size())
+Status Delivery::compare(const Observation &own, const Observation &reference,
+                         const std::string &what) const {
+  if (!llvm::equal(llvm::make_first_range(own.values),
+                   llvm::make_first_range(reference.values)))
     return Failure(ExitStatus::Failed,
-                   concat("there are ", own.size(), " and not ", other.size()));
-  for (auto [i, got, expected] : llvm::enumerate(own, other))
-    if (!tolerance.atol && !tolerance.rtol && isInteger(got) &&
-        isInteger(expected) && got != expected)
-      return Failure(ExitStatus::Failed, concat("at [", i, "]: got ", got.str(),
-                                                ", expected ", expected.str()));
-  GPURUNNER_LET(actual, toArray(own));
-  GPURUNNER_LET(expected, toArray(other));
-  // Most of what is printed has the six digits of an f32.
-  return compare(
-      actual, expected,
-      {tolerance.atol.value_or(1e-5), tolerance.rtol.value_or(1e-4)});
-}
-
-Status Delivery::compareOutputs(StringRef output, StringRef reference,
-                                const std::string &what) const {
-  Status status =
-      compareNumbers(findNumbers(output), findNumbers(reference), tolerance);
-  if (status.failed())
-    status.failure().about(
-        "the numbers that the program prints are not as on " + what);
-  return status;
+                   "the schedule changes the entry point's arguments or "
+                   "results, so they cannot be compared with those on " +
+                       what);
+  Status all;
+  for (auto [value, other] : llvm::zip_equal(own.values, reference.values))
+    gather(all, gpurunner::compare(value.second, other.second, tolerance),
+           concat(value.first, " is not as on ", what));
+  gather(all,
+         gpurunner::compare(own.printout, reference.printout, tolerance, what));
+  return all;
 }

@@ -4,10 +4,16 @@
 #ifndef GPURUNNER_VALUES_DELIVERY_H
 #define GPURUNNER_VALUES_DELIVERY_H
 
-#include "Values/Compare.h"
 #include "Values/EntryCall.h"
+#include "Values/Printout.h"
 
 namespace gpurunner {
+
+/// All that two runs of a program are compared by.
+struct Observation {
+  NamedValues values;
+  Printout printout;
+};
 
 struct Delivery {
   /// Finds the mistakes that need not wait for the run.
@@ -17,11 +23,8 @@ struct Delivery {
   Status check(const NamedValues &values) const;
 
   /// `what` says where the `reference` is from.
-  Status compareAll(const NamedValues &values, const NamedValues &reference,
-                    const std::string &what) const;
-  /// The same for what two runs printed, number by number.
-  Status compareOutputs(llvm::StringRef output, llvm::StringRef reference,
-                        const std::string &what) const;
+  Status compare(const Observation &own, const Observation &reference,
+                 const std::string &what) const;
 
   /// Each is "SLOT:...".
   std::vector<std::string> outputs, expectations;

@@ -8,6 +8,7 @@
 
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 
 using namespace gpurunner;
 using llvm::sys::RetryAfterSignal;
@@ -23,6 +24,11 @@ Request Request::inherit(std::vector<std::string> arguments) {
   request.directory = directory.str();
   request.fileMask = llvm::sys::fs::getUmask();
   return request;
+}
+
+Outcome Outcome::fromWaitStatus(int status) {
+  return WIFSIGNALED(status) ? Outcome{128 + WTERMSIG(status), WTERMSIG(status)}
+                             : Outcome{WEXITSTATUS(status)};
 }
 
 bool Channel::send(std::string_view bytes, std::span<const int> files) {
@@ -74,7 +80,8 @@ std::string gpurunner::encode(const Request &request) {
 }
 
 std::string gpurunner::encode(const Outcome &outcome) {
-  return serialize(outcome.status, outcome.signal, outcome.isLast);
+  return serialize(outcome.status, outcome.signal, outcome.isLast,
+                   outcome.isUnsupported);
 }
 
 template <typename T, typename... Members>
@@ -92,7 +99,7 @@ std::optional<Request> gpurunner::decodeRequest(std::string_view bytes) {
 }
 
 std::optional<Outcome> gpurunner::decodeOutcome(std::string_view bytes) {
-  return decode<Outcome, int32_t, int32_t, bool>(bytes);
+  return decode<Outcome, int32_t, int32_t, bool, bool>(bytes);
 }
 
 bool gpurunner::isReadOnce(std::string_view variable) {

@@ -27,11 +27,16 @@ struct Request {
 
 /// How a request ended.
 struct Outcome {
+  static Outcome fromWaitStatus(int status);
+
   int32_t status = 0;
   /// If not 0, this signal killed the worker.
   int32_t signal = 0;
   /// The worker is on its way out.
   bool isLast = false;
+  /// The runner says that the machine or its device cannot run the program. The
+  /// status does not tell, since a program may exit with any.
+  bool isUnsupported = false;
 };
 
 /// Standard input, output and error.

@@ -60,15 +60,17 @@ static void resetLibraryState() {
   errno = 0;
 }
 
-void gpurunner::announceExit(int status) {
+void gpurunner::announceExit(Outcome outcome) {
   std::fflush(nullptr);
   // Whoever reads the output waits for the last writer to close it.
   close(STDOUT_FILENO);
   close(STDERR_FILENO);
-  supervisor->send(encode(Outcome{.status = status, .isLast = true}));
+  outcome.isLast = true;
+  supervisor->send(encode(outcome));
 }
 
-void gpurunner::serveRequests(llvm::function_ref<int(const Request &)> run) {
+void gpurunner::serveRequests(
+    llvm::function_ref<Outcome(const Request &)> run) {
   // If the supervisor has gone already, the channel says so.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   Channel channel{Descriptor(fcntl(firstPassedFile, F_DUPFD_CLOEXEC, 100))};
@@ -94,9 +96,12 @@ void gpurunner::serveRequests(llvm::function_ref<int(const Request &)> run) {
 
     Outcome outcome{int(ExitStatus::Failed)};
     if (chdir(request->directory.c_str()) == 0)
-      outcome.status = run(*request);
+      outcome = run(*request);
     else
       std::perror("mlir-gpu-runner: error: cannot enter the working folder");
+    // An exit status alone could not say so.
+    if (request->isLast && outcome.isUnsupported)
+      announceExit(outcome);
     // The user's libraries may have something to do at exit.
     if (request->isLast)
       std::exit(outcome.status);

@@ -83,9 +83,7 @@ Outcome Worker::collect() {
   stop();
   if (told)
     return *told;
-  int status = reaped.value_or(W_EXITCODE(0, SIGKILL));
-  return WIFSIGNALED(status) ? Outcome{128 + WTERMSIG(status), WTERMSIG(status)}
-                             : Outcome{WEXITSTATUS(status)};
+  return Outcome::fromWaitStatus(reaped.value_or(W_EXITCODE(0, SIGKILL)));
 }
 
 void Worker::stop() {

@@ -48,11 +48,12 @@ private:
 };
 
 /// The worker's end. `run` is called with each request's standard files, folder
-/// and environment in place, and returns its exit status, or exits with it.
-[[noreturn]] void serveRequests(llvm::function_ref<int(const Request &)> run);
-/// For `run` to call before it exits with `status`. Exiting can take a driver
+/// and environment in place, and returns its outcome, or exits.
+[[noreturn]] void
+serveRequests(llvm::function_ref<Outcome(const Request &)> run);
+/// For `run` to call before it exits. Exiting can take a driver
 /// any time, during which the channel stays open.
-void announceExit(int status);
+void announceExit(Outcome outcome);
 
 /// A lasting worker has the CUDA driver load all of a library's kernels at
 /// once, and cuSPARSE has too many for that, so such a run needs a process of

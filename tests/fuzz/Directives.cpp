@@ -28,7 +28,7 @@ static Verdict checkDirectives(std::string_view input) {
   test.findSkipReason(features);
   test.isExpectedToFail(features);
   hasChecks(test.source, {"CHECK"});
-  test.findOtherPrefix();
+  (void)validateChecks(test.source, {"CHECK"});
   int exitStatus = test.exitStatus.value_or(0);
   return acceptIf(exitStatus == uint8_t(exitStatus));
 }

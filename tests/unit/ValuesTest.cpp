@@ -5,6 +5,7 @@
 #include "Support/Tools.h"
 #include "Values/Compare.h"
 #include "Values/Parse.h"
+#include "Values/Printout.h"
 #include "Values/Write.h"
 #include "gpurunner/Abi.h"
 
@@ -83,6 +84,23 @@ TEST(Values, WrongTypes) {
     EXPECT_THAT(show("1", element), HasSubstr("needs an element type"));
 }
 
+TEST(Values, RowsAgreeWithTheShape) {
+  for (const char *text :
+       {"0 1 2\n3 4 5", "0,1,2,\r\n\r\n3,4,5,\r\n", "0\n1\n2\n3\n4\n5",
+        "[0 1 2\n3 4 5]", "\"0\",\"1\",2\n,,\n3,4,5\n,,",
+        "[[0 1\n2]\n[3 4\n5]]"})
+    EXPECT_EQ(show(text, "i8", {2, 3}), "2x3xi8=0,1,2,3,4,5") << text;
+  for (const char *text : {"0 1\n2 3\n4 5", "0,1\r2,3\r4,5", "[0 1\n2 3\n4 5]"})
+    EXPECT_EQ(show(text, "i8", {2, 3}), "needs 2x3xi8, but got 3 rows of 2");
+  EXPECT_THAT(show("0 1 2 3\n4 5", "i8", {2, 3}),
+              HasSubstr("row 1 has 4 and row 2 has 2"));
+  EXPECT_THAT(show("0 1\n2 3", "i8", {4}), HasSubstr("2 rows of 2"));
+  EXPECT_EQ(show("[0 1 2\n3]", "i8", {4}), "4xi8=0,1,2,3");
+  EXPECT_EQ(show("0 1\n2 3", "i8", {2, 2, 1}), "2x2x1xi8=0,1,2,3");
+  for (const char *text : {"[[0 1 2] 3 4 5]", "[0 [1 2 3] 4 5]"})
+    EXPECT_THAT(show(text, "i8", {2, 3}), HasSubstr("as many brackets"));
+}
+
 TEST(Values, Limits) {
   EXPECT_THAT(show("1000000000000000xi8=1", "i8", {any}),
               HasSubstr("too large"));
@@ -131,7 +149,7 @@ TEST(Values, FilesReadBack) {
   std::mt19937_64 random = makeGenerator();
   auto directory = TemporaryDirectory::create();
   for (const Array &array : makeArrays(random)) {
-    for (const char *name : {"a=b.txt", "a.npy", "a.bin"}) {
+    for (const char *name : {"a=b.txt", "a.npy", "a.bin", "a.csv", "a.TSV"}) {
       std::string file = "@" + (*directory)->getPath(name);
       SCOPED_TRACE(array.spelling() + file);
       ASSERT_EQ(getMessage(writeValue(array, file)), "");
@@ -150,13 +168,16 @@ TEST(Values, OddFiles) {
     return "@" + (*directory)->getPath(name);
   };
   EXPECT_EQ(show(file("a.txt", "\xEF\xBB\xBF 1 2\r\n"), "i8", {2}), "2xi8=1,2");
-  EXPECT_EQ(show("2xi4=" + file("a", "\xf1\x0f"), "i4", {any}), "2xi4=1,-1");
-  EXPECT_THAT(show(file("a", "abc"), "f32"), HasSubstr("4 bytes for f32"));
-  EXPECT_THAT(show("@/dev/zero", "f32"), HasSubstr("but got more"));
+  EXPECT_EQ(show("2xi4=" + file("a.bin", "\xf1\x0f"), "i4", {any}),
+            "2xi4=1,-1");
+  EXPECT_THAT(show(file("a.raw", "abc"), "f32"), HasSubstr("4 bytes for f32"));
+  EXPECT_THAT(show(file("a.bin", "abcde"), "f32"), HasSubstr("but got more"));
   EXPECT_THAT(show(file("a.txt", file("a.txt", "")), "f32"),
               HasSubstr("needs a number"));
-  EXPECT_THAT(show(file("a", "") + "b", "f32"), HasSubstr("No such file"));
-  EXPECT_THAT(show("@/", "f32"), HasSubstr("Is a directory"));
+  EXPECT_THAT(show(file("a", "") + "b.txt", "f32"), HasSubstr("No such file"));
+  std::string folder = (*directory)->getPath("folder.bin");
+  ASSERT_FALSE(createDirectory(folder).failed());
+  EXPECT_THAT(show("@" + folder, "f32"), HasSubstr("Is a directory"));
 }
 
 TEST(Values, DamagedTextIsReadOrRefused) {
@@ -214,4 +235,33 @@ TEST(Values, Mismatches) {
             "at [0, 1]: got 1, expected 2 (off by 1)\n"
             "at [1, 1]: got 3, expected 9 (off by 6)");
   EXPECT_EQ(differ("2xi8", "3xi8", "i8"), "got 2xi8, expected 3xi8");
+}
+
+static bool printAlike(const Printout &actual, const Printout &expected,
+                       Tolerance tolerance = {}) {
+  return !compare(actual, expected, tolerance, "cpu").failed();
+}
+
+TEST(Values, Printouts) {
+  for (auto [actual, expected] :
+       {std::pair{"( 1.00001, -0, -nan )", "(1,  0, nan)"},
+        {"t=1.50001ms", "t=1.5ms"},
+        {"base@ = 0x55d0 rank = 1", "base@ = 0x7fe0 rank = 1"}})
+    EXPECT_TRUE(printAlike({actual}, {expected})) << actual;
+  for (auto [actual, expected] : {std::pair{"PASS", "FAIL"},
+                                  {"100000", "100001"},
+                                  {"9007199254740993", "9007199254740992"},
+                                  {"0xfffffe", "0xffffff"},
+                                  {"x1", "x2"},
+                                  {"1.5/2", "1.5/3"},
+                                  {"info", "inf"},
+                                  {"1", "1 1"},
+                                  {"1\n2\n", "2\n1\n"}})
+    EXPECT_FALSE(printAlike({actual}, {expected})) << actual;
+  EXPECT_TRUE(printAlike({"100000"}, {"100001"}, {.rtol = 1e-4}));
+  EXPECT_FALSE(printAlike({"100000"}, {"100001"}, {.atol = 1e-3}));
+
+  Printout threads{"a 1\n2\n", {{2, 2}, {4, 2}}};
+  EXPECT_TRUE(printAlike(threads, {"a 2\n1\n", threads.unordered}));
+  EXPECT_FALSE(printAlike(threads, {"a 2\n2\n", threads.unordered}));
 }

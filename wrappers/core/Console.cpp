@@ -24,7 +24,10 @@ void Console::post(const DeviceImage &image, uint32_t message,
       return;
     line.clear();
     appendFormatted(line, posted.text, arguments);
-    std::fwrite(line.data(), 1, line.size(), stdout);
+    if (printer)
+      printer(image, line);
+    else
+      std::fwrite(line.data(), 1, line.size(), stdout);
   } else if (arguments.size() >=
              (posted.kind == DeviceMessage::Kind::Finding ? 7 : 6)) {
     FailedThread &failed = failedThreads.emplace_back();

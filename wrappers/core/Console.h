@@ -7,6 +7,7 @@
 #include "gpurunner/Status.h"
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <span>
 
@@ -28,6 +29,12 @@ public:
 
   /// While it is, what kernels print is dropped.
   void setMuted(bool value) { isMuted = value; }
+  /// Takes what kernels print, in the place of stdout.
+  using Printer = std::function<void(const DeviceImage &, std::string_view)>;
+  void setPrinter(Printer value) {
+    std::scoped_lock lock(mutex);
+    printer = std::move(value);
+  }
 
   /// Lists the threads whose assertions failed as CUDA does, and returns them
   /// as one failure.
@@ -48,6 +55,7 @@ private:
   Sanitizer *sanitizer;
   std::atomic<bool> isMuted = false;
   std::mutex mutex;
+  Printer printer;
   std::string line;
   std::vector<FailedThread> failedThreads;
 };
