@@ -7,6 +7,7 @@
 @__gpurunner_channel = addrspace(1) externally_initialized global %Channel zeroinitializer, align 8
 
 declare void @__gpurunner_sleep()
+declare i64 @__gpurunner_launch_id()
 
 define void @__gpurunner_post(i32 %message, ptr %arguments, i32 %count) noinline convergent {
 entry:
@@ -19,9 +20,12 @@ entry:
   br i1 %isConnected, label %check, label %done
 
 check:
-  %closed = getelementptr i64, ptr %head, i64 1
-  %isClosed = load atomic i64, ptr %closed monotonic, align 8
-  %isOpen = icmp eq i64 %isClosed, 0
+  %gate = getelementptr i64, ptr %head, i64 1
+  %admitted = load atomic i64, ptr %gate monotonic, align 8
+  %launch = call i64 @__gpurunner_launch_id()
+  %admitsAll = icmp eq i64 %admitted, 0
+  %admitsThis = icmp eq i64 %admitted, %launch
+  %isOpen = or i1 %admitsAll, %admitsThis
   br i1 %isOpen, label %reserve, label %done
 
 reserve:
@@ -73,16 +77,25 @@ done:
   ret void
 }
 
-; Drops the messages that are posted from now on.
-define void @__gpurunner_close_channel() alwaysinline {
+; A thread that has failed calls this. From then on only `launch` may post, which
+; is -1 for none. A grid may have billions of threads that fail, so after 65,536
+; of them that is silenced too.
+define void @__gpurunner_close_channel(i64 %launch) alwaysinline {
 entry:
   %head = load ptr, ptr addrspace(1) @__gpurunner_channel
   %isConnected = icmp ne ptr %head, null
-  br i1 %isConnected, label %close, label %done
+  br i1 %isConnected, label %narrow, label %done
+
+narrow:
+  %gate = getelementptr i64, ptr %head, i64 1
+  cmpxchg ptr %gate, i64 0, i64 %launch monotonic monotonic
+  %failures = getelementptr i64, ptr %head, i64 2
+  %earlier = atomicrmw add ptr %failures, i64 1 monotonic
+  %isLast = icmp eq i64 %earlier, 65535
+  br i1 %isLast, label %close, label %done
 
 close:
-  %closed = getelementptr i64, ptr %head, i64 1
-  store atomic i64 1, ptr %closed monotonic, align 8
+  store atomic i64 -1, ptr %gate monotonic, align 8
   br label %done
 
 done:

@@ -264,13 +264,10 @@ int cuda::cuStreamDestroy_v2(Handle stream) {
   return 0;
 }
 
-static bool missesTrap() {
-  return current && current->fault == fake::Fault::Trap &&
-         fake::getNumber("FAKE_GPU_DEAF", 0);
-}
+static bool hangs() { return current && current->fault == fake::Fault::Hang; }
 
 int cuda::cuStreamQuery(Handle stream) {
-  if (missesTrap())
+  if (hangs())
     return errorNotReady;
   ENTER_CONTEXT(getStream(stream).id);
   // Work that was pending is done just after the answer.
@@ -282,7 +279,7 @@ int cuda::cuStreamQuery(Handle stream) {
 int cuda::cuStreamSynchronize(Handle stream) {
   ENTER_CONTEXT(getStream(stream).id);
   getStream(stream).drain();
-  while (missesTrap())
+  while (hangs())
     pause();
   return getContextError();
 }

@@ -35,7 +35,7 @@ inline int getContextError() {
     return errorInvalidContext;
   if (current->fault == fake::Fault::None)
     return 0;
-  return current->fault == fake::Fault::Trap ? errorLaunchFailed
+  return current->fault == fake::Fault::Hang ? errorLaunchFailed
                                              : errorIllegalAddress;
 }
 

@@ -5,7 +5,8 @@
 //   FAKE_GPU_DEVICES=N              how many devices there are (default: 1)
 //   FAKE_GPU_ARCH=N                 such as 80 for compute capability 8.0
 //   FAKE_GPU_VERSION=N              the driver's, such as 12040 for CUDA 12.4
-//   FAKE_GPU_DEAF=1                 CUDA never learns of a kernel's trap
+//   FAKE_GPU_STUCK=1                on CUDA, a kernel that asserts never ends
+//   FAKE_GPU_WSL=1                  CUDA lacks concurrent managed access
 //   FAKE_GPU_GFX=NAME               AMD's architecture (default: gfx90a)
 //   FAKE_GPU_LT=N                   cuSPARSELt's minor version (default: 8)
 

@@ -2,6 +2,7 @@
 // simulator, so an address that a GPU could not use is a fault here too.
 
 #include "Kernels.h"
+#include "Harness.h"
 #include "core/MessageRing.h"
 
 #include <atomic>
@@ -95,7 +96,9 @@ Work fake::prepareKernel(const std::string &symbol, const Launch &launch,
   if (name == "fail_assertion")
     return [=] {
       Fault fault = post(channel, {0, 0, 0, 3, 0, 0});
-      return fault == Fault::None ? Fault::Trap : fault;
+      return fault == Fault::None && getNumber("FAKE_GPU_STUCK", 0)
+                 ? Fault::Hang
+                 : fault;
     };
   Fault fault = name == "fault" ? Fault::IllegalAddress : Fault::None;
   return [=] { return fault; };

@@ -5,7 +5,7 @@
 //   add_one(View)               adds 1 to each element
 //   accumulate(View, View)      adds the first to the second
 //   print_each(View)            posts its module's first message for each one
-//   fail_assertion()            posts that message for thread 3, and traps
+//   fail_assertion()            posts that message for thread 3
 //   fault()                     stores to an illegal address
 //
 // Any other kernel does nothing.

@@ -15,7 +15,7 @@
 
 namespace gpurunner::fake {
 
-enum class Fault : uint8_t { None, IllegalAddress, Trap };
+enum class Fault : uint8_t { None, IllegalAddress, Hang };
 
 using Work = std::function<Fault()>;
 

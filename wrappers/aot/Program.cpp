@@ -63,7 +63,8 @@ static std::recursive_mutex turn;
 /// The one whose call has the turn.
 static Program *calling = nullptr;
 /// The first line of the error with which a kernel has ruined CUDA, if one has.
-/// No reset helps: the driver repeats the fault until the process ends.
+/// No reset helps: the driver repeats a fault until the process ends, and
+/// nothing stops a kernel that hangs.
 static std::string cudaFault;
 
 Result<void *> LinkedImage::find(const std::string &symbol) {
@@ -152,7 +153,7 @@ Status Program::call(Call &call) {
     GPURUNNER_TRY(chooseDevice(call.ownsProcess));
   if (isOnCuda() && !cudaFault.empty())
     return Failure(ExitStatus::Failed,
-                   "NVIDIA's driver refuses all work in this process, since an "
+                   "CUDA cannot be used again in this process, since an "
                    "earlier kernel failed")
         .note("that was " + cudaFault);
   Driver *shared = call.ownsProcess ? nullptr : session->choice.driver.get();
@@ -195,7 +196,7 @@ static const GpuRunnerError *report(Program &program, const Call &call,
 
   bool ruinsCuda = failure.isKernelFault && program.isOnCuda();
   if (ruinsCuda && !call.ownsProcess)
-    failure.note("NVIDIA's driver now refuses all work in this process, so "
+    failure.note("CUDA cannot be used again in this process, so "
                  "later calls fail too");
   const std::string &name = program.package.inputName;
   message = formatFailure(failure, name.empty() ? "libgpurunner" : name);

@@ -76,16 +76,24 @@ Status Console::takeAssertionFailure() {
   if (failedThreads.empty())
     return {};
   std::vector<FailedThread> failed = std::exchange(failedThreads, {});
-  std::ranges::sort(failed, {}, [](const FailedThread &one) {
-    return std::tie(one.block[2], one.block[1], one.block[0], one.thread[2],
-                    one.thread[1], one.thread[0]);
+  auto getBlock = [](const FailedThread &one) {
+    return std::tuple(one.block[2], one.block[1], one.block[0]);
+  };
+  // The threads that a failed one leaves behind may fail for that reason.
+  const DeviceMessage *cause =
+      std::ranges::min_element(failed, {}, getBlock)->assertion;
+  std::ranges::sort(failed, {}, [&](const FailedThread &one) {
+    return std::tuple(getBlock(one), one.thread[2], one.thread[1],
+                      one.thread[0]);
   });
+  FailedThread first =
+      *std::ranges::find(failed, cause, &FailedThread::assertion);
 
   auto isFinding = [](const FailedThread &one) {
     return one.assertion->kind == DeviceMessage::Kind::Finding;
   };
-  if (isFinding(failed.front()))
-    return describeFinding(failed.front());
+  if (isFinding(first))
+    return describeFinding(first);
   std::erase_if(failed, isFinding);
 
   std::fflush(stdout);
@@ -93,7 +101,6 @@ Status Console::takeAssertionFailure() {
        std::span(failed).first(std::min(failed.size(), maxListedThreads)))
     printAsCudaDoes(one);
 
-  const FailedThread &first = failed.front();
   return Failure(
       ExitStatus::Failed,
       concat("assertion \"", first.assertion->text, "\" failed in thread ",

@@ -26,7 +26,7 @@ Result<std::unique_ptr<MessageRing>> MessageRing::create(Device &device,
   ring->mapping = std::move(mapping);
 
   // Only kernels use the head, and atomics are faster in their own memory.
-  const char zero[2 * sizeof(uint64_t)] = {};
+  const char zero[3 * sizeof(uint64_t)] = {};
   GPURUNNER_LET(head, device.allocate(sizeof(zero), MemoryKind::DeviceOnly));
   GPURUNNER_TRY(device.copyNow(head->address, zero, sizeof(zero)));
   ring->head = std::move(head);

@@ -25,7 +25,8 @@ public:
 
   /// The value of the global `channelSymbol` in a module that posts.
   struct Channel {
-    /// The word after it is set to have all later messages dropped.
+    /// Two words follow it: 0 or the only launch that may post, and a count of
+    /// the threads that have failed.
     uint64_t *head;
     uint64_t *tail;
     uint64_t *words;

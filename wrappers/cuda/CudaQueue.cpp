@@ -127,12 +127,11 @@ Status CudaQueue::copy(char *to, const char *from, const Rows &rows) {
   return {};
 }
 
-/// A thread that fails a check traps within milliseconds, and it has told us
-/// why. So the wait ends soon after that, even if the driver misses the trap,
-/// as it now and then does while other processes use the GPU.
+/// A thread that fails a check tells us why, and ends. Others may wait for it
+/// for good, so from then on the work gets only a moment to end.
 Status CudaQueue::synchronize() {
   using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::seconds maxTrapTime(1);
+  constexpr std::chrono::seconds gracePeriod(1);
   const MessageRing *messages = ring;
   if (context.api.isCuda && messages && messages->mayFail()) {
     GPURUNNER_TRY(context.enter());
@@ -140,7 +139,7 @@ Status CudaQueue::synchronize() {
     while (context.api.streamQuery.function(stream.get()) == errorNotReady) {
       if (!messages->hasFailed())
         lastWell = Clock::now();
-      else if (Clock::now() - lastWell > maxTrapTime)
+      else if (Clock::now() - lastWell > gracePeriod)
         return context.api.explain(errorAssert, context.api.streamQuery.symbol);
       std::this_thread::yield();
     }
@@ -227,6 +226,11 @@ Status CudaQueue::launchByPointers(Kernel &kernel, const Launch &launch) {
 Status CudaQueue::launch(Kernel &kernel, const Launch &launch) {
   if (!launch.argumentOffsets.empty())
     return launchByPointers(kernel, launch);
+  // A failed check does not fail the stream, and the next wait may be far off.
+  if (const MessageRing *messages = ring; messages && messages->hasFailed()) {
+    GPURUNNER_TRY(synchronize());
+    return Failure(ExitStatus::Failed, "an earlier kernel has failed a check");
+  }
   auto &loaded = static_cast<CudaKernel &>(kernel);
   const auto &[grid, block, cluster, sharedBytes] = launch.shape;
   GPURUNNER_TRY(optIn(loaded, launch.shape));

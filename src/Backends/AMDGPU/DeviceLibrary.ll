@@ -1,7 +1,7 @@
 ; The primitives of Lowering/Primitives.h, for AMD's GPUs. The lanes of a wave
 ; run in step, so they need no mask to meet.
 
-declare void @__gpurunner_close_channel()
+declare void @__gpurunner_close_channel(i64)
 
 define i32 @__gpurunner_shuffle(i64 %mask, i32 %value, i32 %lane) alwaysinline convergent {
   %address = shl i32 %lane, 2
@@ -57,6 +57,11 @@ define void @__gpurunner_sleep() alwaysinline {
   ret void
 }
 
+; Launches are not told apart.
+define i64 @__gpurunner_launch_id() alwaysinline {
+  ret i64 0
+}
+
 ; A trap would have HIP end the process. Instead the wave gives the others that
 ; fail time to say so, silences what runs after it, and ends.
 define void @__gpurunner_abort() alwaysinline noreturn cold {
@@ -71,7 +76,7 @@ wait:
   br i1 %isTime, label %stop, label %wait
 
 stop:
-  call void @__gpurunner_close_channel()
+  call void @__gpurunner_close_channel(i64 -1)
   call void @llvm.amdgcn.endpgm()
   unreachable
 }

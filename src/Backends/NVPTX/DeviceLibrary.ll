@@ -1,5 +1,7 @@
 ; The primitives of Lowering/Primitives.h, for NVIDIA's GPUs.
 
+declare void @__gpurunner_close_channel(i64)
+
 define i32 @__gpurunner_shuffle(i64 %mask, i32 %value, i32 %lane) alwaysinline convergent {
   %lanes = trunc i64 %mask to i32
   %result = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 %lanes, i32 %value, i32 %lane, i32 31)
@@ -28,20 +30,19 @@ define void @__gpurunner_sleep() alwaysinline {
   ret void
 }
 
-; A trap stops every thread, so the others that fail get time to say so.
+define i64 @__gpurunner_launch_id() alwaysinline {
+  %grid = call i64 asm "mov.u64 $0, %gridid;", "=l"() memory(none) nounwind willreturn
+  %id = add i64 %grid, 1
+  ret i64 %id
+}
+
+; A trap would ruin the context and stop the other threads that fail before they
+; say so, and the driver may lose it while other processes use the GPU. Instead
+; the thread silences later launches, and ends. Barriers and shuffles do not
+; wait for a thread that has.
 define void @__gpurunner_abort() noinline noreturn cold {
-entry:
-  %start = call i64 @llvm.nvvm.read.ptx.sreg.globaltimer()
-  br label %wait
-
-wait:
-  call void @llvm.nvvm.nanosleep(i32 500000)
-  %now = call i64 @llvm.nvvm.read.ptx.sreg.globaltimer()
-  %waited = sub i64 %now, %start
-  %isTime = icmp ugt i64 %waited, 5000000
-  br i1 %isTime, label %stop, label %wait
-
-stop:
-  call void @llvm.trap()
+  %launch = call i64 @__gpurunner_launch_id()
+  call void @__gpurunner_close_channel(i64 %launch)
+  call void @llvm.nvvm.exit()
   unreachable
 }

@@ -119,6 +119,8 @@ Status NVPTXBackend::link(llvm::Module &module, TargetMachine &,
   SmallVector<Function *> visible =
       options.stopsAtBitcode ? listDefinitions(module) : to_vector(kernels);
   markInlinePtx(module);
+  // The two use each other.
+  linkAssembly(module, deviceLibrary);
   linkMessageRing(module);
   linkAssembly(module, deviceLibrary);
   if (!options.stopsAtBitcode) {

@@ -1,9 +1,9 @@
-// An assertion is reported at its own line, and not as the trap that follows it.
+// An assertion is reported at its own line.
 
 // RUN: %exits 1 %cuda %s | FileCheck %s --implicit-check-not=error:
 
-// So it is if the driver never notices the trap.
-// RUN: FAKE_GPU_DEAF=1 %exits 1 %cuda %s --timeout 60 | FileCheck %s --implicit-check-not=error:
+// So it is if the other threads never end.
+// RUN: FAKE_GPU_STUCK=1 %exits 1 %cuda %s --timeout 60 | FileCheck %s --implicit-check-not=error:
 
 gpu.module @kernels {
   gpu.func @fail_assertion() kernel {
