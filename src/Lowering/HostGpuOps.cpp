@@ -36,26 +36,42 @@ private:
   }
 
   Value getToken();
+  Value enterStream(Value token);
 
   Operation *op;
 };
 } // namespace
 
+static bool hasToken(Operation *op) {
+  return op->getNumResults() && op->getResults().back().getType().isInteger(64);
+}
+
+/// Puts the op on the stream of `token`, which waits for the op's dependencies.
+Value HostOpLowering::enterStream(Value token) {
+  for (Value other : cast<gpu::AsyncOpInterface>(op).getAsyncDependencies())
+    if (other != token)
+      call("gpurunnerJoin", {}, {token, other});
+  if (hasToken(op))
+    op->getResults().back().replaceAllUsesWith(token);
+  return token;
+}
+
 /// The stream of the op, after it has joined the op's other dependencies.
 Value HostOpLowering::getToken() {
+  auto launch = dyn_cast<gpu::LaunchFuncOp>(op);
+  if (Value stream = launch ? launch.getAsyncObject() : Value())
+    return enterStream(
+        isa<LLVM::LLVMPointerType>(stream.getType())
+            ? LLVM::PtrToIntOp::create(*this, getI64Type(), stream)
+            : toI64(stream));
   // A token-free op follows all other work anyway.
-  if (!op->getNumResults() || !op->getResults().back().getType().isInteger(64))
+  if (!hasToken(op))
     return i64(noToken);
   ValueRange dependencies =
       cast<gpu::AsyncOpInterface>(op).getAsyncDependencies();
-  Value token = dependencies.empty()
-                    ? call("gpurunnerNewToken", getI64Type(), {})
-                    : dependencies.front();
-  for (Value other : dependencies)
-    if (other != token)
-      call("gpurunnerJoin", {}, {token, other});
-  op->getResults().back().replaceAllUsesWith(token);
-  return token;
+  return enterStream(dependencies.empty()
+                         ? call("gpurunnerNewToken", getI64Type(), {})
+                         : dependencies.front());
 }
 
 void HostOpLowering::lower(gpu::WaitOp wait) {
@@ -109,10 +125,6 @@ static bool isWide(Type type) {
 
 void HostOpLowering::lower(gpu::LaunchFuncOp launch) {
   Value token = getToken();
-  if (Value stream = launch.getAsyncObject())
-    token = isa<LLVM::LLVMPointerType>(stream.getType())
-                ? LLVM::PtrToIntOp::create(*this, getI64Type(), stream)
-                : toI64(stream);
 
   SmallVector<Value> shape;
   for (Value size :
@@ -190,6 +202,14 @@ LogicalResult HostOpLowering::run() {
       return op->emitError() << "the device cannot take the unranked " << type
                              << "; cast it to a ranked memref first";
   }
+
+  if (auto launch = dyn_cast<gpu::LaunchFuncOp>(op))
+    if (Value stream = launch.getAsyncObject();
+        stream && !stream.getType().isSignlessIntOrIndex() &&
+        !isa<LLVM::LLVMPointerType>(stream.getType()))
+      return op->emitError() << "a stream is a token, or a pointer or an "
+                                "integer from mgpuStreamCreate, unlike "
+                             << stream.getType();
 
   if (isSparseOp(op))
     return lowerSparseOp(op, getToken(), converter);
