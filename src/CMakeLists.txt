@@ -18,6 +18,8 @@ add_library(GpuRunnerLowering STATIC
   Frontend/Parser.cpp
   Frontend/Sites.cpp
   Frontend/SpirvModules.cpp
+  Lowering/Allocations.cpp
+  Lowering/Arrivals.cpp
   Lowering/Atomics.cpp
   Lowering/BufferEmitter.cpp
   Lowering/ConvertToLLVM.cpp

@@ -3,6 +3,7 @@
 
 #include "Lowering/Pipelines.h"
 #include "Lowering/LaunchFacts.h"
+#include "Lowering/RunTimeChecks.h"
 #include "Lowering/Search.h"
 #include "Sanitizer/Passes.h"
 
@@ -65,7 +66,6 @@ void gpurunner::populateCommonPipeline(OpPassManager &passes, ModuleOp module) {
     passes.addPass(createConvertLinalgToLoopsPass());
   if (usesDialect(module, "complex"))
     passes.addPass(createConvertComplexToStandardPass());
-  passes.addPass(memref::createExpandReallocPass());
   passes.addPass(memref::createExpandOpsPass());
   addStep(passes, "expand-odd-ops", expandOddOps);
   addStep(passes, "expand-atomics", expandAtomics);
@@ -88,6 +88,13 @@ void gpurunner::populateCommonPipeline(OpPassManager &passes, ModuleOp module) {
   passes.addPass(
       createConvertVectorToLLVMPass({.force32BitVectorIndices = false}));
   passes.addPass(createSCFToControlFlowPass());
+}
+
+static void populateAllocationChecks(OpPassManager &passes,
+                                     sanitizer::Setting setting) {
+  passes.addPass(memref::createExpandReallocPass());
+  addStep(passes, "check-allocations",
+          [=](ModuleOp module) { return checkAllocations(module, setting); });
 }
 
 /// Whether a loop or a branch passes on a token, a value or a group.
@@ -125,6 +132,7 @@ void gpurunner::populateHostPipeline(OpPassManager &passes, ModuleOp host,
   addStep(passes, "lower-host-asserts", lowerHostAsserts);
   addStep(passes, "number-memory-spaces", numberMemorySpaces);
   addStep(passes, "lower-host-gpu-ops", lowerHostGpuOps);
+  populateAllocationChecks(passes, {});
 
   populateCommonPipeline(passes, host);
   // This comes late, for folding would give its llvm.switch ops operands of
@@ -139,6 +147,10 @@ void gpurunner::populateHostPipeline(OpPassManager &passes, ModuleOp host,
 void gpurunner::populateKernelExpansions(OpPassManager &passes,
                                          const Target &target,
                                          std::vector<DeviceMessage> &messages) {
+  populateAllocationChecks(passes, {&messages});
+  addStep(passes, "check-arrivals", [&](ModuleOp module) {
+    return checkArrivals(module, {&messages}, /*doubtsUniform=*/false);
+  });
   addStep(passes, "lower-kernel-functions", lowerKernelFunctions);
   addStep(passes, "expand-messages",
           [&](ModuleOp module) { return expandMessages(module, messages); });

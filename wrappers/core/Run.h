@@ -45,7 +45,8 @@ public:
   /// Null unless that was asked for.
   HostHeap *getHeap() { return heap ? &*heap : nullptr; }
 
-  /// Compiled code uses a null block unchecked, so a later crash names this.
+  /// IR that is lowered already uses a null block unchecked, so a later crash
+  /// names this.
   void noteFailedAllocation(size_t bytes) { refusedBytes = bytes; }
 
   /// Lets go of the host memory that the program has registered, which may be

@@ -6,6 +6,7 @@
 #include "Frontend/Sites.h"
 #include "Lowering/Emitter.h"
 #include "Lowering/Pipelines.h"
+#include "Lowering/RunTimeChecks.h"
 
 #include "mlir/Conversion/NVGPUToNVVM/NVGPUToNVVM.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -115,6 +116,10 @@ void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
   if (sanitize)
     addStep(passes, "cpu-add-musters", [&](ModuleOp kernels) {
       return addMusters(kernels, target, messages);
+    });
+  else
+    addStep(passes, "cpu-check-arrivals", [&](ModuleOp kernels) {
+      return checkArrivals(kernels, {&messages}, /*doubtsUniform=*/true);
     });
   addStep(passes, "print-in-lockstep", printInLockstep);
   populateKernelExpansions(passes, target, messages);
