@@ -18,6 +18,8 @@ target_sources(GpuRunnerRuntime PRIVATE
   Heap.cpp
   Instance.cpp
   LogicalDevice.cpp
+  LoopAlarm.cpp
+  LoopCanary.cpp
   MessageBuffer.cpp
   Shader.cpp
   ShaderInterface.cpp

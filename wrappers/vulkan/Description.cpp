@@ -127,22 +127,16 @@ static uint64_t measureMemory(const VkPhysicalDeviceMemoryProperties &memory) {
   return bytes;
 }
 
-static std::string warnOfCutLoops(const Adapter &adapter) {
+bool vulkan::cutsLoopsShort(const Adapter &adapter) {
   // An old lavapipe gives its version only as text: "Mesa 22.3.6 (LLVM 15)".
   constexpr std::string_view prefix = "Mesa ";
   std::string_view info = adapter.v12.driverInfo;
-  if (adapter.v12.driverID != VK_DRIVER_ID_MESA_LLVMPIPE ||
-      !info.starts_with(prefix))
-    return "";
   int release = 0;
-  std::from_chars(info.data() + prefix.size(), info.data() + info.size(),
-                  release);
-  if (release >= firstSoundLavapipe)
-    return "";
-  return concat("this lavapipe, of ", info.substr(0, info.find(" (")),
-                ", silently ends a kernel's loops after about 65,535 trips; "
-                "that of Mesa ",
-                firstSoundLavapipe, " does not");
+  if (info.starts_with(prefix))
+    std::from_chars(info.data() + prefix.size(), info.data() + info.size(),
+                    release);
+  return adapter.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
+         release < firstSoundLavapipe;
 }
 
 DeviceDescription vulkan::describeAdapter(const Adapter &adapter) {
@@ -157,6 +151,5 @@ DeviceDescription vulkan::describeAdapter(const Adapter &adapter) {
   target.chip = Chip{adapter.properties.deviceName};
   return {.name = adapter.properties.deviceName,
           .memoryBytes = measureMemory(adapter.memory),
-          .target = std::move(target),
-          .warning = warnOfCutLoops(adapter)};
+          .target = std::move(target)};
 }

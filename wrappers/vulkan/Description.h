@@ -11,6 +11,8 @@ namespace gpurunner::vulkan {
 /// The target is complete: there is no table of Vulkan devices to add to it.
 DeviceDescription describeAdapter(const Adapter &adapter);
 Limits describeLimits(const Adapter &adapter);
+/// Whether its kernels need the canary of LoopCanary.h.
+bool cutsLoopsShort(const Adapter &adapter);
 
 } // namespace gpurunner::vulkan
 

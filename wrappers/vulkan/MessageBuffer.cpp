@@ -15,9 +15,9 @@ static constexpr MessageHeader emptyHeader{0, MessageHeader::noneDropped};
 static constexpr size_t maxWordsHeldBack = size_t(1) << 22;
 static constexpr size_t maxLaunchesBetweenWaits = 4096;
 static constexpr int tagShift = 16;
+static constexpr size_t maxSenders = UINT32_MAX >> tagShift;
 
-Status MessageBuffer::connect(const DeviceImage &image, Console &console,
-                              LaunchHeader &header) {
+Status MessageBuffer::connect(LaunchHeader &header) {
   std::scoped_lock lock(mutex);
   if (!memory) {
     GPURUNNER_LET(allocated,
@@ -25,10 +25,8 @@ Status MessageBuffer::connect(const DeviceImage &image, Console &console,
     memory = std::move(allocated);
     getHeader() = emptyHeader;
   }
-  senders.push_back({&image, &console});
   header.messages = context.heap.find(memory->address)->getDeviceAddress();
   header.capacity = capacity;
-  header.tag = senders.size() << tagShift;
   return {};
 }
 
@@ -67,29 +65,40 @@ Status MessageBuffer::waitAndReceive() {
 }
 
 void MessageBuffer::deliver() {
+  size_t culprit = senders.size();
   for (std::span<const uint64_t> rest = received; !rest.empty();) {
     auto record = std::bit_cast<MessageRecord>(rest.front());
     size_t sender = (record.tagAndCount >> tagShift) - 1;
     size_t count = record.tagAndCount & ((1 << tagShift) - 1);
     // A fault leaves records unfinished.
-    if (sender >= senders.size() || count >= rest.size())
+    if (sender >= senders.size() || count >= rest.size() ||
+        (hasFailed && sender != culprit))
       break;
-    senders[sender].console->post(*senders[sender].image, record.message,
-                                  rest.subspan(1, count));
+    auto [image, console] = senders[sender];
+    console->post(*image, record.message, rest.subspan(1, count));
+    if (record.message < image->messages.size() &&
+        image->messages[record.message].kind != DeviceMessage::Kind::Print) {
+      hasFailed = true;
+      culprit = sender;
+    }
     rest = rest.subspan(1 + count);
   }
   received.clear();
+  senders.clear();
 }
 
-Status MessageBuffer::post(bool mayPrint,
+Status MessageBuffer::post(Sender sender, bool mayPrint, LaunchHeader &header,
                            const std::function<Status()> &launch) {
   std::scoped_lock lock(mutex);
-  // Assertions need no such care: the first that fails ends the run.
-  if (mayPrint && numPrinting >= maxPrinting) {
+  // Assertions need no room kept for them: the first that fails ends the run.
+  bool lacksTags = senders.size() == maxSenders;
+  if (lacksTags || (mayPrint && numPrinting >= maxPrinting)) {
     GPURUNNER_TRY(waitAndReceive());
-    if (received.size() > maxWordsHeldBack)
+    if (lacksTags || received.size() > maxWordsHeldBack)
       deliver();
   }
+  senders.push_back(sender);
+  header.tag = senders.size() << tagShift;
   GPURUNNER_TRY(launch());
   numPrinting += mayPrint;
   lastUnreceived = context.timeline.getLast();
@@ -106,6 +115,12 @@ Status MessageBuffer::deliverUpTo(Serial serial) {
   Status status = waitAndReceive();
   deliver();
   return status;
+}
+
+void MessageBuffer::discard() {
+  std::scoped_lock lock(mutex);
+  (void)waitAndReceive();
+  received.clear();
 }
 
 void MessageBuffer::flush() {

@@ -15,25 +15,27 @@ class MessageBuffer {
 public:
   explicit MessageBuffer(Context &context) : context(context) {}
 
-  /// Fills in the way here for the launches of `image`. It and `console`
-  /// outlive them.
-  Status connect(const DeviceImage &image, Console &console,
-                 LaunchHeader &header);
-  /// Calls `launch`, which records a kernel that may post.
-  Status post(bool mayPrint, const std::function<Status()> &launch);
+  /// Both outlive the launches.
+  struct Sender {
+    const DeviceImage *image;
+    Console *console;
+  };
+
+  /// Fills in the way here.
+  Status connect(LaunchHeader &header);
+  /// Gives `header` a tag, and calls `launch`, which records a kernel with it.
+  Status post(Sender sender, bool mayPrint, LaunchHeader &header,
+              const std::function<Status()> &launch);
 
   /// Hands the console the messages of the batches up to `serial`, which have
   /// run. Output is otherwise held back, so that it appears at its wait.
   Status deliverUpTo(Serial serial);
   /// Hands it what can be had without waiting, as a failure ends the run.
   void flush();
+  /// Drops what has not been delivered.
+  void discard();
 
 private:
-  struct Sender {
-    const DeviceImage *image;
-    Console *console;
-  };
-
   MessageHeader &getHeader() const {
     return *reinterpret_cast<MessageHeader *>(memory->address);
   }
@@ -44,7 +46,10 @@ private:
   Context &context;
   std::mutex mutex;
   std::unique_ptr<Memory> memory;
+  /// One for each launch whose messages are not delivered, by its tag.
   std::vector<Sender> senders;
+  /// Whether a check has failed, after which no later launch is heard.
+  bool hasFailed = false;
 
   /// Of the first launch whose messages are not delivered, and of the last
   /// whose messages are not received. Each is 0 if there is none.

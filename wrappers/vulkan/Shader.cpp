@@ -4,6 +4,8 @@
 #include "vulkan/Shader.h"
 #include "vulkan/Batch.h"
 #include "vulkan/Capabilities.h"
+#include "vulkan/Description.h"
+#include "vulkan/LoopCanary.h"
 
 using namespace gpurunner;
 using namespace gpurunner::vulkan;
@@ -36,15 +38,16 @@ Status Shader::createStorageLayout() {
 
 Status Shader::initialize() {
   std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
-  size_t codeBytes = std::span(words).size_bytes();
-  bytes.copy(reinterpret_cast<char *>(words.data()), codeBytes);
+  bytes.copy(reinterpret_cast<char *>(words.data()),
+             std::span(words).size_bytes());
   GPURUNNER_LET(found, ShaderInterface::read(words));
   interface = std::move(found);
   GPURUNNER_TRY(checkCapabilities(interface, device.adapter));
+  isWatched = cutsLoopsShort(device.adapter) && addLoopCanary(words);
 
   VkShaderModuleCreateInfo moduleInfo{
       .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-      .codeSize = codeBytes,
+      .codeSize = std::span(words).size_bytes(),
       .pCode = words.data()};
   GPURUNNER_TRY(
       check(module.create(vkCreateShaderModule, device.get(), &moduleInfo),
@@ -55,10 +58,14 @@ Status Shader::initialize() {
     GPURUNNER_TRY(createStorageLayout());
     setLayout = storageLayout.get();
   }
+  VkPushConstantRange canary{VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                             sizeof(CanaryArguments)};
   VkPipelineLayoutCreateInfo layoutInfo{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
       .setLayoutCount = 1,
-      .pSetLayouts = &setLayout};
+      .pSetLayouts = &setLayout,
+      .pushConstantRangeCount = isWatched,
+      .pPushConstantRanges = &canary};
   return check(layout.create(vkCreatePipelineLayout, device.get(), &layoutInfo),
                "lay out the module's arguments");
 }

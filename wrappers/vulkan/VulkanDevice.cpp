@@ -39,12 +39,13 @@ public:
   }
 
   Result<std::unique_ptr<Queue>> createQueue(QueueKind) override {
-    return vulkan::createQueue(*context, messages);
+    return vulkan::createQueue(*context, messages, alarm);
   }
 
   Result<std::unique_ptr<Module>> load(const DeviceImage &image,
                                        Console &console) override {
-    auto module = std::make_unique<VulkanModule>(*context, messages, cache);
+    auto module =
+        std::make_unique<VulkanModule>(*context, messages, alarm, cache);
     GPURUNNER_TRY(module->initialize(image, console));
     return module;
   }
@@ -55,6 +56,7 @@ private:
   std::shared_ptr<Context> context;
   BlobCache *cache;
   MessageBuffer messages;
+  LoopAlarm alarm{*context};
 };
 } // namespace
 

@@ -11,8 +11,8 @@ using namespace gpurunner;
 using namespace gpurunner::vulkan;
 
 VulkanModule::VulkanModule(Context &context, MessageBuffer &messages,
-                           BlobCache *cache)
-    : context(context), messages(messages), cache(cache),
+                           LoopAlarm &alarm, BlobCache *cache)
+    : context(context), messages(messages), alarm(alarm), cache(cache),
       limits(describeLimits(context.device.adapter)) {}
 
 // This may be the last owner of pipelines that are still running.
@@ -44,8 +44,8 @@ Status VulkanModule::initialize(const DeviceImage &image, Console &console) {
     GPURUNNER_TRY(createGlobals());
   mayPrint = std::ranges::count(image.messages, DeviceMessage::Kind::Print,
                                 &DeviceMessage::kind);
-  return image.messages.empty() ? Status()
-                                : messages.connect(image, console, header);
+  sender = {&image, &console};
+  return image.messages.empty() ? Status() : messages.connect(header);
 }
 
 Result<std::unique_ptr<Kernel>> VulkanModule::load(const KernelInfo &info) {
@@ -96,6 +96,15 @@ static Status translateArguments(Heap &heap, const Launch &launch, char *to) {
   return {};
 }
 
+void VulkanKernel::dispatch(Batch &batch, VkPipeline pipeline,
+                            const Launch &launch) {
+  if (canary)
+    vkCmdPushConstants(batch.getCommands(), module.shader->getLayout(),
+                       VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(*canary),
+                       &*canary);
+  batch.addDispatch(pipeline, launch.shape.grid);
+}
+
 Status VulkanKernel::launchWithAddresses(VkPipeline pipeline,
                                          const Launch &launch) {
   size_t bytes = sizeof(LaunchHeader) + launch.arguments.size();
@@ -111,7 +120,7 @@ Status VulkanKernel::launchWithAddresses(VkPipeline pipeline,
     std::memcpy(uniforms, &module.header, sizeof(LaunchHeader));
     GPURUNNER_TRY(translateArguments(context.heap, launch,
                                      uniforms + sizeof(LaunchHeader)));
-    batch.addDispatch(pipeline, launch.shape.grid);
+    dispatch(batch, pipeline, launch);
     return {};
   };
   return context.timeline.record({.argumentBytes = bytes}, write);
@@ -189,7 +198,7 @@ Status VulkanKernel::launchWithDescriptors(VkPipeline pipeline,
   auto write = [&](Batch &batch) -> Status {
     GPURUNNER_TRY(batch.bindStorage(
         shader.getLayout(), shader.getStorageLayout(), buffers.descriptors));
-    batch.addDispatch(pipeline, launch.shape.grid);
+    dispatch(batch, pipeline, launch);
     return {};
   };
   GPURUNNER_TRY(module.context.timeline.record(
@@ -207,10 +216,15 @@ Status VulkanKernel::launch(const Launch &launch) {
   GPURUNNER_LET(pipeline,
                 shader.getPipeline(info.symbol, shader.specialize(launch.shape),
                                    module.cache));
+  if (shader.hasCanary()) {
+    GPURUNNER_LET(armed, module.alarm.arm(launch.site));
+    canary = armed;
+  }
   if (shader.getInterface().takesStorageBuffers())
     return launchWithDescriptors(pipeline, launch);
   auto record = [&] { return launchWithAddresses(pipeline, launch); };
   return module.header.messages
-             ? module.messages.post(module.mayPrint, std::ref(record))
+             ? module.messages.post(module.sender, module.mayPrint,
+                                    module.header, std::ref(record))
              : record();
 }

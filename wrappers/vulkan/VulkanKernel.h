@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_VULKAN_VULKANKERNEL_H
 #define GPURUNNER_VULKAN_VULKANKERNEL_H
 
+#include "vulkan/LoopAlarm.h"
 #include "vulkan/MessageBuffer.h"
 
 namespace gpurunner::vulkan {
@@ -10,7 +11,8 @@ namespace gpurunner::vulkan {
 class VulkanModule : public Module {
 public:
   /// `cache` may be null.
-  VulkanModule(Context &context, MessageBuffer &messages, BlobCache *cache);
+  VulkanModule(Context &context, MessageBuffer &messages, LoopAlarm &alarm,
+               BlobCache *cache);
   ~VulkanModule() override;
   Status initialize(const DeviceImage &image, Console &console);
 
@@ -23,11 +25,13 @@ private:
 
   Context &context;
   MessageBuffer &messages;
+  LoopAlarm &alarm;
   BlobCache *cache;
   Limits limits;
   std::shared_ptr<Shader> shader;
   std::unique_ptr<Memory> globals;
   LaunchHeader header{};
+  MessageBuffer::Sender sender{};
   bool mayPrint = false;
 };
 
@@ -44,12 +48,15 @@ public:
 
 private:
   Status checkShape(LaunchShape shape) const;
+  void dispatch(Batch &batch, VkPipeline pipeline, const Launch &launch);
   Status launchWithAddresses(VkPipeline pipeline, const Launch &launch);
   Status launchWithDescriptors(VkPipeline pipeline, const Launch &launch);
 
   VulkanModule &module;
   KernelInfo info;
   const ShaderInterface::EntryPoint &entryPoint;
+  /// Of the launch in hand, if the shader has a canary.
+  std::optional<CanaryArguments> canary;
 };
 
 } // namespace gpurunner::vulkan

@@ -10,8 +10,8 @@ using namespace gpurunner::vulkan;
 namespace {
 class VulkanQueue : public Queue {
 public:
-  VulkanQueue(Context &context, MessageBuffer &messages)
-      : context(context), messages(messages) {}
+  VulkanQueue(Context &context, MessageBuffer &messages, LoopAlarm &alarm)
+      : context(context), messages(messages), alarm(alarm) {}
 
   Status copy(char *to, const char *from, const Rows &rows) override {
     return advance(vulkan::copy(context, to, from, rows));
@@ -38,6 +38,11 @@ public:
   Status drain() override {
     Serial serial = last;
     GPURUNNER_TRY(context.timeline.wait(serial));
+    if (Status status = alarm.check(); status.failed()) {
+      // What the kernel has printed or asserted may come of its wrong values.
+      messages.discard();
+      return status;
+    }
     return messages.deliverUpTo(serial);
   }
 
@@ -59,11 +64,13 @@ private:
 
   Context &context;
   MessageBuffer &messages;
+  LoopAlarm &alarm;
   std::atomic<Serial> last = 0;
 };
 } // namespace
 
 std::unique_ptr<Queue> vulkan::createQueue(Context &context,
-                                           MessageBuffer &messages) {
-  return std::make_unique<VulkanQueue>(context, messages);
+                                           MessageBuffer &messages,
+                                           LoopAlarm &alarm) {
+  return std::make_unique<VulkanQueue>(context, messages, alarm);
 }

@@ -3,11 +3,13 @@
 #ifndef GPURUNNER_VULKAN_VULKANQUEUE_H
 #define GPURUNNER_VULKAN_VULKANQUEUE_H
 
+#include "vulkan/LoopAlarm.h"
 #include "vulkan/MessageBuffer.h"
 
 namespace gpurunner::vulkan {
 
-std::unique_ptr<Queue> createQueue(Context &context, MessageBuffer &messages);
+std::unique_ptr<Queue> createQueue(Context &context, MessageBuffer &messages,
+                                   LoopAlarm &alarm);
 
 } // namespace gpurunner::vulkan
 

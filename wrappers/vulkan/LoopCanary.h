@@ -1,0 +1,32 @@
+// Finds out whether an old lavapipe has cut a kernel's loops short.
+//
+// There, all the loops of a thread draw on one budget of 65,535 trips, and once
+// that is spent, each ends after its first trip. So a canary follows the
+// kernel: a short loop, which raises an alarm if it ends too soon. It
+// is added as a module is loaded, whoever compiled that.
+
+#ifndef GPURUNNER_VULKAN_LOOPCANARY_H
+#define GPURUNNER_VULKAN_LOOPCANARY_H
+
+#include <cstdint>
+#include <vector>
+
+namespace gpurunner::vulkan {
+
+/// The push constants of a module that has a canary.
+struct CanaryArguments {
+  /// The device address of a 32-bit word, in which the alarm leaves `mark`.
+  uint64_t alarm;
+  uint32_t mark;
+  /// The driver must not know this, or it would unroll the loop. It may still
+  /// peel a trip or two off.
+  uint32_t trips = 8;
+};
+
+/// Gives each entry point a canary if `words` has a loop, and returns whether
+/// it has. ShaderInterface::read() has accepted the module.
+bool addLoopCanary(std::vector<uint32_t> &words);
+
+} // namespace gpurunner::vulkan
+
+#endif // GPURUNNER_VULKAN_LOOPCANARY_H
