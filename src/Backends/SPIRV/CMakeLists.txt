@@ -25,6 +25,7 @@ target_sources(GpuRunnerCore PRIVATE
   TranslateDevice.cpp
   Translator.cpp
   Types.cpp
+  Zeros.cpp
 )
 
 # The machine is the one that the backend has LLVM optimise for. Clang would take the version of

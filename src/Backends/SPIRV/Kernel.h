@@ -95,6 +95,7 @@ Status lowerAccesses(Kernel &kernel);
 void legalizeFloats(Kernel &kernel);
 void expandIntrinsics(Kernel &kernel);
 Status legalizeTypes(Kernel &kernel);
+void protectZeros(Kernel &kernel);
 void structurize(Kernel &kernel);
 
 //===----------------------------------------------------------------------===//

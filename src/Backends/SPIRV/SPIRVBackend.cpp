@@ -168,6 +168,7 @@ static Status legalize(Kernel &kernel, GlobalData &globals) {
   legalizeFloats(kernel);
   expandIntrinsics(kernel);
   GPURUNNER_TRY(legalizeTypes(kernel));
+  protectZeros(kernel);
   structurize(kernel);
   return {};
 }

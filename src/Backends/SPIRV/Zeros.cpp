@@ -1,0 +1,79 @@
+// Lavapipe folds arithmetic on a float that it knows to be zero as if there
+// were no NaN, infinity or sign, whatever the module asks: x * 0 and even x / 0
+// come out as 0. It finds such zeros in unrolled loops and in memory too, so
+// any operand that could be one passes through an operation that it cannot
+// fold.
+
+#include "Backends/SPIRV/Kernel.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace gpurunner;
+using namespace gpurunner::vulkan;
+
+static bool isArithmetic(const Value *value) {
+  return value->getType()->isFloatingPointTy() &&
+         isa<BinaryOperator, IntrinsicInst>(value);
+}
+
+/// The result of arithmetic cannot be known once its own operands are hidden.
+/// Its sign can, and lavapipe then takes -0 for positive, and drops an `fabs`.
+static bool mustHide(const Use &operand) {
+  if (const auto *constant = dyn_cast<ConstantFP>(operand))
+    return constant->isZero();
+  const auto *call = dyn_cast<IntrinsicInst>(operand.getUser());
+  return operand->getType()->isFloatingPointTy() &&
+         (!isArithmetic(operand) ||
+          (call && call->getIntrinsicID() == Intrinsic::fabs));
+}
+
+static Value *toBits(IRBuilder<> &builder, Value *value) {
+  return builder.CreateBitCast(
+      value, builder.getIntNTy(value->getType()->getScalarSizeInBits()));
+}
+
+/// Lavapipe rounds a small negative f64 to +0.
+static void restoreSign(IntrinsicInst *rounding) {
+  SmallVector<Use *> uses(make_pointer_range(rounding->uses()));
+  IRBuilder<> builder(rounding->getNextNode());
+  Value *sign = builder.CreateAnd(toBits(builder, rounding->getArgOperand(0)),
+                                  APInt::getSignMask(64));
+  Value *restored = builder.CreateBitCast(
+      builder.CreateOr(toBits(builder, rounding), sign), rounding->getType());
+  for (Use *use : uses)
+    use->set(restored);
+}
+
+void vulkan::protectZeros(Kernel &kernel) {
+  if (!kernel.mayBeLavapipe())
+    return;
+  Function &function = kernel.function;
+  for (IntrinsicInst *call : collectAll<IntrinsicInst>(function))
+    if (call->getType()->isDoubleTy() &&
+        is_contained({Intrinsic::floor, Intrinsic::ceil, Intrinsic::trunc,
+                      Intrinsic::roundeven, Intrinsic::rint,
+                      Intrinsic::nearbyint},
+                     call->getIntrinsicID()))
+      restoreSign(call);
+
+  Value *zero = nullptr;
+  for (Instruction *instruction : collectAll(function)) {
+    if (!isArithmetic(instruction))
+      continue;
+    for (Use &operand : instruction->operands()) {
+      if (!mustHide(operand))
+        continue;
+      // No grid has 2^31 blocks in Z.
+      if (!zero) {
+        IRBuilder<> entry(&function.getEntryBlock().front());
+        zero = entry.CreateLShr(readId(entry, hook::gridSize, 2), 31);
+      }
+      IRBuilder<> builder(instruction);
+      Value *bits = toBits(builder, operand);
+      bits = builder.CreateXor(
+          bits, builder.CreateZExtOrTrunc(zero, bits->getType()));
+      operand.set(builder.CreateBitCast(bits, operand->getType()));
+    }
+  }
+}
