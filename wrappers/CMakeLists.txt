@@ -14,6 +14,7 @@ add_library(GpuRunnerRuntime STATIC
   core/Allocations.cpp
   core/Console.cpp
   core/CrashGuard.cpp
+  core/Descriptors.cpp
   core/Format.cpp
   core/Gpu.cpp
   core/Kernels.cpp

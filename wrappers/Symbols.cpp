@@ -2,10 +2,12 @@
 
 #include "sparse/Symbols.h"
 #include "compat/Compat.h"
+#include "core/Descriptors.h"
 #include "sanitizer/Sanitizer.h"
 
 void gpurunner::addBuiltInSymbols(SymbolTable &table) {
   addAbiSymbols(table);
+  addDescriptorSymbols(table);
   addLibcSymbols(table);
   addScalarUtilSymbols(table);
   addMemRefUtilSymbols(table);

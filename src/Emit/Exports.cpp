@@ -4,6 +4,7 @@
 #include "Emit/Exports.h"
 #include "Values/EntryCall.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -84,6 +85,47 @@ Value *CallBuilder::callRuntime(StringRef name, Type *result) {
   return CreateCall(wrapper.getParent()->getOrInsertFunction(
                         name, result, getPtrTy(), getPtrTy(), getPtrTy()),
                     {&embedded, &wrapper, words});
+}
+
+void gpurunner::checkDescriptors(const Signature &signature,
+                                 Function &wrapper) {
+  if (none_of(signature.arguments, std::mem_fn(&ValueType::isMemRef)))
+    return;
+  llvm::Module &module = *wrapper.getParent();
+  BasicBlock *body = &wrapper.getEntryBlock();
+  IRBuilder<> builder(
+      BasicBlock::Create(module.getContext(), "", &wrapper, body));
+  auto call = [&](StringRef name, Type *result, ArrayRef<Value *> arguments) {
+    auto *type = FunctionType::get(
+        result, map_to_vector(arguments, std::mem_fn(&Value::getType)), false);
+    return builder.CreateCall(module.getOrInsertFunction(name, type),
+                              arguments);
+  };
+  auto list = [&](ArrayRef<int64_t> numbers) -> Value * {
+    if (numbers.empty())
+      return ConstantPointerNull::get(builder.getPtrTy());
+    Constant *array = ConstantDataArray::get(module.getContext(), numbers);
+    return new GlobalVariable(module, array->getType(), /*isConstant=*/true,
+                              GlobalValue::PrivateLinkage, array);
+  };
+
+  call("gpurunnerAt", builder.getVoidTy(), builder.getInt32(signature.site));
+  uint64_t word = 0;
+  for (auto [number, type] : enumerate(signature.arguments)) {
+    if (type.isMemRef)
+      call("gpurunnerCheckDescriptor", builder.getVoidTy(),
+           {builder.CreateConstGEP1_64(builder.getInt64Ty(), wrapper.getArg(0),
+                                       word),
+            builder.getInt64(number), builder.getInt64(type.shape.size()),
+            builder.getInt64(type.offset), list(type.shape),
+            list(type.strides)});
+    word += countWords(type);
+  }
+  BasicBlock *exit = BasicBlock::Create(module.getContext(), "", &wrapper);
+  ReturnInst::Create(module.getContext(), exit);
+  builder.CreateCondBr(builder.CreateIsNotNull(
+                           call("gpurunnerFailed", builder.getInt32Ty(), {})),
+                       exit, body);
 }
 
 void gpurunner::addCFunction(const std::string &name,

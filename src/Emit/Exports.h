@@ -22,6 +22,9 @@ Result<std::vector<std::string>> nameExports(const CompiledProgram &program);
 
 Result<std::string> buildHeader(const CompiledProgram &program);
 
+/// Has `wrapper`, a WordsFunction, first hold each memref against its type.
+void checkDescriptors(const Signature &signature, llvm::Function &wrapper);
+
 /// `wrapper` is a WordsFunction, and `embedded` an Embedded.
 void addCFunction(const std::string &name, const Signature &signature,
                   llvm::Function &wrapper, llvm::GlobalVariable &embedded);

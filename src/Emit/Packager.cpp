@@ -91,9 +91,11 @@ gpurunner::buildPackage(LLVMContext &context, PackageRequest request) {
       readBitcode(request.program.host.object, context);
   hideDefinitions(*module);
   SmallVector<Function *> wrappers;
-  for (const Signature &signature : request.program.host.exports)
+  for (const Signature &signature : request.program.host.exports) {
     wrappers.push_back(addWordsWrapper(*module->getFunction(signature.symbol),
                                        !signature.results.empty()));
+    checkDescriptors(signature, *wrappers.back());
+  }
   Function *start = addStructorCalls(*module, /*areConstructors=*/true);
   Function *finish = addStructorCalls(*module, /*areConstructors=*/false);
 
