@@ -13,6 +13,9 @@
 
 using namespace gpurunner;
 
+/// How long a call that has failed waits for the work that it has started.
+static constexpr std::chrono::seconds patience(5);
+
 namespace {
 struct Call {
   WordsFunction function;
@@ -176,16 +179,21 @@ Status Program::call(Call &call) {
         hasReturned = true;
       },
       call.ownsProcess);
-  // The caller may free its buffers, and get other pages at their addresses.
-  if (shared)
-    run.unregisterHostMemory();
-  if (status.failed() || hasReturned)
-    return status;
-  call.exitStatus = run.getExitStatus();
+  if (!status.failed() && !hasReturned) {
+    call.exitStatus = run.getExitStatus();
+    if (!call.ownsProcess)
+      status = Failure(ExitStatus::Failed, concat("the function called exit(",
+                                                  *call.exitStatus, ")"));
+  }
   if (call.ownsProcess)
-    return {};
-  return Failure(ExitStatus::Failed,
-                 concat("the function called exit(", *call.exitStatus, ")"));
+    return status;
+  // The caller may free its buffers, and get other pages at their addresses.
+  if (!status.failed())
+    run.unregisterHostMemory();
+  else if (!run.awaitStragglers(patience))
+    status.failure().note("a task or a kernel of this call is still running, "
+                          "and may use the buffers that it was given");
+  return status;
 }
 
 /// Ends the session of `program`, and returns the error for its caller.

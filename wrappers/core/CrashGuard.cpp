@@ -27,21 +27,25 @@ struct Guard {
   size_t depth;
 };
 
-/// Lets the handler run when the thread's own stack is full.
+/// While it lives, the handler can run when the thread's own stack is full.
+/// Then the thread gets back the alternate stack that it had, if any.
 class SignalStack {
 public:
   SignalStack() {
+    constexpr size_t bytes = size_t(128) << 10;
+    static thread_local std::unique_ptr<char[]> memory(new char[bytes]);
     stack_t stack{memory.get(), 0, bytes};
-    sigaltstack(&stack, nullptr);
+    isSet = sigaltstack(&stack, &earlier) == 0;
   }
+  SignalStack(const SignalStack &) = delete;
   ~SignalStack() {
-    stack_t stack{nullptr, SS_DISABLE, 0};
-    sigaltstack(&stack, nullptr);
+    if (isSet)
+      sigaltstack(&earlier, nullptr);
   }
 
 private:
-  static constexpr size_t bytes = size_t(128) << 10;
-  std::unique_ptr<char[]> memory{new char[bytes]};
+  stack_t earlier{};
+  bool isSet;
 };
 } // namespace
 
@@ -126,7 +130,9 @@ static void installHandlers() {
 std::optional<Crash> gpurunner::callGuarded(const std::function<void()> &body) {
   static std::once_flag installed;
   std::call_once(installed, installHandlers);
-  static thread_local SignalStack signalStack;
+  std::optional<SignalStack> signalStack;
+  if (!innermost)
+    signalStack.emplace();
 
   Guard guard{};
   Guard *outer = std::exchange(innermost, &guard);

@@ -84,6 +84,13 @@ Status Gpu::registerHost(Range range) {
   return allocations.map(*device, range);
 }
 
+void Gpu::releaseHostMemory() {
+  console.setMuted(true);
+  if (device->sharesHostMemory())
+    (void)streams.drainAll();
+  unregisterAll();
+}
+
 Result<char *> Gpu::findDeviceAddress(Range range) {
   GPURUNNER_TRY(registerHost(range));
   return range.empty() || !device->canMap()

@@ -62,6 +62,9 @@ public:
     return allocations.unmap(allocations.getMappedRange(address));
   }
   void unregisterAll() { allocations.unmapAll(); }
+  /// After a failure: returns once no kernel is using the host's memory in
+  /// place.
+  void releaseHostMemory();
   /// Where kernels find `range`, which this registers if need be.
   Result<char *> findDeviceAddress(Range range);
   /// Stands in for `free`, since a device may still be using the block.

@@ -2,11 +2,15 @@
 
 #include "core/Run.h"
 
+#include <future>
+
 using namespace gpurunner;
 
 Run *Run::instance = nullptr;
 
 static thread_local SiteId currentSite = 0;
+/// Set on the threads of a TaskPool.
+static thread_local Run *runOfTask = nullptr;
 
 Run::Run(const CompiledProgram &program, std::unique_ptr<Gpu> gpu,
          Symbolizer symbolizer, Sanitizer *sanitizer)
@@ -18,6 +22,12 @@ Run::Run(const CompiledProgram &program, std::unique_ptr<Gpu> gpu,
 Run::~Run() {
   gpu.reset();
   instance = nullptr;
+}
+
+Run &Run::current() {
+  if (runOfTask)
+    return *runOfTask;
+  return instance ? *instance : getDefault();
 }
 
 void Run::setSite(SiteId site) { currentSite = site; }
@@ -64,9 +74,21 @@ void Run::callHostCode(const std::function<void()> &body) {
   fail(std::move(*failure));
 }
 
+bool Run::awaitStragglers(std::chrono::seconds patience) {
+  std::packaged_task<void()> wait([this] {
+    tasks.waitForRunningTasks();
+    // A crash may have left the lock held.
+    if (std::unique_lock lock(gpuMutex, std::try_to_lock); lock && gpu)
+      gpu->releaseHostMemory();
+  });
+  std::future<void> end = wait.get_future();
+  std::thread(std::move(wait)).detach();
+  return end.wait_for(patience) == std::future_status::ready;
+}
+
 void Run::unregisterHostMemory() {
-  // A crash may have left the lock held, and what it guards half changed.
-  if (std::unique_lock lock(gpuMutex, std::try_to_lock); lock && gpu)
+  std::scoped_lock lock(gpuMutex);
+  if (gpu)
     gpu->unregisterAll();
 }
 
@@ -86,7 +108,10 @@ void Run::exit(int status) {
 
 void Run::spawn(std::function<void()> task) {
   isConcurrent = true;
-  tasks.submit([this, task = std::move(task)] { callHostCode(task); });
+  tasks.submit([this, task = std::move(task)] {
+    runOfTask = this;
+    callHostCode(task);
+  });
 }
 
 Status Run::execute(const std::function<void()> &entry, bool ownsProcess) {

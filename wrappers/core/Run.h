@@ -9,6 +9,7 @@
 #include "core/TaskPool.h"
 
 #include <atomic>
+#include <chrono>
 
 namespace gpurunner {
 
@@ -25,7 +26,8 @@ public:
       Symbolizer symbolizer, Sanitizer *sanitizer = nullptr);
   ~Run();
 
-  static Run &current() { return instance ? *instance : getDefault(); }
+  /// A task keeps to the run that spawned it, though another has begun since.
+  static Run &current();
   /// A new run is the current one. This returns the one that was.
   static Run *exchangeCurrent(Run *run) { return std::exchange(instance, run); }
   /// For code that was not compiled by us, and so starts no run.
@@ -49,8 +51,12 @@ public:
   /// names this.
   void noteFailedAllocation(size_t bytes) { refusedBytes = bytes; }
 
+  /// After a failure, waits for the tasks and kernels that are still using the
+  /// host's memory, and unregisters that. Some never end, so this returns
+  /// whether they have.
+  bool awaitStragglers(std::chrono::seconds patience);
   /// Lets go of the host memory that the program has registered, which may be
-  /// another's to free. It follows execute(), whether or not that failed.
+  /// another's to free. It follows an execute() that did not fail.
   void unregisterHostMemory();
 
   /// Ends the program as `exit` would, from within its code.

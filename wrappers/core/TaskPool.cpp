@@ -77,6 +77,11 @@ void TaskPool::waitForTasks() {
   waitUntil([&] { return !numRunning && tasks.empty(); });
 }
 
+void TaskPool::waitForRunningTasks() {
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [&] { return !numRunning; });
+}
+
 void TaskPool::cancel() {
   update([&] { isCancelled = true; });
   hasWork.notify_all();

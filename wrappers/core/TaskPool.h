@@ -32,6 +32,8 @@ public:
 
   /// Ends every wait, and starts no more tasks.
   void cancel();
+  /// Blocks until the tasks that had started before that have ended.
+  void waitForRunningTasks();
 
 private:
   void grow();
