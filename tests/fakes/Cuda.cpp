@@ -76,6 +76,10 @@ int cuda::cuDeviceGetName(char *name, int size, int device) {
   return 0;
 }
 
+static bool hasConcurrentAccess() {
+  return !fake::getNumber("FAKE_GPU_WSL", 0);
+}
+
 int cuda::cuDeviceGetAttribute(int *value, int attribute, int) {
   ENTER(attribute);
   static const std::map<int, int> values = {
@@ -94,6 +98,7 @@ int cuda::cuDeviceGetAttribute(int *value, int attribute, int) {
       {deviceBusBits, 256},
       {deviceCapabilityMajor, getArch() / 10},
       {deviceCapabilityMinor, getArch() % 10},
+      {deviceConcurrentManaged, hasConcurrentAccess()},
       {deviceMaxSharedOptIn, maxSharedBytes}};
   if (!values.contains(attribute))
     return errorInvalidValue;
@@ -169,6 +174,19 @@ int cuda::cuMemAllocManaged(char **address, size_t bytes, unsigned) {
 int cuda::cuMemFree_v2(char *address) {
   ENTER_CONTEXT();
   return accept(gpu().release(address));
+}
+
+int cuda::cuMemHostAlloc(void **address, size_t bytes, unsigned flags) {
+  ENTER_CONTEXT(bytes, " bytes");
+  if (!(flags & hostAllocDeviceMap))
+    return errorInvalidValue;
+  return allocate(reinterpret_cast<char **>(address), bytes,
+                  MemoryKind::HostShared);
+}
+
+int cuda::cuMemFreeHost(void *address) {
+  ENTER_CONTEXT();
+  return accept(gpu().release(static_cast<char *>(address)));
 }
 
 int cuda::cuMemHostRegister_v2(void *host, size_t bytes, unsigned flags) {

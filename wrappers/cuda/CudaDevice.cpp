@@ -25,6 +25,13 @@ struct Allocation : Memory {
   size_t bytes;
 };
 
+struct PinnedAllocation : Memory {
+  PinnedAllocation(const Context &context, void *address)
+      : Memory(static_cast<char *>(address)), owned(context, address) {}
+
+  Owned<&Api::memFreeHost, void *> owned;
+};
+
 using Registration = Owned<&Api::memHostUnregister, void *>;
 
 struct Mapping : Memory {
@@ -129,6 +136,20 @@ Result<std::unique_ptr<Memory>> CudaDevice::allocate(size_t bytes,
         bytes <= available)
       return status.failure();
     return outOfMemory();
+  }
+
+  // Without concurrent access, as under WSL, the host faults on all managed
+  // memory while any kernel runs. Pinned memory has one address on both sides
+  // too.
+  int64_t isConcurrent = 1;
+  if (context.api.isCuda)
+    GPURUNNER_TRY(context.api.readAttributes(
+        context.device, {{deviceConcurrentManaged, &isConcurrent}}));
+  if (!isConcurrent) {
+    void *pinned = nullptr;
+    GPURUNNER_TRY(context.call(&Api::memHostAlloc, &pinned, bytes,
+                               hostAllocPortable | hostAllocDeviceMap));
+    return std::make_unique<PinnedAllocation>(context, pinned);
   }
 
   // The driver grants more managed memory than is free, and using it can hang
