@@ -61,9 +61,11 @@ Places Descriptor::list(Accessor &memory, int mode) const {
     while (format != Format::Coo && read(outer, line + 1) <= i &&
            memory.fault == fake::Fault::None)
       ++line;
-    int64_t row = format == Format::Coo ? read(outer, i) : line;
+    // Like the real one, this goes wrong where COO is not sorted by row.
+    if (format == Format::Coo)
+      line = std::max(line, read(outer, i));
     for (int64_t j = 0; j < side * side; ++j)
-      add(row * side + j / side, read(inner, i) * side + j % side,
+      add(line * side + j / side, read(inner, i) * side + j % side,
           i * side * side + j);
   }
   return places;

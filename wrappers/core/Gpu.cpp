@@ -62,6 +62,7 @@ Status Gpu::allocate(const Caller &caller, const Buffer &buffer, size_t bytes,
   GPURUNNER_LET(address,
                 allocations.allocate(*device, bytes, kind, caller.site));
   buffer.header->allocated = buffer.header->aligned = address;
+  sparseSession->getInspector().forget({address, address + bytes});
   if (sanitizer)
     sanitizer->declare(buffer, kind, caller.site);
   return {};
@@ -96,6 +97,11 @@ Result<char *> Gpu::findDeviceAddress(Range range) {
   return range.empty() || !device->canMap()
              ? range.begin
              : allocations.translate(*device, range);
+}
+
+bool Gpu::isDeviceOnly(char *address) {
+  const Allocations::Allocation *allocation = allocations.find(address);
+  return allocation && allocation->kind == MemoryKind::DeviceOnly;
 }
 
 Status Gpu::freeHost(void *block) {
@@ -145,6 +151,8 @@ Result<Stream *> Gpu::issue(const Caller &caller, Token token,
     Range range = Range::of(buffer);
     if (range.empty())
       continue;
+    if (buffer.isWritten)
+      sparseSession->getInspector().forget(range);
     GPURUNNER_LET(address, locate(range));
     if (address) {
       redirect(buffer, range, address);
@@ -216,6 +224,9 @@ Status Gpu::launch(const Caller &caller, Token token,
                    std::span<const Buffer> buffers) {
   GPURUNNER_TRY(checkLaunch(launch.shape, kernel.info, kernel.image->limits));
   GPURUNNER_LET(stream, issue(caller, token, buffers, /*mayStayOnHost=*/false));
+  // A launch that is lowered already does not say what it writes.
+  if (launch.argumentPointers)
+    sparseSession->getInspector().forgetAll();
   stream->addLaunch(caller.site);
   launch.site = &caller.site;
   launch.info = &kernel.info;

@@ -67,6 +67,7 @@ public:
   void releaseHostMemory();
   /// Where kernels find `range`, which this registers if need be.
   Result<char *> findDeviceAddress(Range range);
+  bool isDeviceOnly(char *address);
   /// Stands in for `free`, since a device may still be using the block.
   Status freeHost(void *block);
 

@@ -2,6 +2,7 @@ target_sources(GpuRunnerRuntime PRIVATE
   Abi.cpp
   Api.cpp
   Conversion.cpp
+  Indices.cpp
   Lane.cpp
   Matrix.cpp
   Mgpu.cpp

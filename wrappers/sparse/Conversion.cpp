@@ -133,7 +133,9 @@ Result<OwnedCsr> sparse::convertToCsr(const Lane &lane, const Matrix &matrix,
   Indices positions(csr.rows + 1), coordinates;
   std::vector<char> values;
   for (auto [row, column, source] : elements) {
-    ++positions[row + 1];
+    if (positions[row + 1]++ && coordinates.back() == column && !copy.duplicate)
+      copy.duplicate =
+          transpose ? std::pair(column, row) : std::pair(row, column);
     coordinates.push_back(column);
     std::copy_n(&original[source * width], width, std::back_inserter(values));
     copy.sources.push_back(source);

@@ -19,6 +19,8 @@ struct OwnedCsr {
   std::vector<std::unique_ptr<Memory>> memory;
   /// For each value, its place among those of the matrix that it came from.
   std::vector<int64_t> sources;
+  /// A row and a column at which that matrix has several values, if any.
+  std::optional<std::pair<int64_t, int64_t>> duplicate;
 };
 
 Result<OwnedCsr> convertToCsr(const Lane &lane, const Matrix &matrix,

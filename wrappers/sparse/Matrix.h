@@ -42,6 +42,8 @@ struct Matrix : Layout {
   Array positions, coordinates, values;
   /// The elements from one row to the next, if it is not sparse.
   int64_t pitch = 0;
+  /// Whether its indices can change only by ops that the runtime sees.
+  bool hasDeviceOnlyIndices = false;
 };
 
 /// A product whose matrices are at their addresses on the device.

@@ -62,8 +62,8 @@ static Result<Object> describe(const Cusparse &api, const Matrix &m) {
   }
 }
 
-/// Whether cuSPARSE has `routine` for the sparse operand `matrix` as it is.
-static bool isNative(Routine routine, const Matrix &matrix, Mode mode) {
+/// Whether cuSPARSE has `routine` for the format of the sparse `matrix`.
+static bool hasRoutine(Routine routine, const Matrix &matrix, Mode mode) {
   int64_t indexBytes = matrix.coordinates.elementBytes;
   if (matrix.positions.elementBytes != indexBytes || indexBytes < 4)
     return false;
@@ -81,10 +81,32 @@ static bool isNative(Routine routine, const Matrix &matrix, Mode mode) {
   return routine == Routine::SpMV || indexBytes == 4;
 }
 
+/// The products with dense operands add up whatever a line holds.
+static bool needsStrictOrder(Routine routine, const Matrix &matrix) {
+  return routine == Routine::SDDMM || routine == Routine::SpGEMM ||
+         matrix.format == Format::Bsr;
+}
+
+/// Whether cuSPARSE takes the sparse operand `matrix` as it is.
+static Result<bool> isNative(const Lane &lane, IndexInspector &inspector,
+                             Routine routine, const Matrix &matrix, Mode mode) {
+  if (!hasRoutine(routine, matrix, mode))
+    return false;
+  GPURUNNER_LET(order, inspector.inspect(lane, matrix));
+  return order >=
+         (needsStrictOrder(routine, matrix) ? Order::Strict : Order::ByLine);
+}
+
 /// Replaces an operand with a copy that cuSPARSE takes, and returns its owner.
-static Result<OwnedCsr> convert(const Lane &lane, Matrix &matrix, Mode &mode) {
+static Result<OwnedCsr> convert(const Lane &lane, Routine routine,
+                                Matrix &matrix, Mode &mode) {
   bool transpose = mode == Mode::Transposed;
   GPURUNNER_LET(copy, convertToCsr(lane, matrix, transpose));
+  if (copy.duplicate && needsStrictOrder(routine, copy.matrix))
+    return Failure(ExitStatus::Failed,
+                   concat("a sparse operand has two entries at (",
+                          copy.duplicate->first, ", ", copy.duplicate->second,
+                          "), and this op takes only one; add them up first"));
   matrix = copy.matrix;
   if (transpose)
     mode = Mode::Plain;
@@ -120,20 +142,23 @@ static Status issue(Lane &lane, const Operands &operands) {
   return run(api.sddmmSize, api.sddmm, operands.modeA, operands.modeB);
 }
 
-Status sparse::accumulate(Lane &lane, const Operands &operands) {
+Status sparse::accumulate(Lane &lane, IndexInspector &inspector,
+                          const Operands &operands) {
   if (!operands.a.countValues() || !operands.c.countValues())
     return {};
   Operands converted = operands;
   bool isSampled = operands.routine == Routine::SDDMM;
   Mode plain = Mode::Plain, &mode = isSampled ? plain : converted.modeA;
   Matrix &matrix = isSampled ? converted.c : converted.a;
-  if (isNative(operands.routine, matrix, mode)) {
+  GPURUNNER_LET(isTaken,
+                isNative(lane, inspector, operands.routine, matrix, mode));
+  if (isTaken) {
     // What it takes in BSR also depends on its version, the types and the GPU.
     Status status = issue(lane, operands);
     if (!status.failed() || matrix.format != Format::Bsr)
       return status;
   }
-  GPURUNNER_LET(copy, convert(lane, matrix, mode));
+  GPURUNNER_LET(copy, convert(lane, operands.routine, matrix, mode));
   GPURUNNER_TRY(issue(lane, converted));
   return isSampled ? writeValuesBack(lane, copy, operands.c)
                    : lane.queue.drain();
@@ -177,7 +202,8 @@ static Status issueSpGEMM(Lane &lane, const Operands &operands,
   return lane.queue.drain();
 }
 
-Result<OwnedCsr> sparse::multiplySparse(Lane &lane, Operands operands) {
+Result<OwnedCsr> sparse::multiplySparse(Lane &lane, IndexInspector &inspector,
+                                        Operands operands) {
   const Matrix &c = operands.c;
   OwnedCsr result{{{Format::Csr, c.element, c.rows, c.columns, 0}}};
   Array &positions = result.matrix.positions;
@@ -192,8 +218,10 @@ Result<OwnedCsr> sparse::multiplySparse(Lane &lane, Operands operands) {
   std::vector<OwnedCsr> copies;
   for (auto [matrix, mode] : {std::pair(&operands.a, &operands.modeA),
                               std::pair(&operands.b, &operands.modeB)}) {
-    if (!isNative(Routine::SpGEMM, *matrix, *mode)) {
-      GPURUNNER_LET(copy, convert(lane, *matrix, *mode));
+    GPURUNNER_LET(isTaken,
+                  isNative(lane, inspector, Routine::SpGEMM, *matrix, *mode));
+    if (!isTaken) {
+      GPURUNNER_LET(copy, convert(lane, Routine::SpGEMM, *matrix, *mode));
       copies.push_back(std::move(copy));
     }
   }

@@ -72,6 +72,9 @@ Status Session::issue(const Turn &turn, std::initializer_list<Use> uses,
   std::vector<Buffer> buffers;
   for (auto [matrix, writesValues, writesIndices] : uses) {
     GPURUNNER_LET(lengths, matrix.measureArrays());
+    matrix.hasDeviceOnlyIndices =
+        turn.gpu.isDeviceOnly(matrix.positions.data) &&
+        turn.gpu.isDeviceOnly(matrix.coordinates.data);
     for (size_t i = 0; Array *array : matrix.getArrays()) {
       views.push_back({{array->data, array->data, 0}, lengths[i++], 1, array});
       buffers.push_back(
@@ -101,7 +104,7 @@ Status Session::multiply(const Turn &turn, const Product &product) {
                [&](Lane &lane) {
                  return operands.a.isTwoOfFour()
                             ? accumulateTwoOfFour(lane, operands)
-                            : accumulate(lane, operands);
+                            : accumulate(lane, inspector, operands);
                });
 }
 
@@ -109,7 +112,7 @@ Status Session::compute(const Turn &turn, Id state, const Product &product) {
   GPURUNNER_LET(operands, gather(product));
   GPURUNNER_LET(kept, findSpGEMM(state));
   return issue(turn, {{operands.a}, {operands.b}}, [&](Lane &lane) -> Status {
-    GPURUNNER_LET(result, multiplySparse(lane, operands));
+    GPURUNNER_LET(result, multiplySparse(lane, inspector, operands));
     matrices.at(product.c).entries = result.matrix.entries;
     *kept = std::move(result);
     return {};

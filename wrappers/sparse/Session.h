@@ -5,6 +5,7 @@
 
 #include "core/Gpu.h"
 #include "sparse/Conversion.h"
+#include "sparse/Indices.h"
 
 namespace gpurunner::sparse {
 
@@ -29,6 +30,8 @@ public:
   Status compute(const Turn &turn, Id state, const Product &product);
   Status copy(const Turn &turn, Id state, Id c);
 
+  IndexInspector &getInspector() { return inspector; }
+
 private:
   struct Use {
     Matrix &matrix;
@@ -42,6 +45,7 @@ private:
                const std::function<Status(Lane &)> &work);
 
   Libraries libraries;
+  IndexInspector inspector;
   std::map<Queue *, Lane> lanes;
   std::map<Id, Matrix> matrices;
   /// With its result, once that has been computed.
