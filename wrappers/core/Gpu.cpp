@@ -194,12 +194,27 @@ Status Gpu::copy(const Caller &caller, Token token, const Buffer &to,
            !mirrors.overlaps(range);
   };
   bool toIsPlain = isPlain(to), fromIsPlain = isPlain(from);
+  // No driver defines a copy between ranges that overlap.
+  size_t stagedBytes = 0;
+  std::unique_ptr<Memory> stage;
+  if (Range::of(to).overlaps(Range::of(from))) {
+    stagedBytes = countDenseBytes(to);
+    GPURUNNER_LET(memory, allocations.obtain(*device, stagedBytes,
+                                             MemoryKind::DeviceOnly));
+    stage = std::move(memory);
+  }
   GPURUNNER_LET(stream, issue(caller, token, std::array{to, from},
                               /*mayStayOnHost=*/!toIsPlain || !fromIsPlain));
   if (watcher)
     GPURUNNER_TRY(
         watcher->copy({*stream->queue, token, caller.site}, to, from));
-  GPURUNNER_TRY(copyStrided(*stream->queue, to, from));
+  if (stage) {
+    Status status = copyThrough(*stream->queue, to, from, stage->address);
+    GPURUNNER_TRY(allocations.discard(std::move(stage), stagedBytes));
+    GPURUNNER_TRY(status);
+  } else {
+    GPURUNNER_TRY(copyStrided(*stream->queue, to, from));
+  }
 
   // A copy is done with plain host memory when it returns, as in CUDA. A
   // driver has taken its own copy of the source by now.

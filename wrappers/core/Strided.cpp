@@ -76,6 +76,22 @@ Status gpurunner::copyStrided(Queue &queue, const Buffer &to,
                    });
 }
 
+size_t gpurunner::countDenseBytes(const Buffer &buffer) {
+  return std::reduce(buffer.sizes().begin(), buffer.sizes().end(),
+                     buffer.elementBytes, std::multiplies());
+}
+
+Status gpurunner::copyThrough(Queue &queue, const Buffer &to,
+                              const Buffer &from, char *stage) {
+  std::vector<Axis> in = getAxes(to, from), out = in;
+  int64_t stride = to.elementBytes;
+  for (size_t i = in.size(); i--; stride *= in[i].size)
+    in[i].toStride = out[i].fromStride = stride;
+  auto copy = std::bind_front(&Queue::copy, &queue);
+  GPURUNNER_TRY(visitRows(in, to.elementBytes, stage, from.data(), copy));
+  return visitRows(out, to.elementBytes, to.data(), stage, copy);
+}
+
 Status gpurunner::fillStrided(Queue &queue, const Buffer &to,
                               const void *element) {
   const auto *bytes = static_cast<const std::byte *>(element);

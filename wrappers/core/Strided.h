@@ -9,6 +9,11 @@ namespace gpurunner {
 
 /// The two buffers have the same sizes, none of them 0.
 Status copyStrided(Queue &queue, const Buffer &to, const Buffer &from);
+/// The same for buffers that may overlap, by way of a `stage` of
+/// countDenseBytes().
+Status copyThrough(Queue &queue, const Buffer &to, const Buffer &from,
+                   char *stage);
+size_t countDenseBytes(const Buffer &buffer);
 
 Status fillStrided(Queue &queue, const Buffer &to, const void *element);
 
