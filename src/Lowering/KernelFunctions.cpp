@@ -136,6 +136,33 @@ static void lowerCopy(memref::CopyOp copy) {
   copy.erase();
 }
 
+/// Backends take an external global for dynamic workgroup memory, and any other
+/// for static. In the source it is the size that tells, whatever the linkage.
+static LogicalResult linkWorkgroupGlobals(ModuleOp module) {
+  for (auto global : module.getOps<memref::GlobalOp>()) {
+    if (!isWorkgroupMemory(global.getType()))
+      continue;
+    if (!global.getType().getNumElements()) {
+      global.removeInitialValueAttr();
+      global.setPublic();
+    } else if (global.isExternal() || global.isUninitialized()) {
+      global.setInitialValueAttr(UnitAttr::get(module.getContext()));
+    } else {
+      return global.emitError("workgroup memory cannot have an initial value");
+    }
+  }
+  for (auto global : module.getOps<LLVM::GlobalOp>()) {
+    auto array = dyn_cast<LLVM::LLVMArrayType>(global.getGlobalType());
+    if (global.getAddrSpace() != workgroupAddressSpace || !array ||
+        array.getNumElements())
+      continue;
+    global.removeValueAttr();
+    global.getInitializerRegion().getBlocks().clear();
+    global.setLinkage(LLVM::Linkage::External);
+  }
+  return success();
+}
+
 static LogicalResult lowerWorkgroupMemory(ModuleOp module) {
   for (Operation *op : collect<memref::AllocOp, memref::AllocaOp>(module)) {
     auto type = cast<MemRefType>(op->getResult(0).getType());
@@ -153,18 +180,7 @@ static LogicalResult lowerWorkgroupMemory(ModuleOp module) {
       dealloc.erase();
   llvm::for_each(collect<gpu::DynamicSharedMemoryOp>(module),
                  lowerDynamicMemory);
-
-  // Without an initial value a global is external, and only dynamic workgroup
-  // memory, which has no size, can be that.
-  for (auto global : module.getOps<memref::GlobalOp>()) {
-    if (!isWorkgroupMemory(global.getType()))
-      continue;
-    if (!global.isExternal() && !global.isUninitialized())
-      return global.emitError("workgroup memory cannot have an initial value");
-    if (global.getType().getNumElements())
-      global.setInitialValueAttr(UnitAttr::get(module.getContext()));
-  }
-  return success();
+  return linkWorkgroupGlobals(module);
 }
 
 LogicalResult gpurunner::lowerKernelFunctions(ModuleOp module) {

@@ -1,10 +1,13 @@
 // An index is compared as unsigned, which refuses a negative one too.
 
 #include "Sanitizer/BoundsEmitter.h"
+#include "Lowering/Passes.h"
+#include "Lowering/Primitives.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -20,6 +23,8 @@ Point BoundsEmitter::toPoint(ArrayRef<OpFoldResult> numbers) {
 }
 
 Point BoundsEmitter::getShape(Value memref) {
+  if (!setting.isHost())
+    memref = spanDynamicMemory(*this, memref);
   return toPoint(memref::getMixedSizes(*this, getLoc(), memref));
 }
 
@@ -111,6 +116,29 @@ void BoundsEmitter::forEachLane(Value mask, function_ref<void(Int)> body) {
          [&] { body(lane); });
     return Value();
   });
+}
+
+Value sanitizer::spanDynamicMemory(Emitter &emit, Value memref) {
+  auto global = memref.getDefiningOp<memref::GetGlobalOp>();
+  MemRefType type = global ? global.getType() : MemRefType();
+  if (!type || !isWorkgroupMemory(type) || !type.getRank() ||
+      type.getDimSize(0))
+    return memref;
+  SmallVector<int64_t> shape(type.getShape()), strides = computeStrides(shape);
+  auto rowBytes =
+      strides.front() *
+      llvm::PowerOf2Ceil(DataLayout().getTypeSize(type.getElementType()));
+  if (!rowBytes)
+    return memref;
+  Int bytes =
+      emit.wrap(emit.call(primitive::dynamicBytes, emit.getI32Type(), {}));
+  SmallVector<OpFoldResult> sizes =
+      getAsIndexOpFoldResult(emit.getContext(), shape);
+  sizes.front() = Value(bytes.toIndex() / rowBytes);
+  shape.front() = ShapedType::kDynamic;
+  return memref::ReinterpretCastOp::create(
+      emit, type.clone(shape), memref, emit.getIndexAttr(0), sizes,
+      getAsIndexOpFoldResult(emit.getContext(), strides));
 }
 
 SmallVector<Operation *> sanitizer::findMemRefUsers(ModuleOp module) {

@@ -49,6 +49,11 @@ protected:
   mlir::Value flatten(mlir::Value vector);
 };
 
+/// A workgroup global of length 0 stands for dynamic workgroup memory. This
+/// gives it the length that the launch leaves room for, and leaves any other
+/// `memref` as it is.
+mlir::Value spanDynamicMemory(Emitter &emit, mlir::Value memref);
+
 llvm::SmallVector<mlir::Operation *> findMemRefUsers(mlir::ModuleOp module);
 
 } // namespace gpurunner::sanitizer

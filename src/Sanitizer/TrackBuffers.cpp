@@ -4,7 +4,7 @@
 #include "Frontend/Sites.h"
 #include "Lowering/BufferEmitter.h"
 #include "Lowering/Passes.h"
-#include "Sanitizer/FindingEmitter.h"
+#include "Sanitizer/BoundsEmitter.h"
 #include "gpurunner/SanitizerAbi.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -57,6 +57,8 @@ void Tracker::declare(Value memref, Storage storage) {
     return;
   setInsertionPointAfterValue(memref);
   Operation *allocation = findAllocation(memref);
+  if (!setting.isHost())
+    memref = spanDynamicMemory(*this, memref);
   call("gpurunnerSanitizeDeclare", {},
        {storeBuffer(memref), i32(int(storage)),
         getSite(allocation ? allocation : op)});
