@@ -47,6 +47,9 @@ void gpurunnerSanitizeAccess(char *address, int64_t bytes, int32_t kind,
                              const char *value, SiteId site);
 /// Comes before a `memcpy`.
 void gpurunnerSanitizeCopy(char *to, char *from, int64_t bytes, SiteId site);
+/// Takes the place of a `memref.copy`, whose shapes agree.
+void gpurunnerSanitizeCopyBuffer(const Buffer *to, const Buffer *from,
+                                 SiteId site);
 /// Comes after an atomic read.
 void gpurunnerSanitizeAcquire(char *address);
 void gpurunnerSanitizeFence(int32_t isForBlockOnly);

@@ -6,9 +6,12 @@
 #include "Sanitizer/Passes.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Support/xxhash.h"
 
@@ -45,11 +48,30 @@ static LogicalResult putNamesInLocations(ModuleOp module) {
   return success();
 }
 
+/// A `linalg.copy` that converts nothing only moves its elements, so it may
+/// move those that nothing wrote.
+static LogicalResult exposeCopies(ModuleOp module) {
+  for (auto copy : collect<linalg::CopyOp>(module)) {
+    Value from = copy.getInputs().front(), to = copy.getOutputs().front();
+    auto type = dyn_cast<MemRefType>(from.getType());
+    if (!type || type.getElementType() != getElementTypeOrSelf(to) ||
+        failed(verifyCompatibleShape(type, to.getType())))
+      continue;
+    Emitter emit(copy);
+    emit.setLoc(NameLoc::get(copy->getName().getIdentifier(), copy.getLoc()));
+    memref::CopyOp::create(emit, from, to);
+    copy.erase();
+  }
+  return success();
+}
+
 void sanitizer::populatePipeline(OpPassManager &passes, ModuleOp module,
                                  Setting setting) {
   addStep(passes, "number-memory-spaces", numberMemorySpaces);
-  if (setting.hasRuntime)
+  if (setting.hasRuntime) {
     addStep(passes, "sanitizer-keep-loads", keepLoads);
+    addStep(passes, "sanitizer-expose-copies", exposeCopies);
+  }
   auto add = [&](StringRef name, auto *step) {
     addStep(passes, name, [=](ModuleOp code) { return step(code, setting); });
   };

@@ -29,6 +29,7 @@ private:
   void use(Value memref, Use use);
   void track(func::CallOp call);
   void track(memref::DeallocOp dealloc);
+  void track(memref::CopyOp copy);
   void fenceIfReleasing(LLVM::AtomicOrdering ordering,
                         std::optional<StringRef> scope);
   Value getSite(Operation *place) { return i32(getSiteId(place->getLoc())); }
@@ -96,6 +97,17 @@ void Tracker::track(memref::DeallocOp dealloc) {
        [&] { op->moveBefore(getInsertionBlock(), getInsertionPoint()); });
 }
 
+/// As loads and stores, a copy would count as a use of the elements that
+/// nothing wrote. So the runtime makes it.
+void Tracker::track(memref::CopyOp copy) {
+  if (!llvm::all_of(copy->getOperands(), hasDescriptor))
+    return;
+  call("gpurunnerSanitizeCopyBuffer", {},
+       {storeBuffer(copy.getTarget()), storeBuffer(copy.getSource()),
+        getSite(op)});
+  copy.erase();
+}
+
 /// In LLVM IR even `memref.atomic_rmw` releases, though on a GPU it does not.
 void Tracker::fenceIfReleasing(LLVM::AtomicOrdering ordering,
                                std::optional<StringRef> scope) {
@@ -120,18 +132,8 @@ void Tracker::run() {
         setInsertionPointAfter(view);
         call("gpurunnerSanitizeView", {}, storeBuffer(view));
       })
-      .Case<func::CallOp, memref::DeallocOp>([&](auto one) { track(one); })
-      .Case([&](memref::CopyOp copy) {
-        // Between dense buffers it becomes a memcpy, and in a kernel a loop.
-        if (!setting.isHost() ||
-            llvm::all_of(op->getOperandTypes(), [](Type type) {
-              auto ranked = dyn_cast<MemRefType>(type);
-              return ranked && ranked.getLayout().isIdentity();
-            }))
-          return;
-        use(copy.getSource(), Use::Read);
-        use(copy.getTarget(), Use::Write);
-      })
+      .Case<func::CallOp, memref::DeallocOp, memref::CopyOp>(
+          [&](auto one) { track(one); })
       .Case<LLVM::AtomicRMWOp, LLVM::StoreOp>([&](auto one) {
         fenceIfReleasing(one.getOrdering(), one.getSyncscope());
       })

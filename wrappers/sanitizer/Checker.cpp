@@ -74,17 +74,22 @@ Status Checker::access(const Agent &agent, Range range, AccessKind kind,
   return {};
 }
 
+Status Checker::copyOut(const Agent &agent, Range from, SiteId site) {
+  Region *source = from.empty() ? nullptr : regions.find(from.begin);
+  if (!source)
+    return {};
+  Access read = agent.thread.makeAccess(AccessKind::Read, site);
+  GPURUNNER_TRY(touch(agent, *source, from, read, nullptr));
+  return source->shadow.isAllUnwritten()
+             ? checkWritten(agent, *source, from, read)
+             : Status();
+}
+
 Status Checker::copy(const Agent &agent, Range to, char *from, SiteId site) {
   if (to.empty())
     return {};
+  GPURUNNER_TRY(copyOut(agent, {from, from + to.size()}, site));
   Region *source = regions.find(from), *target = regions.find(to.begin);
-  if (source) {
-    Range range{from, from + to.size()};
-    Access read = agent.thread.makeAccess(AccessKind::Read, site);
-    GPURUNNER_TRY(touch(agent, *source, range, read, nullptr));
-    if (source->shadow.isAllUnwritten())
-      GPURUNNER_TRY(checkWritten(agent, *source, range, read));
-  }
   if (!target)
     return {};
   // Only threads may write one value together.

@@ -33,6 +33,8 @@ public:
   /// What nothing wrote may be copied along with what something did.
   Status copy(const Agent &agent, Range to, char *from, SiteId site);
   Status copy(const Agent &agent, const Layout &to, const Layout &from);
+  /// The half of a copy that reads.
+  Status copyOut(const Agent &agent, Range from, SiteId site);
   Status use(const Agent &agent, const Layout &buffer, Use use, SiteId site);
   /// Frees `region`, which has its `deallocSite`.
   Status dealloc(const Agent &agent, Region &region,

@@ -6,6 +6,8 @@
 #include "core/Symbols.h"
 #include "sanitizer/BlockWatch.h"
 
+#include <cstring>
+
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
 using Agent = const Checker::Agent &;
@@ -39,17 +41,20 @@ static Site resolve(const Checker &checker, SiteId site) {
                : checker.program.site(site);
 }
 
+/// A kernel's stack may lie where a buffer on the host's stack once did.
+static bool isPrivate(const BlockWatch &block, const char *address) {
+  return address > __builtin_frame_address(0) &&
+         address < block.launch.stackTop;
+}
+
 void sanitizer::gpurunnerSanitizeAccess(char *address, int64_t bytes,
                                         int32_t kind, const char *value,
                                         SiteId site) {
-  if (BlockWatch *block = BlockWatch::current()) {
-    // A kernel's stack may lie where a buffer on the host's stack once did.
-    bool isOnStack = address > __builtin_frame_address(0) &&
-                     address < block->launch.stackTop;
-    if (isOnStack || (AccessKind(kind) == AccessKind::Read &&
-                      block->isRoutineRead(address, bytes, site)))
+  if (BlockWatch *block = BlockWatch::current())
+    if (isPrivate(*block, address) ||
+        (AccessKind(kind) == AccessKind::Read &&
+         block->isRoutineRead(address, bytes, site)))
       return;
-  }
   forCaller([&](Checker &checker, Agent agent) {
     return checker.access(agent, {address, address + bytes}, AccessKind(kind),
                           value, site);
@@ -58,9 +63,28 @@ void sanitizer::gpurunnerSanitizeAccess(char *address, int64_t bytes,
 
 void sanitizer::gpurunnerSanitizeCopy(char *to, char *from, int64_t bytes,
                                       SiteId site) {
+  BlockWatch *block = BlockWatch::current();
+  if (block && isPrivate(*block, from))
+    return gpurunnerSanitizeAccess(to, bytes, int(AccessKind::Write), from,
+                                   site);
   forCaller([&](Checker &checker, Agent agent) {
-    return checker.copy(agent, {to, to + bytes}, from, site);
+    return block && isPrivate(*block, to)
+               ? checker.copyOut(agent, {from, from + bytes}, site)
+               : checker.copy(agent, {to, to + bytes}, from, site);
   });
+}
+
+void sanitizer::gpurunnerSanitizeCopyBuffer(const Buffer *to,
+                                            const Buffer *from, SiteId site) {
+  auto copyRun = [&](int64_t target, int64_t source, int64_t bytes) {
+    gpurunnerSanitizeCopy(to->data() + target, from->data() + source, bytes,
+                          site);
+    if (!BlockWatch::current() && Run::current().hasFailed())
+      return false;
+    std::memmove(to->data() + target, from->data() + source, bytes);
+    return true;
+  };
+  Layout(*to).forEachRun(Layout(*from), copyRun);
 }
 
 void sanitizer::gpurunnerSanitizeAcquire(char *address) {
@@ -187,6 +211,7 @@ void sanitizer::gpurunnerSanitizeReport(const char *format,
 void Sanitizer::addSymbols(SymbolTable &table) {
   GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeAccess);
   GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeCopy);
+  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeCopyBuffer);
   GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeAcquire);
   GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeFence);
   GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeExpectPartialOrder);
