@@ -150,12 +150,13 @@ bool gpurunner::hasBlocks(Type type) {
   return encoding && !encoding.isPermutation();
 }
 
-/// The sparsifier crashes on a union with a matrix of blocks, and on one beside
-/// another sparse tensor.
-static bool mergesBlocks(linalg::GenericOp op, Operation *accumulation) {
+/// The sparsifier crashes on a matrix of blocks, except in a sum of products
+/// with dense tensors.
+static bool mishandlesBlocks(linalg::GenericOp op, Operation *accumulation) {
   if (llvm::none_of(op->getOperandTypes(), hasBlocks))
     return false;
-  return llvm::count_if(op->getOperandTypes(), getSparseTensorEncoding) > 1 ||
+  return op.getNumReductionLoops() == 0 ||
+         llvm::count_if(op->getOperandTypes(), getSparseTensorEncoding) > 1 ||
          llvm::any_of(op.getBlock()->without_terminator(), [&](Operation &one) {
            return &one != accumulation && !keepsZero(&one) &&
                   !isProduct(&one) && !one.hasTrait<OpTrait::ConstantLike>();
@@ -184,7 +185,7 @@ bool gpurunner::maySkipZeros(linalg::GenericOp op) {
   bool isElementwise = map.isPermutation() && op.getNumReductionLoops() == 0;
   if (old.use_empty())
     return isElementwise && body.getKind(result) != Kind::Unknown &&
-           !mergesBlocks(op, nullptr);
+           llvm::none_of(op->getOperandTypes(), hasBlocks);
   if (getSparseTensorEncoding(output->get().getType()) &&
       !isEmptySparseTensor(output->get()))
     return isElementwise && op.getNumDpsInputs() == 0 &&
@@ -206,7 +207,7 @@ bool gpurunner::maySkipZeros(linalg::GenericOp op) {
              }) &&
          body.getKind(last->getOperand(last->getOperand(0) == old)) !=
              Kind::Unknown &&
-         !mergesBlocks(op, last);
+         !mishandlesBlocks(op, last);
 }
 
 void gpurunner::densify(linalg::GenericOp op) {

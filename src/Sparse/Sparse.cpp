@@ -4,6 +4,7 @@
 #include "Sparse/Sparse.h"
 #include "Input/Steps.h"
 #include "Lowering/Emitter.h"
+#include "Lowering/Escapes.h"
 #include "Lowering/Passes.h"
 #include "Sparse/Densify.h"
 #include "Sparse/Offload.h"
@@ -177,13 +178,19 @@ static LogicalResult copyByLevels(ModuleOp module) {
   return success();
 }
 
-/// The sparsifier's loops work on the buffers of dense tensors. They write only
-/// to those that they give back as tensors.
+/// The sparsifier's loops work on the buffers of dense tensors, without saying
+/// which of those they write to.
 static LogicalResult describeBufferUses(ModuleOp module) {
+  SymbolTableCollection symbols;
+  auto mayBeWritten = [](Value buffer) {
+    return llvm::any_of(buffer.getUsers(), [&](Operation *user) {
+      return isFoldBarrier(user) || isa<bufferization::ToTensorOp>(user) ||
+             hasEffect<MemoryEffects::Write>(user, buffer);
+    });
+  };
   for (auto op : collect<bufferization::ToBufferOp>(module))
-    if (llvm::none_of(op->getUsers(), [](Operation *user) {
-          return isFoldBarrier(user) || isa<bufferization::ToTensorOp>(user);
-        }))
+    if (llvm::none_of(traceBuffer(op.getResult(), symbols).aliases,
+                      mayBeWritten))
       op.setReadOnly(true);
   for (auto op : collect<bufferization::ToTensorOp>(module))
     if (!op.getRestrict())
