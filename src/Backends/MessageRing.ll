@@ -79,8 +79,8 @@ done:
 
 ; A thread that has failed calls this. From then on only `launch` may post, which
 ; is -1 for none. A grid may have billions of threads that fail, so after 65,536
-; of them that is silenced too.
-define void @__gpurunner_close_channel(i64 %launch) alwaysinline {
+; of them that is silenced too. Returns whether a host is listening.
+define i1 @__gpurunner_close_channel(i64 %launch) alwaysinline {
 entry:
   %head = load ptr, ptr addrspace(1) @__gpurunner_channel
   %isConnected = icmp ne ptr %head, null
@@ -99,5 +99,5 @@ close:
   br label %done
 
 done:
-  ret void
+  ret i1 %isConnected
 }

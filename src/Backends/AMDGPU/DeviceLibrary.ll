@@ -1,7 +1,7 @@
 ; The primitives of Lowering/Primitives.h, for AMD's GPUs. The lanes of a wave
 ; run in step, so they need no mask to meet.
 
-declare void @__gpurunner_close_channel(i64)
+declare i1 @__gpurunner_close_channel(i64)
 
 define i32 @__gpurunner_shuffle(i64 %mask, i32 %value, i32 %lane) alwaysinline convergent {
   %address = shl i32 %lane, 2
@@ -76,7 +76,7 @@ wait:
   br i1 %isTime, label %stop, label %wait
 
 stop:
-  call void @__gpurunner_close_channel(i64 -1)
+  call i1 @__gpurunner_close_channel(i64 -1)
   call void @llvm.amdgcn.endpgm()
   unreachable
 }

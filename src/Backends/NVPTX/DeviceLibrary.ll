@@ -1,6 +1,6 @@
 ; The primitives of Lowering/Primitives.h, for NVIDIA's GPUs.
 
-declare void @__gpurunner_close_channel(i64)
+declare i1 @__gpurunner_close_channel(i64)
 
 define i32 @__gpurunner_shuffle(i64 %mask, i32 %value, i32 %lane) alwaysinline convergent {
   %lanes = trunc i64 %mask to i32
@@ -39,10 +39,19 @@ define i64 @__gpurunner_launch_id() alwaysinline {
 ; A trap would ruin the context and stop the other threads that fail before they
 ; say so, and the driver may lose it while other processes use the GPU. Instead
 ; the thread silences later launches, and ends. Barriers and shuffles do not
-; wait for a thread that has.
+; wait for a thread that has. Only where another runtime launched the kernel is a
+; trap the one way to be heard.
 define void @__gpurunner_abort() noinline noreturn cold {
+entry:
   %launch = call i64 @__gpurunner_launch_id()
-  call void @__gpurunner_close_channel(i64 %launch)
+  %isHeard = call i1 @__gpurunner_close_channel(i64 %launch)
+  br i1 %isHeard, label %end, label %stop
+
+end:
   call void @llvm.nvvm.exit()
+  unreachable
+
+stop:
+  call void @llvm.trap()
   unreachable
 }
