@@ -5,6 +5,7 @@
 #include "Input/Steps.h"
 #include "Lowering/LaunchFacts.h"
 #include "Lowering/Passes.h"
+#include "Lowering/RunTimeChecks.h"
 #include "Sanitizer/Passes.h"
 #include "Target/Targets.h"
 
@@ -91,6 +92,13 @@ int main(int argc, char **argv) {
         {"sanitizer-check-accesses", &sanitizer::checkAccesses},
         {"sanitizer-track-buffers", &sanitizer::trackBuffers}})
     registerStep(name, [step](ModuleOp module) { return step(module, {}); });
+
+  registerStep("check-allocations",
+               [](ModuleOp module) { return checkAllocations(module, {}); });
+  registerStep("check-arrivals", [](ModuleOp module) {
+    std::vector<DeviceMessage> messages;
+    return checkArrivals(module, {&messages}, /*doubtsUniform=*/false);
+  });
 
   registerStep("place-waits", placeWaits);
   registerStep("lower-host-asserts", lowerHostAsserts);
