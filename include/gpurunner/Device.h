@@ -217,8 +217,6 @@ struct DeviceDescription {
   Target target;
   /// Of the last level of cache, or 0 if that is not known.
   uint64_t cacheBytes = 0;
-  /// What the user should know before trusting a result, if anything.
-  std::string warning;
 };
 
 /// The device that a thread had current. Destroying this makes it so again.

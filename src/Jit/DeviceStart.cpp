@@ -57,8 +57,7 @@ static Result<ChosenDevice> start(const DriverEntry &entry,
       std::move(driver),
       choice.ordinal,
       {entry.kind, std::move(target),
-       choice.target ? Platform::Origin::Option : Platform::Origin::Device},
-      description.warning};
+       choice.target ? Platform::Origin::Option : Platform::Origin::Device}};
 }
 
 static const DriverEntry &getDriver(DeviceKind kind) {

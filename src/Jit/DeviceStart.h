@@ -29,7 +29,7 @@ struct ChosenDevice {
   std::unique_ptr<Driver> driver;
   int ordinal = 0;
   Platform platform;
-  /// For the user, if the device or the choice of it may surprise.
+  /// For the user, if the choice of the device may surprise.
   std::string note;
 };
 
