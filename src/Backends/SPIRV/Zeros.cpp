@@ -28,6 +28,13 @@ static bool mustHide(const Use &operand) {
           (call && call->getIntrinsicID() == Intrinsic::fabs));
 }
 
+/// Lavapipe makes a negation of a choice between -1 and 0, which gives -0.
+static bool isChosenMinusOne(const Use &operand) {
+  const auto *constant = dyn_cast<ConstantFP>(operand);
+  return constant && constant->isExactlyValue(-1) &&
+         isa<SelectInst, PHINode>(operand.getUser());
+}
+
 static Value *toBits(IRBuilder<> &builder, Value *value) {
   return builder.CreateBitCast(
       value, builder.getIntNTy(value->getType()->getScalarSizeInBits()));
@@ -57,19 +64,28 @@ void vulkan::protectZeros(Kernel &kernel) {
                      call->getIntrinsicID()))
       restoreSign(call);
 
-  Value *zero = nullptr;
+  for (auto *conversion : collectAll<SIToFPInst>(function))
+    if (conversion->getSrcTy()->isIntegerTy(1))
+      replaceWith(conversion,
+                  IRBuilder<>(conversion)
+                      .CreateSelect(conversion->getOperand(0),
+                                    ConstantFP::get(conversion->getType(), -1),
+                                    ConstantFP::get(conversion->getType(), 0)));
+
+  Instruction *zero = nullptr;
   for (Instruction *instruction : collectAll(function)) {
-    if (!isArithmetic(instruction))
-      continue;
     for (Use &operand : instruction->operands()) {
-      if (!mustHide(operand))
+      if (isArithmetic(instruction) ? !mustHide(operand)
+                                    : !isChosenMinusOne(operand))
         continue;
       // No grid has 2^31 blocks in Z.
       if (!zero) {
         IRBuilder<> entry(&function.getEntryBlock().front());
-        zero = entry.CreateLShr(readId(entry, hook::gridSize, 2), 31);
+        zero = cast<Instruction>(
+            entry.CreateLShr(readId(entry, hook::gridSize, 2), 31));
       }
-      IRBuilder<> builder(instruction);
+      IRBuilder<> builder(isa<PHINode>(instruction) ? zero->getNextNode()
+                                                    : instruction);
       Value *bits = toBits(builder, operand);
       bits = builder.CreateXor(
           bits, builder.CreateZExtOrTrunc(zero, bits->getType()));
