@@ -65,6 +65,9 @@ static bool forgesPointer(Instruction &instruction) {
   Function *callee = call->getCalledFunction();
   if (!callee || !callee->isDeclaration())
     return !callee;
+  // The primitives that a backend defines keep to their own memory.
+  if (callee->getName().starts_with("__gpurunner_"))
+    return false;
   bool isOpaque = !call->onlyReadsMemory() &&
                   !call->onlyAccessesInaccessibleMemOrArgMem() &&
                   any_of(callee->getFunctionType()->params(), mayHoldAddress);
