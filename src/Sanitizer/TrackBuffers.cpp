@@ -142,7 +142,21 @@ void Tracker::run() {
       });
 }
 
+/// The runtime does not see a frame end, so this is told from the IR.
+static LogicalResult checkReturn(Operation *op) {
+  if (!isa<func::ReturnOp>(op))
+    return success();
+  for (Value result : op->getOperands())
+    if (findRoot(result).getDefiningOp<memref::AllocaOp>() &&
+        !isInWorkgroup(result))
+      return op->emitError("this returns a buffer from memref.alloca, which "
+                           "ends with its function; use memref.alloc");
+  return success();
+}
+
 LogicalResult sanitizer::trackBuffers(ModuleOp module, Setting setting) {
+  if (failed(checkEach(module, checkReturn)))
+    return failure();
   std::unique_ptr<LLVMTypeConverter> converter =
       createTypeConverter(module.getContext());
   for (Operation *op :
