@@ -1,7 +1,8 @@
 // RUN: %opt %s --free-buffers | FileCheck %s --implicit-check-not=dealloc --implicit-check-not=copy
 
 !B = memref<4xi32>
-func.func private @use(!B)
+func.func private @use(!B {bufferization.access = "read"})
+func.func private @keep(!B)
 
 // CHECK-LABEL: func @after_the_last_use
 // CHECK: %[[OURS:.*]] = memref.alloc() :
@@ -45,5 +46,7 @@ func.func @carried(%start: !B, %n: index) {
 func.func @out_of_sight(%slot: memref<!B>) {
   %0 = memref.alloc() : !B
   memref.store %0, %slot[] : memref<!B>
+  %1 = memref.alloc() : !B
+  call @keep(%1) : (!B) -> ()
   return
 }

@@ -8,7 +8,7 @@
 // RUN: matrix '2 2 1' '1 1 5' '2 2 7'
 // RUN: %exits 1 %runner %s | grep 'a.mtx:4: the file goes on after its 1 entries'
 // RUN: matrix '2 2 1' '1 1 300'
-// RUN: %exits 1 %runner %s | grep 'holds the value 300, which an i8 cannot'
+// RUN: %exits 1 %runner %s | grep 'a.mtx:3: the value 300 does not fit i8'
 
 #CSR = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, j : compressed)}>
 
