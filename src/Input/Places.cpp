@@ -49,6 +49,9 @@ bool Storage::hasViews(Value slice) const {
 /// Whether the op of `use` replaces every element, and reads none.
 static bool isOverwritten(OpOperand &use) {
   Operation *op = use.getOwner();
+  // Entries are appended to those that a sparse tensor has.
+  if (sparse_tensor::getSparseTensorEncoding(use.get().getType()))
+    return false;
   if (auto structured = dyn_cast<linalg::LinalgOp>(op))
     return structured.isDpsInit(&use) &&
            !structured.payloadUsesValueFromOperand(&use) &&

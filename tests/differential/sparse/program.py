@@ -43,6 +43,7 @@ class Program(Builder):
         self.formats = {1: FORMATS[1], 2: random.sample(FORMATS[2], 2) + [BSR] * 2 * blocked}
         self.widths = random.choice(["", "", ", posWidth = 32, crdWidth = 32", ", crdWidth = 8"])
         self.aliases = {}
+        self.empties = []
         # The results of statements, all of which get printed.
         self.computed = []
 
@@ -95,11 +96,16 @@ class Program(Builder):
         return self.convert(tensor, self.type(shape, sparse=True))
 
     def empty(self, shape, sparse):
-        """Returns an output that no other op may pick. Only a sparse one holds zeros."""
+        """Returns an output that is no op's input. Only a sparse one holds zeros."""
+        old = [value for value in self.empties if value.type.shape == tuple(shape)
+               and bool(value.type.encoding) == sparse]
+        if old and self.chance(0.7):
+            return self.random.choice(old)
         type = self.type(shape, sparse)
         tensor = self.op(f"tensor.empty() : {type}", type,
                          lambda f: Array.splat(shape, 0 if type.encoding else None))
         self.blocks[-1].values.remove(tensor)
+        self.empties.append(tensor)
         return tensor
 
     def statement(self):
