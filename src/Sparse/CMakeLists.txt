@@ -3,4 +3,5 @@ target_sources(GpuRunnerLowering PRIVATE
   Offload.cpp
   Sparse.cpp
   SparseOps.cpp
+  Workarounds.cpp
 )

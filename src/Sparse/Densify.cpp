@@ -10,7 +10,7 @@
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Linalg/Utils/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 
@@ -22,7 +22,9 @@ namespace {
 /// What a value in the body is made of. An op has at least the greatest kind of
 /// its operands.
 enum class Kind : uint8_t {
-  /// Nothing that is sparse, nor the output.
+  /// Indices, and what is the same at every point.
+  Scalar,
+  /// Dense inputs too.
   Dense,
   /// Sparse inputs, through ops whose zeros the sparsifier knows.
   Sparse,
@@ -37,8 +39,12 @@ public:
 private:
   bool knowsZeros(Operation *op) const;
   bool isRectifier(arith::SelectOp select) const;
+  bool takesUnion(Operation *op) const;
 
-  /// What is defined outside is missing, and so dense.
+  /// Whether an input lacks one of the loops.
+  bool broadcasts = false;
+  bool hasDenseInput = false;
+  /// What is defined outside is missing, and so scalar.
   DenseMap<Value, Kind> kinds;
 };
 } // namespace
@@ -89,26 +95,44 @@ bool Body::isRectifier(arith::SelectOp select) const {
          isZero(test->getOperand(1));
 }
 
+/// Whether the sparsifier can visit the points of either operand. Otherwise it
+/// crashes.
+bool Body::takesUnion(Operation *op) const {
+  auto has = [&](Kind kind) {
+    return llvm::any_of(op->getOperands(),
+                        [&](Value value) { return getKind(value) == kind; });
+  };
+  return !broadcasts &&
+         !(hasDenseInput && has(Kind::Scalar) && has(Kind::Sparse));
+}
+
 bool Body::knowsZeros(Operation *op) const {
   if (auto select = dyn_cast<arith::SelectOp>(op))
     return isRectifier(select) ||
-           (getKind(select.getCondition()) == Kind::Dense &&
+           (takesUnion(op) && getKind(select.getCondition()) <= Kind::Dense &&
             llvm::all_of(select->getOperands(), llvm::IsaPred<BlockArgument>));
   if (isa<arith::DivFOp, arith::DivSIOp, arith::DivUIOp, complex::DivOp,
           arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp>(op))
     return matchPattern(op->getOperand(1), m_Constant());
-  return keepsZero(op) || isProduct(op) || isSum(op) || isDifference(op) ||
-         failsForZeros(op);
+  return keepsZero(op) || isProduct(op) ||
+         (takesUnion(op) &&
+          (isSum(op) || isDifference(op) || failsForZeros(op)));
 }
 
 Body::Body(linalg::GenericOp op) {
-  for (OpOperand &operand : op->getOpOperands())
-    if (op.isDpsInit(&operand) ||
-        getSparseTensorEncoding(operand.get().getType()))
-      kinds[op.getMatchingBlockArgument(&operand)] =
-          op.isDpsInit(&operand) ? Kind::Unknown : Kind::Sparse;
+  for (OpOperand *input : op.getDpsInputOperands()) {
+    if (op.isScalar(input))
+      continue;
+    bool isDense = !getSparseTensorEncoding(input->get().getType());
+    kinds[op.getMatchingBlockArgument(input)] =
+        isDense ? Kind::Dense : Kind::Sparse;
+    broadcasts |= !op.getMatchingIndexingMap(input).isPermutation();
+    hasDenseInput |= isDense;
+  }
+  for (Value old : op.getRegionOutputArgs())
+    kinds[old] = Kind::Unknown;
   for (Operation &inner : op.getBlock()->without_terminator()) {
-    Kind kind = inner.getNumRegions() ? Kind::Unknown : Kind::Dense;
+    Kind kind = inner.getNumRegions() ? Kind::Unknown : Kind::Scalar;
     for (Value operand : inner.getOperands())
       kind = std::max(kind, getKind(operand));
     // Of the ops that it does not know, it can copy only those of one operand.
@@ -151,11 +175,17 @@ bool gpurunner::hasBlocks(Type type) {
 }
 
 /// The sparsifier crashes on a matrix of blocks, except in a sum of products
-/// with dense tensors.
+/// with dense tensors, and then still if a level has just one coordinate.
 static bool mishandlesBlocks(linalg::GenericOp op, Operation *accumulation) {
   if (llvm::none_of(op->getOperandTypes(), hasBlocks))
     return false;
+  auto hasUnitLevel = [](Value operand) {
+    return hasBlocks(operand.getType()) &&
+           llvm::is_contained(
+               sparse_tensor::getSparseTensorType(operand).getLvlShape(), 1);
+  };
   return op.getNumReductionLoops() == 0 ||
+         llvm::any_of(op->getOperands(), hasUnitLevel) ||
          llvm::count_if(op->getOperandTypes(), getSparseTensorEncoding) > 1 ||
          llvm::any_of(op.getBlock()->without_terminator(), [&](Operation &one) {
            return &one != accumulation && !keepsZero(&one) &&

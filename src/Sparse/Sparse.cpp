@@ -8,13 +8,14 @@
 #include "Lowering/Passes.h"
 #include "Sparse/Densify.h"
 #include "Sparse/Offload.h"
+#include "Sparse/Workarounds.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
-#include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/SparseTensor/Transforms/BufferizableOpInterfaceImpl.h"
 #include "mlir/Dialect/SparseTensor/Transforms/Passes.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -22,7 +23,6 @@
 #include "mlir/IR/Matchers.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
-#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -94,60 +94,15 @@ static void emptyOutput(linalg::GenericOp op) {
     replace(op, output->get());
 }
 
-/// Upstream folds a conversion into the op that gives its operand, whose output
-/// is then an empty tensor of the new type. A dense one lacks the zeros that a
-/// sum starts from, and not every op on dense tensors can fill a sparse one.
-static bool survivesFolding(sparse_tensor::ConvertOp convert) {
-  Value source = convert.getSource();
-  if (hasSparseTensor(convert.getType())) {
-    Operation *producer = source.getDefiningOp();
-    return !producer || (sparse_tensor::hasAnySparseOperandOrResult(producer) &&
-                         !hasBlocks(convert.getType()));
-  }
-  while (auto earlier = source.getDefiningOp<sparse_tensor::ConvertOp>())
-    source = earlier.getSource();
-  auto producer = source.getDefiningOp<linalg::GenericOp>();
-  return !producer ||
-         !producer.payloadUsesValueFromOperand(producer.getDpsInitOperand(0));
-}
-
-static LogicalResult rewriteBeforeSparsifying(ModuleOp module) {
-  // A second use of a value prevents a fold of its producer.
-  SmallVector<Operation *> uses;
-  auto keep = [&](Value tensor) {
-    OpBuilder builder(tensor.getContext());
-    builder.setInsertionPointAfterValue(tensor);
-    uses.push_back(bufferization::DeallocTensorOp::create(
-        builder, tensor.getLoc(), tensor));
-  };
-  for (auto convert : collect<sparse_tensor::ConvertOp>(module))
-    if (!survivesFolding(convert))
-      keep(convert.getSource());
-  // Upstream can fuse into a dense result only a sum that starts from a copy.
+static LogicalResult densifyUnproved(ModuleOp module, SparseMode mode) {
+  // The sparsifier will see the bodies folded.
+  SmallVector<Operation *> bodies;
   for (linalg::GenericOp op : findSparseOps(module))
-    for (Value input : op.getInputs())
-      if (auto sum = input.getDefiningOp<linalg::GenericOp>();
-          sum && !hasSparseTensor(op.getResultTypes()) &&
-          !sum.getOutputs()[0].getDefiningOp<bufferization::AllocTensorOp>())
-        keep(input);
-
-  SmallVector<Operation *> ops;
-  module.walk([&](Operation *op) {
-    if (sparse_tensor::hasAnySparseOperandOrResult(op))
-      ops.push_back(op);
-  });
-  RewritePatternSet patterns(module.getContext());
-  populatePreSparsificationRewriting(patterns);
+    llvm::append_range(bodies, llvm::make_pointer_range(*op.getBlock()));
   (void)applyOpPatternsGreedily(
-      ops, std::move(patterns),
+      bodies, FrozenRewritePatternSet(),
       GreedyRewriteConfig().setStrictness(
           GreedyRewriteStrictness::ExistingAndNewOps));
-  for (Operation *use : uses)
-    use->erase();
-  return success();
-}
-
-static LogicalResult densifyUnproved(ModuleOp module, SparseMode mode) {
   llvm::for_each(findSparseOps(module), emptyOutput);
   for (linalg::GenericOp op : findSparseOps(module)) {
     if (maySkipZeros(op))
@@ -156,24 +111,6 @@ static LogicalResult densifyUnproved(ModuleOp module, SparseMode mode) {
       warnOfHost(op.getLoc(), "it cannot skip zeros, and so works on "
                               "dense copies");
     densify(op);
-  }
-  return success();
-}
-
-/// Upstream would drop the source of a copy whose levels are not its
-/// dimensions, so that is made in terms of levels.
-static LogicalResult copyByLevels(ModuleOp module) {
-  for (auto op : collect<bufferization::AllocTensorOp>(module)) {
-    sparse_tensor::SparseTensorType type(op.getType());
-    if (!op.getCopy() || type.isIdentity())
-      continue;
-    Emitter emit(op);
-    auto levels = sparse_tensor::ReinterpretMapOp::create(
-        emit, type.getEncoding().withoutDimToLvl(), op.getCopy());
-    Value copy = bufferization::AllocTensorOp::create(emit, levels.getType(),
-                                                      ValueRange(), levels);
-    replace(op, Value(sparse_tensor::ReinterpretMapOp::create(
-                    emit, op.getType(), copy)));
   }
   return success();
 }
@@ -245,7 +182,9 @@ static void populateSparsePipeline(OpPassManager &passes, SparseMode mode) {
 
   if (mode == SparseMode::Library)
     addStep(passes, "call-sparse-library", callSparseLibrary);
+  addStep(passes, "turn-indices-into-inputs", turnIndicesIntoInputs);
   passes.addPass(createSparseReinterpretMapPass(ReinterpretMapScope::kAll));
+  addStep(passes, "restore-indices", restoreIndices);
   if (mode == SparseMode::Kernels)
     addStep(passes, "sparsify-in-parallel", sparsifyInParallel);
   addStep(passes, "sparsify-on-host", sparsifyOnHost);
