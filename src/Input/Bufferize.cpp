@@ -11,6 +11,7 @@
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -21,8 +22,12 @@ using namespace mlir;
 using namespace mlir::bufferization;
 using namespace gpurunner;
 
-/// Marks, meanwhile, the buffers that the program manages itself.
+/// Marks, meanwhile, the buffers and the casts that are the program's own.
 static constexpr StringLiteral givenAttrName = "gpurunner.given";
+
+static SmallVector<Operation *> collectMarkable(ModuleOp module) {
+  return collect<memref::AllocOp, memref::CastOp, memref::GetGlobalOp>(module);
+}
 
 static LogicalResult rewriteOps(Operation *module) {
   OneShotBufferizationOptions options;
@@ -32,11 +37,61 @@ static LogicalResult rewriteOps(Operation *module) {
   return bufferizeModuleOp(module, options, state);
 }
 
+static BaseMemRefType getDenseBufferType(Value tensor) {
+  return getMemRefTypeWithStaticIdentityLayout(
+      cast<TensorType>(tensor.getType()));
+}
+
+/// Upstream cannot always infer the layouts of blocks' arguments in nested
+/// loops, so branches pass dense buffers. Only `cf.br` has tensors by now.
+static void bufferizeBranches(ModuleOp module) {
+  SetVector<Value> arguments;
+  for (auto branch : collect<cf::BranchOp>(module)) {
+    Emitter emit(branch);
+    for (OpOperand &operand : branch->getOpOperands()) {
+      if (!isa<TensorType>(operand.get().getType()))
+        continue;
+      operand.set(ToBufferOp::create(emit, getDenseBufferType(operand.get()),
+                                     operand.get()));
+      arguments.insert(
+          branch.getDest()->getArgument(operand.getOperandNumber()));
+    }
+  }
+  for (Value argument : arguments) {
+    Emitter emit(&argument.getParentBlock()->front());
+    Type type = argument.getType();
+    retype(emit, argument, getDenseBufferType(argument), [&](Value buffer) {
+      return ToTensorOp::create(emit, type, buffer, /*restrict=*/true,
+                                /*writable=*/true);
+    });
+  }
+}
+
+/// Upstream takes a view to be dense if the dense type's strides are dynamic,
+/// though they follow from its sizes.
+static void copyUnlessDense(memref::CastOp cast) {
+  auto from = dyn_cast<MemRefType>(cast.getSource().getType());
+  auto to = dyn_cast<MemRefType>(cast.getType());
+  if (!from || !to || cast->hasAttr(givenAttrName) ||
+      from.getLayout().isIdentity() || !to.getLayout().isIdentity() ||
+      ShapedType::isStaticShape(to.getStridesAndOffset().first))
+    return;
+  Emitter emit(cast);
+  SmallVector<Value> sizes;
+  for (int64_t axis : llvm::seq(to.getRank()))
+    if (to.isDynamicDim(axis))
+      sizes.push_back(emit.make<memref::DimOp>(cast.getSource(), axis));
+  Value dense = memref::AllocOp::create(emit, to, sizes);
+  memref::CopyOp::create(emit, cast.getSource(), dense);
+  replace(cast, dense);
+}
+
 /// Upstream tells which unit axes a subview drops by their strides, and crashes
 /// where steps have changed those. So the steps are taken first.
 static void separateRankReduction(memref::SubViewOp view) {
   int64_t rank = view.getSourceType().getRank();
-  if (view.getType().getRank() == rank || view.hasUnitStride())
+  if (view.getType().getRank() == rank ||
+      llvm::count(view.getStaticStrides(), 1) == rank)
     return;
   Emitter emit(view);
   Value stepped =
@@ -78,7 +133,8 @@ static void removeLeftovers(ModuleOp module) {
 LogicalResult gpurunner::bufferize(ModuleOp module, bool defersFrees) {
   if (failed(insertCopies(module)))
     return failure();
-  for (Operation *op : collect<memref::AllocOp, memref::GetGlobalOp>(module))
+  bufferizeBranches(module);
+  for (Operation *op : collectMarkable(module))
     op->setAttr(givenAttrName, UnitAttr::get(module.getContext()));
   SmallVector<Operation *> modules =
       collect<ModuleOp, gpu::GPUModuleOp>(module);
@@ -88,12 +144,13 @@ LogicalResult gpurunner::bufferize(ModuleOp module, bool defersFrees) {
   // A kernel's constant tensors have become globals of the host's.
   importHelpers(module);
   removeLeftovers(module);
+  llvm::for_each(collect<memref::CastOp>(module), copyUnlessDense);
   llvm::for_each(collect<memref::SubViewOp>(module), separateRankReduction);
 
   auto isOurs = [](Operation *op) { return !op->hasAttr(givenAttrName); };
   for (Operation *one : modules)
     freeBuffers(one, {isOurs, defersFrees});
-  for (Operation *op : collect<memref::AllocOp, memref::GetGlobalOp>(module))
+  for (Operation *op : collectMarkable(module))
     op->removeAttr(givenAttrName);
 
   // A script or a pass of the user's may have left these.

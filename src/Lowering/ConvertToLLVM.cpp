@@ -166,7 +166,13 @@ LogicalResult gpurunner::convertToLLVM(ModuleOp module,
     ScopedDiagnosticHandler silencer(context, [](mlir::Diagnostic &diagnostic) {
       return success(isa<UnknownLoc>(diagnostic.getLocation()));
     });
-    if (failed(applyPartialConversion(module, target, std::move(patterns))))
+    // The folder of extract_strided_metadata builds constants behind the
+    // driver's back.
+    FrozenRewritePatternSet frozen(std::move(patterns));
+    if (failed(applyPartialConversion(module, target, frozen)) ||
+        failed(applyPartialConversion(
+            llvm::to_vector_of<Operation *>(collect<arith::ConstantOp>(module)),
+            target, frozen)))
       return failure();
   }
 
