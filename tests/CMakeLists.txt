@@ -88,6 +88,16 @@ foreach(generator tensors nests sparse stack aliases streams narrow)
   set_tests_properties(differential/${generator} PROPERTIES TIMEOUT ${timeout})
 endforeach()
 
+# Seeds past the sample that take rare paths through upstream. A changed generator needs new ones.
+foreach(case tensors:2254 tensors:2542 sparse:357 sparse:2382)
+  string(REPLACE ":" ";" parts ${case})
+  list(POP_FRONT parts generator seed)
+  math(EXPR end "${seed} + 1")
+  add_test(NAME differential/${generator}-${seed}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py
+      --runner ${runner} --generator ${generator} --seeds ${seed}:${end} -- ${device_options})
+endforeach()
+
 # The sanitizer finds nothing in the kernels, and finds what is taken out of right programs.
 
 add_test(NAME generator/sanitize

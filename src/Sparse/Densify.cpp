@@ -174,18 +174,19 @@ bool gpurunner::hasBlocks(Type type) {
   return encoding && !encoding.isPermutation();
 }
 
-/// The sparsifier crashes on a matrix of blocks, except in a sum of products
-/// with dense tensors, and then still if a level has just one coordinate.
+/// The sparsifier crashes on blocks if a level has just one coordinate.
+static bool hasUnitLevelOfBlocks(Value operand) {
+  return hasBlocks(operand.getType()) &&
+         llvm::is_contained(
+             sparse_tensor::getSparseTensorType(operand).getLvlShape(), 1);
+}
+
+/// It also crashes on an input of blocks, except in a sum of products with
+/// dense tensors.
 static bool mishandlesBlocks(linalg::GenericOp op, Operation *accumulation) {
   if (llvm::none_of(op->getOperandTypes(), hasBlocks))
     return false;
-  auto hasUnitLevel = [](Value operand) {
-    return hasBlocks(operand.getType()) &&
-           llvm::is_contained(
-               sparse_tensor::getSparseTensorType(operand).getLvlShape(), 1);
-  };
   return op.getNumReductionLoops() == 0 ||
-         llvm::any_of(op->getOperands(), hasUnitLevel) ||
          llvm::count_if(op->getOperandTypes(), getSparseTensorEncoding) > 1 ||
          llvm::any_of(op.getBlock()->without_terminator(), [&](Operation &one) {
            return &one != accumulation && !keepsZero(&one) &&
@@ -202,9 +203,10 @@ bool gpurunner::maySkipZeros(linalg::GenericOp op) {
   Block *block = op.getBlock();
   if (hasSemiringOps(op))
     return true;
-  if (op.getNumDpsInits() != 1 || !llvm::all_of(*block, [](Operation &one) {
-        return isMemoryEffectFree(&one);
-      }))
+  if (op.getNumDpsInits() != 1 ||
+      llvm::any_of(op->getOperands(), hasUnitLevelOfBlocks) ||
+      !llvm::all_of(*block,
+                    [](Operation &one) { return isMemoryEffectFree(&one); }))
     return false;
 
   Body body(op);

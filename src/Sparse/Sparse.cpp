@@ -202,6 +202,7 @@ static void populateSparsePipeline(OpPassManager &passes, SparseMode mode) {
   addStep(passes, "check-all-stored", checkAllStored);
   passes.addPass(createSparseTensorCodegenPass(
       /*createSparseDeallocs=*/true, /*enableBufferInitialization=*/false));
+  addStep(passes, "free-workspaces-in-scope", freeWorkspacesInScope);
   passes.addPass(
       createSparseBufferRewritePass(/*enableBufferInitialization=*/false));
   passes.addPass(createStorageSpecifierToLLVMPass());

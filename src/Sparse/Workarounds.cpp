@@ -8,6 +8,7 @@
 
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
 #include "mlir/Dialect/SparseTensor/Transforms/Passes.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -141,5 +142,15 @@ LogicalResult gpurunner::restoreIndices(ModuleOp module) {
     op.getInputsMutable().erase(0, count);
     setMaps(op, ArrayRef(maps).drop_front(count));
   }
+  return success();
+}
+
+/// Upstream allocates the workspace of an expanded access pattern where the
+/// output is defined, and frees it after all loops, even the program's own.
+LogicalResult gpurunner::freeWorkspacesInScope(ModuleOp module) {
+  for (auto op : collect<memref::DeallocOp>(module))
+    if (Block *home = op.getMemref().getParentBlock();
+        !home->getParent()->isAncestor(op->getParentRegion()))
+      op->moveBefore(home->getTerminator());
   return success();
 }

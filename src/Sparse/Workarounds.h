@@ -13,6 +13,8 @@ mlir::LogicalResult copyByLevels(mlir::ModuleOp module);
 /// These two stand around the pass that puts loops in the order of storage.
 mlir::LogicalResult turnIndicesIntoInputs(mlir::ModuleOp module);
 mlir::LogicalResult restoreIndices(mlir::ModuleOp module);
+/// For after the generation of storage code.
+mlir::LogicalResult freeWorkspacesInScope(mlir::ModuleOp module);
 
 } // namespace gpurunner
 
