@@ -100,6 +100,8 @@ gpurunner::createHostMachine(unsigned optLevel, const std::string &processor,
                              const std::vector<std::string> &extraFeatures) {
   std::string description =
       processor.empty() ? describeHostProcessor() : processor + " +64bit";
+  // Their conversion to bf16 flushes subnormals, and LLVM takes it for exact.
+  description += ",-avx512bf16,-avxneconvert";
   for (StringRef feature : extraFeatures)
     description +=
         (feature.starts_with("+") || feature.starts_with("-") ? "," : ",+") +

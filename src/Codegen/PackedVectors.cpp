@@ -1,22 +1,26 @@
 // A vector whose elements have an odd width, such as 6 bits, is packed in
 // memory. Instruction selection splits the load or the store of one at bytes,
 // as if those lay between elements. So such a vector goes to memory as one
-// integer, and is returned as one too, since a long result is returned through
-// memory.
+// integer, and is passed and returned as one too, since a long one goes through
+// memory. With AVX-512, vectors of bits need the same help in places.
 
 #include "Codegen/Codegen.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace gpurunner;
 
 /// `type`, with an integer for each such vector in it.
 static Type *getPacked(Type *type) {
+  // At -O0, x86 cannot pass a <1 x i1> in a mask register.
   if (isa<FixedVectorType>(type) && type->isIntOrIntVectorTy() &&
-      !isPowerOf2_32(type->getScalarSizeInBits()))
+      (!isPowerOf2_32(type->getScalarSizeInBits()) ||
+       type->getPrimitiveSizeInBits().getFixedValue() == 1))
     return IntegerType::get(type->getContext(), type->getPrimitiveSizeInBits());
   if (!type->isAggregateType())
     return type;
@@ -97,51 +101,96 @@ static void store(IRBuilderBase &builder, Value *value, Value *address,
             builder.CreateConstGEP2_32(type, address, 0, i), isVolatile);
 }
 
-static FunctionType *withPackedResult(FunctionType *type) {
-  return FunctionType::get(getPacked(type->getReturnType()), type->params(),
-                           type->isVarArg());
+static FunctionType *getPacked(FunctionType *type) {
+  return FunctionType::get(
+      getPacked(type->getReturnType()),
+      map_to_vector(type->params(), [](Type *one) { return getPacked(one); }),
+      type->isVarArg());
 }
 
-static void packResult(Function &function) {
-  Function *packed = Function::Create(
-      withPackedResult(function.getFunctionType()), function.getLinkage(),
-      function.getAddressSpace(), "", function.getParent());
+/// Without those of the values whose types change.
+static AttributeList keepValid(AttributeList attributes, FunctionType *type) {
+  for (auto [i, one] : enumerate(type->subtypes()))
+    if (getPacked(one) != one)
+      attributes = attributes.removeAttributesAtIndex(
+          type->getContext(), AttributeList::ReturnIndex + i);
+  return attributes;
+}
+
+static void packSignature(Function &function) {
+  FunctionType *type = function.getFunctionType();
+  Function *packed =
+      Function::Create(getPacked(type), function.getLinkage(),
+                       function.getAddressSpace(), "", function.getParent());
   packed->copyAttributesFrom(&function);
-  packed->setAttributes(function.getAttributes().removeAttributesAtIndex(
-      function.getContext(), AttributeList::ReturnIndex));
+  packed->setAttributes(keepValid(function.getAttributes(), type));
   packed->copyMetadata(&function, 0);
   packed->takeName(&function);
   packed->splice(packed->end(), &function);
-  for (auto [old, fresh] : zip_equal(function.args(), packed->args()))
-    old.replaceAllUsesWith(&fresh);
+  if (!packed->isDeclaration()) {
+    IRBuilder<> builder(&packed->front().front());
+    for (auto [old, fresh] : zip_equal(function.args(), packed->args()))
+      old.replaceAllUsesWith(convert(builder, &fresh, old.getType()));
+  }
   function.replaceAllUsesWith(packed);
   function.eraseFromParent();
 }
 
+static Value *packCall(IRBuilderBase &builder, CallInst &call) {
+  FunctionType *type = call.getFunctionType();
+  CallInst *packed = builder.CreateCall(
+      getPacked(type), call.getCalledOperand(),
+      map_to_vector(call.args(), [&](Value *argument) {
+        return convert(builder, argument, getPacked(argument->getType()));
+      }));
+  packed->setCallingConv(call.getCallingConv());
+  packed->setAttributes(keepValid(call.getAttributes(), type));
+  return convert(builder, packed, call.getType());
+}
+
+/// x86 has moves between a mask register and an integer, and none for a half
+/// or a vector of one element.
+static bool lacksMaskMove(Type *mask, Type *other) {
+  auto *vector = dyn_cast<FixedVectorType>(other);
+  return mask->isVectorTy() && mask->isIntOrIntVectorTy(1) &&
+         mask->getPrimitiveSizeInBits() <= 64 &&
+         (vector ? vector->getNumElements() == 1 : other->is16bitFPTy());
+}
+
+/// The empty assembly keeps the casts from being merged again.
+static Value *castThroughRegister(IRBuilderBase &builder, Value *value,
+                                  Type *to) {
+  Type *bits = builder.getIntNTy(to->getPrimitiveSizeInBits());
+  Type *word = builder.getInt64Ty();
+  Value *held = builder.CreateCall(
+      InlineAsm::get(FunctionType::get(word, word, /*isVarArg=*/false), "",
+                     "=r,0", /*hasSideEffects=*/false),
+      builder.CreateZExt(builder.CreateBitCast(value, bits), word));
+  return builder.CreateBitCast(builder.CreateTrunc(held, bits), to);
+}
+
 static void rewrite(Instruction &instruction) {
+  Type *type = instruction.getType();
+  Value *first =
+      instruction.getNumOperands() ? instruction.getOperand(0) : nullptr;
+  auto isOdd = [](auto *one) { return getPacked(one) != one; };
   auto *call = dyn_cast<CallInst>(&instruction);
-  Type *type =
-      isa<StoreInst, ReturnInst>(instruction) && instruction.getNumOperands()
-          ? instruction.getOperand(0)->getType()
-          : instruction.getType();
-  if (getPacked(type) == type)
-    return;
   IRBuilder<> builder(&instruction);
-  if (auto *read = dyn_cast<LoadInst>(&instruction)) {
-    read->replaceAllUsesWith(
-        load(builder, type, read->getPointerOperand(), read->isVolatile()));
-  } else if (auto *write = dyn_cast<StoreInst>(&instruction)) {
-    store(builder, write->getValueOperand(), write->getPointerOperand(),
-          write->isVolatile());
-  } else if (isa<ReturnInst>(instruction)) {
-    builder.CreateRet(
-        convert(builder, instruction.getOperand(0), getPacked(type)));
-  } else if (call && !call->getIntrinsicID() && !call->isInlineAsm()) {
-    CallInst *packed = builder.CreateCall(
-        withPackedResult(call->getFunctionType()), call->getCalledOperand(),
-        to_vector_of<Value *>(call->args()));
-    packed->setCallingConv(call->getCallingConv());
-    call->replaceAllUsesWith(convert(builder, packed, type));
+  if (auto *read = dyn_cast<LoadInst>(&instruction); read && isOdd(type)) {
+    read->replaceAllUsesWith(load(builder, type, first, read->isVolatile()));
+  } else if (auto *write = dyn_cast<StoreInst>(&instruction);
+             write && isOdd(first->getType())) {
+    store(builder, first, write->getPointerOperand(), write->isVolatile());
+  } else if (isa<ReturnInst>(instruction) && first && isOdd(first->getType())) {
+    builder.CreateRet(convert(builder, first, getPacked(first->getType())));
+  } else if (call && !call->getIntrinsicID() && !call->isInlineAsm() &&
+             isOdd(call->getFunctionType())) {
+    call->replaceAllUsesWith(packCall(builder, *call));
+  } else if (isa<BitCastInst>(instruction) &&
+             instruction.getModule()->getTargetTriple().isX86() &&
+             (lacksMaskMove(type, first->getType()) ||
+              lacksMaskMove(first->getType(), type))) {
+    instruction.replaceAllUsesWith(castThroughRegister(builder, first, type));
   } else {
     return;
   }
@@ -150,9 +199,9 @@ static void rewrite(Instruction &instruction) {
 
 void gpurunner::packOddVectors(Module &module) {
   for (Function &function : make_early_inc_range(module))
-    if (Type *result = function.getReturnType();
-        !function.isIntrinsic() && getPacked(result) != result)
-      packResult(function);
+    if (FunctionType *type = function.getFunctionType();
+        !function.isIntrinsic() && getPacked(type) != type)
+      packSignature(function);
   for (Function &function : module)
     for_each(make_early_inc_range(instructions(function)), rewrite);
 }
