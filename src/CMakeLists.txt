@@ -100,6 +100,7 @@ add_library(GpuRunnerCore STATIC
   Backends/Libraries.cpp
   Backends/LineInfo.cpp
   Backends/LoadLoops.cpp
+  Backends/NVPTX/DynamicStack.cpp
   Backends/NVPTX/NVPTXBackend.cpp
   Backends/NVPTX/NarrowIndices.cpp
   Backends/NVPTX/Toolkit.cpp

@@ -1,6 +1,7 @@
 // Maps a line of PTX back to its site.
 
 #include "cuda/PtxLog.h"
+#include "cuda/Markers.h"
 #include "gpurunner/Status.h"
 
 #include <charconv>

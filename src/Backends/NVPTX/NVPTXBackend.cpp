@@ -6,12 +6,13 @@
 #include "Backends/Libraries.h"
 #include "Backends/LineInfo.h"
 #include "Backends/LoadLoops.h"
+#include "Backends/NVPTX/DynamicStack.h"
 #include "Backends/NVPTX/NVVMLowering.h"
 #include "Backends/NVPTX/NarrowIndices.h"
 #include "Backends/NVPTX/Toolkit.h"
 #include "Cache/Cache.h"
 #include "Target/Targets.h"
-#include "cuda/PtxLog.h"
+#include "cuda/Markers.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/IR/InlineAsm.h"
@@ -178,6 +179,7 @@ Status NVPTXBackend::emit(llvm::Module &module, TargetMachine &machine,
     if (options.optLevel)
       for (Function *function : listDefinitions(module))
         narrowIndices(*function);
+    keepDynamicAllocas(module);
     image.format = ImageFormat::Ptx;
     image.bytes = emitCode(module, machine, CodeGenFileType::AssemblyFile);
   }
