@@ -32,9 +32,19 @@ struct LaunchHeader {
   uint32_t tag;
   /// The address of the image's globals, if it has any.
   uint64_t globals;
-  uint64_t reserved;
+  /// The address of the AddressRanges, if the image has messages. A kernel that
+  /// uses them has one, for an address that is in none.
+  uint64_t addressRanges;
 };
 static_assert(sizeof(LaunchHeader) == 32);
+
+/// Where a buffer is for each side. The byte past its end is in no other. A
+/// range without bytes ends the list.
+struct AddressRange {
+  uint64_t host;
+  uint64_t device;
+  uint64_t bytes;
+};
 
 /// The `memref.global`s of an image lie in one buffer, which lasts for a run
 /// and is aligned to 256 bytes. The module describes it in OpSourceExtension

@@ -8,6 +8,7 @@ set_target_properties(Volk PROPERTIES C_VISIBILITY_PRESET hidden EXPORT_COMPILE_
 target_link_libraries(GpuRunnerRuntime PRIVATE Volk)
 target_sources(GpuRunnerRuntime PRIVATE
   Adapter.cpp
+  AddressMap.cpp
   Api.cpp
   Batch.cpp
   Capabilities.cpp

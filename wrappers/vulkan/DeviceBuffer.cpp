@@ -7,6 +7,9 @@
 using namespace gpurunner;
 using namespace gpurunner::vulkan;
 
+/// So that the address of a buffer's end is not that of another's start.
+static constexpr size_t spareBytes = 4;
+
 /// The types of memory that will do, the best first.
 static std::vector<uint32_t>
 listMemoryTypes(const VkPhysicalDeviceMemoryProperties &memory,
@@ -71,7 +74,7 @@ Status DeviceBuffer::allocate(const VkMemoryRequirements &needs) {
 Status DeviceBuffer::findHostAddresses(size_t bytes) {
   void *begin = nullptr;
   if (placement == Placement::Device) {
-    begin = mmap(nullptr, bytes, PROT_NONE,
+    begin = mmap(nullptr, bytes + spareBytes, PROT_NONE,
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (begin == MAP_FAILED)
       return check(VK_ERROR_OUT_OF_HOST_MEMORY, "allocate memory");
@@ -93,13 +96,15 @@ DeviceBuffer::create(LogicalDevice &device, size_t bytes, Placement placement) {
                           device.adapter.maxBufferBytes));
 
   std::unique_ptr<DeviceBuffer> made(new DeviceBuffer(device, placement));
-  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                          .size = bytes,
-                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                   VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                   VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                                   VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                   VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+  VkBufferCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+      .size =
+          std::min<uint64_t>(bytes + spareBytes, device.adapter.maxBufferBytes),
+      .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+               VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+               VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   GPURUNNER_TRY(check(made->buffer.create(vkCreateBuffer, device.get(), &info),
                       "allocate memory"));
   VkMemoryRequirements needs;
@@ -119,5 +124,5 @@ DeviceBuffer::create(LogicalDevice &device, size_t bytes, Placement placement) {
 DeviceBuffer::~DeviceBuffer() {
   device.usedBytes[heap] -= heapBytes;
   if (placement == Placement::Device && !range.empty())
-    munmap(range.begin, range.size());
+    munmap(range.begin, range.size() + spareBytes);
 }

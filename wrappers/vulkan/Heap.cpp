@@ -60,6 +60,8 @@ Status Heap::grow(Pool &pool, size_t bytes) {
   DeviceBuffer *added = pool.buffers.emplace_back(std::move(*buffer)).get();
   pool.bytes += added->getRange().size();
   pool.addGap({added->getRange(), added});
+  if (addresses)
+    addresses->add(*added);
   return {};
 }
 
@@ -95,6 +97,8 @@ void Heap::trim(Pool &pool, size_t keptBytes) {
       return false;
     }
     timeline.settle();
+    if (addresses)
+      addresses->remove(*buffer);
     pool.bytes -= pool.takeGap(*gap).range.size();
     return true;
   });
@@ -107,4 +111,15 @@ std::optional<Place> Heap::find(const char *address) {
     return std::nullopt;
   return Place{piece->buffer, size_t(begin - piece->buffer->getRange().begin),
                size_t(piece->range.end - begin)};
+}
+
+Result<VkDeviceAddress> Heap::publishAddresses() {
+  if (!addresses) {
+    GPURUNNER_LET(map, AddressMap::create(device));
+    addresses = std::move(map);
+    for (const Pool *pool : {&devicePool, &hostPool})
+      for (const auto &buffer : pool->buffers)
+        addresses->add(*buffer);
+  }
+  return addresses->getDeviceAddress();
 }

@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_VULKAN_HEAP_H
 #define GPURUNNER_VULKAN_HEAP_H
 
+#include "vulkan/AddressMap.h"
 #include "vulkan/Timeline.h"
 
 #include <set>
@@ -36,6 +37,8 @@ public:
   Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind kind);
   /// Nothing, unless `address` is in one of the allocations.
   std::optional<Place> find(const char *address);
+  /// Where kernels find the AddressRanges, which are kept up from now on.
+  Result<VkDeviceAddress> publishAddresses();
 
 private:
   class Allocation;
@@ -69,6 +72,7 @@ private:
   Timeline &timeline;
   Pool devicePool{Placement::Device}, hostPool{Placement::Host};
   RangeMap<Piece> allocations;
+  std::optional<AddressMap> addresses;
 };
 
 } // namespace gpurunner::vulkan

@@ -45,7 +45,11 @@ Status VulkanModule::initialize(const DeviceImage &image, Console &console) {
   mayPrint = std::ranges::count(image.messages, DeviceMessage::Kind::Print,
                                 &DeviceMessage::kind);
   sender = {&image, &console};
-  return image.messages.empty() ? Status() : messages.connect(header);
+  if (image.messages.empty())
+    return {};
+  GPURUNNER_LET(ranges, context.heap.publishAddresses());
+  header.addressRanges = ranges;
+  return messages.connect(header);
 }
 
 Result<std::unique_ptr<Kernel>> VulkanModule::load(const KernelInfo &info) {

@@ -4,7 +4,7 @@ find_path(SPIRV_HEADERS spirv/unified1/spirv.hpp11 REQUIRED)
 find_program(LLVM_CLANG clang REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
 find_program(LLVM_LINK llvm-link REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
 
-target_sources(GpuRunnerLowering PRIVATE SPIRVLowering.cpp)
+target_sources(GpuRunnerLowering PRIVATE HostAddresses.cpp SPIRVLowering.cpp)
 target_sources(GpuRunnerCore PRIVATE
   Accesses.cpp
   ControlFlow.cpp

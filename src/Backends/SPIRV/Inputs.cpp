@@ -17,6 +17,7 @@ using namespace gpurunner::vulkan;
 static_assert(offsetof(LaunchHeader, messages) == 0 &&
                   offsetof(LaunchHeader, capacity) == 8 &&
                   offsetof(LaunchHeader, tag) == 12 &&
+                  offsetof(LaunchHeader, addressRanges) == 24 &&
                   sizeof(MessageHeader) == 8,
               "Support.c has copies");
 

@@ -98,6 +98,7 @@ void vulkan::populateSPIRVPipeline(OpPassManager &passes, ModuleOp module,
     return checkAgainstTarget(kernels, addEmulated(target));
   });
   addStep(passes, "spirv-fence-atomics", fenceAtomics);
+  addStep(passes, "spirv-translate-host-addresses", translateHostAddresses);
   populateKernelExpansions(passes, target, messages);
   addStep(passes, "number-memory-spaces", numberMemorySpaces);
   addStep(passes, "cpu-expand-matrix-ops", [&](ModuleOp kernels) {

@@ -5,6 +5,8 @@
 
 #include "gpurunner/CompiledProgram.h"
 
+#include "llvm/Support/LogicalResult.h"
+
 namespace mlir {
 class Attribute;
 class MLIRContext;
@@ -17,6 +19,8 @@ namespace gpurunner::vulkan {
 void populateSPIRVPipeline(mlir::OpPassManager &passes, mlir::ModuleOp module,
                            const Target &target,
                            std::vector<DeviceMessage> &messages);
+
+llvm::LogicalResult translateHostAddresses(mlir::ModuleOp module);
 
 /// Stands for any Vulkan device in a `gpu.object`.
 mlir::Attribute getSPIRVTargetAttr(mlir::MLIRContext &context);

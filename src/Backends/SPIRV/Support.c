@@ -1,22 +1,42 @@
-// What kernels need beside math: the posting of messages, the conversions that
+// What kernels need beside math: the translation of addresses, the posting of messages, the conversions that
 // a device may lack, and the last bit of divisions and roots.
 
 #include <stdint.h>
 
 #define AS(type, value) __builtin_bit_cast(type, value)
 
-// These two are from gpurunner/VulkanAbi.h.
+// These three are from gpurunner/VulkanAbi.h.
 typedef struct {
   uint32_t head;
   uint32_t firstDropped;
   uint64_t words[];
 } Messages;
 
+typedef struct {
+  uint64_t host, device, bytes;
+} AddressRange;
+
 extern const struct {
   Messages *messages;
   uint32_t capacity;
   uint32_t tag;
+  uint64_t globals;
+  const AddressRange *addressRanges;
 } __spirv_launch[] __attribute__((aligned(16)));
+
+/// What makes a device address of `address`, or INT64_MIN if nothing does.
+int64_t __gpurunner_shift_to_device(uint64_t address) {
+  // Objects.cpp makes up such addresses for private and workgroup memory.
+  if (address == 0 || address >> 56 == 0x7f)
+    return 0;
+  for (const AddressRange *in = __spirv_launch->addressRanges; in->bytes; ++in) {
+    if (address - in->host <= in->bytes)
+      return in->device - in->host;
+    if (address - in->device <= in->bytes)
+      return 0;
+  }
+  return INT64_MIN;
+}
 
 void __gpurunner_post(uint32_t message, const uint64_t *words, uint32_t count) {
   Messages *to = __spirv_launch->messages;
