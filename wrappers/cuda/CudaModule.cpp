@@ -4,7 +4,6 @@
 #include "cuda/CudaModule.h"
 #include "core/MessageRing.h"
 #include "cuda/CudaQueue.h"
-#include "cuda/Markers.h"
 #include "cuda/PtxLog.h"
 
 #include <bit>
@@ -15,9 +14,6 @@ using namespace gpurunner::cuda;
 /// The driver drops what overflows the buffer of its own printf, which only
 /// kernels compiled elsewhere use.
 static constexpr size_t driverPrintfBytes = size_t(256) << 20;
-/// For a thread's dynamic allocas. The driver reserves it for every thread that
-/// the GPU can hold, which on an H100 makes 2 GiB.
-static constexpr int dynamicStackBytes = 8 << 10;
 
 namespace {
 /// The options of the driver's JIT, and the log that it writes through them.
@@ -96,7 +92,6 @@ Status CudaModule::initialize(const DeviceImage &image,
   // The limit is fixed once such a kernel has run, and then has to do.
   if (image.bytes.find("vprintf") != std::string::npos)
     (void)raiseLimit(limitPrintfBytes, driverPrintfBytes);
-  growsStack = image.bytes.find(dynamicStackMarker) != std::string::npos;
 
   auto loadBytes = [&](const std::string &bytes) {
     return context.call(&Api::moduleLoadData, module.out(), bytes.c_str());
@@ -152,8 +147,6 @@ Result<std::unique_ptr<Kernel>> CudaModule::load(const KernelInfo &info) {
   int stackBytes = 0;
   GPURUNNER_TRY(context.call(&Api::funcGetAttribute, &stackBytes,
                              functionLocalBytes, kernel->function));
-  if (growsStack)
-    stackBytes += dynamicStackBytes;
   if (stackBytes)
     GPURUNNER_TRY(raiseLimit(limitStackBytes, stackBytes));
   return kernel;

@@ -35,7 +35,6 @@ private:
   Owned<&Api::moduleUnload> module;
   /// In its place, for an image that is a part of the program.
   std::unique_ptr<LoadedObject> linked;
-  bool growsStack = false;
 };
 
 } // namespace gpurunner::cuda

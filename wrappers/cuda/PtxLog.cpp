@@ -1,7 +1,6 @@
 // Maps a line of PTX back to its site.
 
 #include "cuda/PtxLog.h"
-#include "cuda/Markers.h"
 #include "gpurunner/Status.h"
 
 #include <charconv>

@@ -3,14 +3,18 @@
 #ifndef GPURUNNER_BACKENDS_NVPTX_DYNAMICSTACK_H
 #define GPURUNNER_BACKENDS_NVPTX_DYNAMICSTACK_H
 
+#include "gpurunner/CompiledProgram.h"
+
 namespace llvm {
-class Module;
+class Function;
 } // namespace llvm
 
 namespace gpurunner {
 
-/// Makes each take new stack whenever it runs, and asks the runtime for room.
-void keepDynamicAllocas(llvm::Module &module);
+/// Serves them from an array in the frame. Adds the assertions that it has room
+/// to `messages`.
+void lowerDynamicAllocas(llvm::Function &function,
+                         std::vector<DeviceMessage> &messages);
 
 } // namespace gpurunner
 

@@ -12,9 +12,10 @@
 #include "Backends/NVPTX/Toolkit.h"
 #include "Cache/Cache.h"
 #include "Target/Targets.h"
-#include "cuda/Markers.h"
+#include "cuda/PtxLog.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -120,6 +121,8 @@ Status NVPTXBackend::link(llvm::Module &module, TargetMachine &,
   SmallVector<Function *> visible =
       options.stopsAtBitcode ? listDefinitions(module) : to_vector(kernels);
   markInlinePtx(module);
+  for (Function *function : listDefinitions(module))
+    lowerDynamicAllocas(*function, image.messages);
   // The two use each other.
   linkAssembly(module, deviceLibrary);
   linkMessageRing(module);
@@ -170,6 +173,19 @@ static void dropNeedlessBounds(llvm::Module &module, const DeviceImage &image) {
   }
 }
 
+/// LLVM converts a true i1 to the bf16 1, even as a signed number.
+static void convertBitsBySelection(Function &function) {
+  for (Instruction &cast : make_early_inc_range(instructions(function))) {
+    if (!isa<SIToFPInst>(cast) ||
+        !cast.getOperand(0)->getType()->isIntOrIntVectorTy(1))
+      continue;
+    cast.replaceAllUsesWith(IRBuilder<>(&cast).CreateSelect(
+        cast.getOperand(0), ConstantFP::get(cast.getType(), -1.0),
+        ConstantFP::getZero(cast.getType())));
+    cast.eraseFromParent();
+  }
+}
+
 Status NVPTXBackend::emit(llvm::Module &module, TargetMachine &machine,
                           const KernelJob &job) {
   DeviceImage &image = job.image;
@@ -179,7 +195,7 @@ Status NVPTXBackend::emit(llvm::Module &module, TargetMachine &machine,
     if (options.optLevel)
       for (Function *function : listDefinitions(module))
         narrowIndices(*function);
-    keepDynamicAllocas(module);
+    for_each(module, convertBitsBySelection);
     image.format = ImageFormat::Ptx;
     image.bytes = emitCode(module, machine, CodeGenFileType::AssemblyFile);
   }

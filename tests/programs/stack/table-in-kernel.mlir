@@ -1,5 +1,4 @@
-// Each trip of a kernel's loop makes a stack buffer, and keeps it in a table. Together they take
-// more than the 1 KiB of stack that CUDA gives a thread unasked.
+// Each trip of a kernel's loop makes a stack buffer, and keeps it in a table.
 // UNSUPPORTED: vulkan
 // CHECK: 19900
 func.func @main() {
