@@ -1,6 +1,7 @@
 // Expands the intrinsics that SPIR-V lacks, or has for 32 bits only, to plain
 // arithmetic of any width.
 
+#include "Backends/SPIRV/DeviceLibrary.h"
 #include "Backends/SPIRV/Scalarize.h"
 #include "Codegen/Codegen.h"
 
@@ -258,20 +259,36 @@ static void expandCalls(Function &function) {
       replaceWith(call, result);
 }
 
+/// For integers of over 32 bits.
+static void expandWideDivision(BinaryOperator *division) {
+  unsigned opcode = division->getOpcode();
+  bool isQuotient = opcode == Instruction::SDiv || opcode == Instruction::UDiv;
+  bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+  if (division->getType()->getIntegerBitWidth() > 64) {
+    (isQuotient ? expandDivision : expandRemainder)(division);
+    return;
+  }
+  IRBuilder<> builder(division);
+  Type *word = builder.getInt64Ty();
+  Value *x = builder.CreateIntCast(division->getOperand(0), word, isSigned);
+  Value *y = builder.CreateIntCast(division->getOperand(1), word, isSigned);
+  Value *result = createCall(
+      builder, isSigned ? "__gpurunner_divide_i64" : "__gpurunner_divide_u64",
+      word, {x, y});
+  if (!isQuotient)
+    result = builder.CreateSub(x, builder.CreateMul(result, y));
+  replaceWith(division, builder.CreateTrunc(result, division->getType()));
+}
+
 void vulkan::expandIntrinsics(Kernel &kernel) {
   Function &function = kernel.function;
-  // A funnel shift divides, and a division of over 64 bits counts zeros.
+  // A funnel shift divides, and a wide division counts zeros.
   expandCalls(function);
-  for (BinaryOperator *division : collectAll<BinaryOperator>(function)) {
-    if (!division->isIntDivRem() ||
-        division->getType()->getIntegerBitWidth() <= 64)
-      continue;
-    if (is_contained({Instruction::SDiv, Instruction::UDiv},
-                     division->getOpcode()))
-      expandDivision(division);
-    else
-      expandRemainder(division);
-  }
+  for (BinaryOperator *division : collectAll<BinaryOperator>(function))
+    if (division->isIntDivRem() &&
+        division->getType()->getIntegerBitWidth() > 32)
+      expandWideDivision(division);
+  inlineDeviceLibrary(function);
   expandCalls(function);
   runPasses(function, "instsimplify,adce");
 }

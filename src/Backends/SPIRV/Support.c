@@ -94,11 +94,20 @@ uint32_t __gpurunner_to_f16(float x) {
 
 /// Rounds to odd, after which a second rounding is as good as the only one.
 float __gpurunner_narrow(double x) {
-  float nearest = (float)x;
-  uint32_t bits = AS(uint32_t, nearest);
-  if (__builtin_fabs(nearest) > __builtin_fabs(x))
-    return AS(float, (bits - 1) | 1);
-  return AS(float, bits | (__builtin_fabs(nearest) < __builtin_fabs(x)));
+  const uint64_t one = (uint64_t)1 << 52, rebias = 1023 - 127;
+  uint64_t bits = AS(uint64_t, x), magnitude = bits & INT64_MAX;
+  uint64_t exponent = magnitude >> 52, kept = magnitude - rebias * one;
+  uint32_t dropped = 29;
+  if (exponent <= rebias) {
+    kept = magnitude % one + (exponent ? one : 0);
+    dropped = exponent > rebias - 33 ? 30 + rebias - exponent : 63;
+  }
+  uint32_t rounded = kept >> dropped | (kept << (64 - dropped) != 0);
+  if (exponent >= rebias + 255)
+    rounded = magnitude > 2047 * one    ? Infinity | 1 << 22
+              : magnitude == 2047 * one ? Infinity
+                                        : Infinity - 1;
+  return AS(float, rounded | ((uint32_t)(bits >> 32) & Sign));
 }
 
 /// The bits of a double, for printing on a device that has no such type.
@@ -111,6 +120,39 @@ uint64_t __gpurunner_to_f64(float x) {
   }
   return (uint64_t)(bits & Sign) << 32 |
          (((uint64_t)magnitude << 29) + (rebias << 52));
+}
+
+//===----------------------------------------------------------------------===//
+// Division in 64 bits. Given several, NVIDIA's driver 580 may use the result of
+// the first for all. There is no loop, since lavapipe rations trips.
+//===----------------------------------------------------------------------===//
+
+static uint64_t multiplyHigh(uint64_t x, uint64_t y) {
+  return (unsigned __int128)x * y >> 64;
+}
+
+/// A step of Newton's method, which stays below 2^64 / y.
+static uint64_t refineInverse(uint64_t inverse, uint64_t y) {
+  return inverse + multiplyHigh(inverse, -y * inverse);
+}
+
+uint64_t __gpurunner_divide_u64(uint64_t x, uint64_t y) {
+  if ((x | y) >> 32 == 0)
+    return (uint32_t)x / (uint32_t)y;
+  // The top 16 bits of y give 14 of its inverse, and each step doubles that.
+  int zeros = __builtin_clzll(y);
+  uint64_t guess = UINT32_MAX / (uint32_t)((y << zeros >> 48) + 1);
+  uint64_t inverse = guess << 47 >> (63 - zeros);
+  inverse = refineInverse(refineInverse(refineInverse(inverse, y), y), y);
+  // It is now short by less than 2, and so the quotient by at most 2.
+  uint64_t quotient = multiplyHigh(x, inverse), rest = x - quotient * y;
+  return quotient + (rest >= y) + (rest >= y && rest - y >= y);
+}
+
+int64_t __gpurunner_divide_i64(int64_t x, int64_t y) {
+  uint64_t size = __gpurunner_divide_u64(x < 0 ? -(uint64_t)x : x,
+                                         y < 0 ? -(uint64_t)y : y);
+  return (x ^ y) < 0 ? -size : size;
 }
 
 //===----------------------------------------------------------------------===//
