@@ -119,6 +119,7 @@ add_library(GpuRunnerCore STATIC
   Codegen/InstructionSites.cpp
   Codegen/PackedVectors.cpp
   Codegen/StackSlots.cpp
+  Codegen/X86Casts.cpp
   Emit/Emit.cpp
   Emit/Exports.cpp
   Emit/Header.cpp

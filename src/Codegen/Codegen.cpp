@@ -179,6 +179,8 @@ Status ErrorCollector::check(const std::vector<Site> &sites) const {
 std::string gpurunner::emitCode(Module &module, TargetMachine &machine,
                                 CodeGenFileType type) {
   packOddVectors(module);
+  if (machine.getTargetTriple().isX86())
+    rewriteCastsForX86(module);
   SmallString<0> code;
   raw_svector_ostream stream(code);
   {

@@ -59,8 +59,9 @@ createHostMachine(unsigned optLevel, const std::string &processor,
 /// Moves to the entry block the `alloca`s of a constant size that are provably
 /// dead when they run again. In a loop, LLVM would let them pile up.
 void hoistAllocas(llvm::Function &function);
-/// For after optimisation, which would put the vectors back.
+/// These two are for after optimisation, which would undo them.
 void packOddVectors(llvm::Module &module);
+void rewriteCastsForX86(llvm::Module &module);
 
 /// Runs a pipeline in the syntax of `opt -passes`.
 void runPasses(llvm::Module &module, llvm::TargetMachine &machine,

@@ -1,27 +1,31 @@
-// A vector whose elements have an odd width, such as 6 bits, is packed in
-// memory. Instruction selection splits the load or the store of one at bytes,
-// as if those lay between elements. So such a vector goes to memory as one
-// integer, and is passed and returned as one too, since a long one goes through
-// memory. With AVX-512, vectors of bits need the same help in places.
+// A vector of narrow elements is packed in memory, and instruction selection
+// forgets that in places. It splits a load or a store of 6-bit elements at
+// bytes, and lays out arguments and results as if each element had a byte. So
+// such a vector goes there as one integer.
 
 #include "Codegen/Codegen.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace gpurunner;
 
-/// `type`, with an integer for each such vector in it.
+static bool hasOddElements(Type *type) {
+  if (type->isAggregateType())
+    return any_of(type->subtypes(), hasOddElements);
+  return isa<FixedVectorType>(type) && type->isIntOrIntVectorTy() &&
+         !isPowerOf2_32(type->getScalarSizeInBits());
+}
+
+/// `type`, with an integer for each vector of odd or sub-byte elements in it.
 static Type *getPacked(Type *type) {
-  // At -O0, x86 cannot pass a <1 x i1> in a mask register.
   if (isa<FixedVectorType>(type) && type->isIntOrIntVectorTy() &&
-      (!isPowerOf2_32(type->getScalarSizeInBits()) ||
-       type->getPrimitiveSizeInBits().getFixedValue() == 1))
-    return IntegerType::get(type->getContext(), type->getPrimitiveSizeInBits());
+      (hasOddElements(type) || type->getScalarSizeInBits() < 8))
+    return IntegerType::get(type->getContext(),
+                            alignTo(type->getPrimitiveSizeInBits(), 8));
   if (!type->isAggregateType())
     return type;
   auto members = map_to_vector(type->subtypes(), getPacked);
@@ -148,49 +152,25 @@ static Value *packCall(IRBuilderBase &builder, CallInst &call) {
   return convert(builder, packed, call.getType());
 }
 
-/// x86 has moves between a mask register and an integer, and none for a half
-/// or a vector of one element.
-static bool lacksMaskMove(Type *mask, Type *other) {
-  auto *vector = dyn_cast<FixedVectorType>(other);
-  return mask->isVectorTy() && mask->isIntOrIntVectorTy(1) &&
-         mask->getPrimitiveSizeInBits() <= 64 &&
-         (vector ? vector->getNumElements() == 1 : other->is16bitFPTy());
-}
-
-/// The empty assembly keeps the casts from being merged again.
-static Value *castThroughRegister(IRBuilderBase &builder, Value *value,
-                                  Type *to) {
-  Type *bits = builder.getIntNTy(to->getPrimitiveSizeInBits());
-  Type *word = builder.getInt64Ty();
-  Value *held = builder.CreateCall(
-      InlineAsm::get(FunctionType::get(word, word, /*isVarArg=*/false), "",
-                     "=r,0", /*hasSideEffects=*/false),
-      builder.CreateZExt(builder.CreateBitCast(value, bits), word));
-  return builder.CreateBitCast(builder.CreateTrunc(held, bits), to);
-}
-
 static void rewrite(Instruction &instruction) {
   Type *type = instruction.getType();
   Value *first =
       instruction.getNumOperands() ? instruction.getOperand(0) : nullptr;
-  auto isOdd = [](auto *one) { return getPacked(one) != one; };
+  auto changes = [](auto *one) { return getPacked(one) != one; };
   auto *call = dyn_cast<CallInst>(&instruction);
   IRBuilder<> builder(&instruction);
-  if (auto *read = dyn_cast<LoadInst>(&instruction); read && isOdd(type)) {
+  if (auto *read = dyn_cast<LoadInst>(&instruction);
+      read && hasOddElements(type)) {
     read->replaceAllUsesWith(load(builder, type, first, read->isVolatile()));
   } else if (auto *write = dyn_cast<StoreInst>(&instruction);
-             write && isOdd(first->getType())) {
+             write && hasOddElements(first->getType())) {
     store(builder, first, write->getPointerOperand(), write->isVolatile());
-  } else if (isa<ReturnInst>(instruction) && first && isOdd(first->getType())) {
+  } else if (isa<ReturnInst>(instruction) && first &&
+             changes(first->getType())) {
     builder.CreateRet(convert(builder, first, getPacked(first->getType())));
   } else if (call && !call->getIntrinsicID() && !call->isInlineAsm() &&
-             isOdd(call->getFunctionType())) {
+             changes(call->getFunctionType())) {
     call->replaceAllUsesWith(packCall(builder, *call));
-  } else if (isa<BitCastInst>(instruction) &&
-             instruction.getModule()->getTargetTriple().isX86() &&
-             (lacksMaskMove(type, first->getType()) ||
-              lacksMaskMove(first->getType(), type))) {
-    instruction.replaceAllUsesWith(castThroughRegister(builder, first, type));
   } else {
     return;
   }
