@@ -16,8 +16,10 @@ namespace gpurunner {
 class [[nodiscard]] Status {
 public:
   Status() = default;
-  Status(Failure failure)
+  // Out of line, this spares every GPURUNNER_TRY a kilobyte of code.
+  [[gnu::cold, gnu::noinline]] Status(Failure &&failure)
       : payload(std::make_unique<Failure>(std::move(failure))) {}
+  Status(const Failure &failure) : Status(Failure(failure)) {}
 
   bool failed() const { return payload != nullptr; }
   Failure &failure() const { return *payload; }
@@ -32,7 +34,8 @@ class [[nodiscard]] Result : private Status {
 public:
   template <std::convertible_to<T> U = T>
   Result(U &&value) : value(std::forward<U>(value)) {}
-  Result(Failure failure) : Status(std::move(failure)) {}
+  Result(Failure &&failure) : Status(std::move(failure)) {}
+  Result(const Failure &failure) : Status(failure) {}
 
   using Status::failed;
   using Status::failure;
