@@ -101,6 +101,7 @@ add_library(GpuRunnerCore STATIC
   Backends/LineInfo.cpp
   Backends/LoadLoops.cpp
   Backends/NVPTX/DynamicStack.cpp
+  Backends/NVPTX/Miscompiles.cpp
   Backends/NVPTX/NVPTXBackend.cpp
   Backends/NVPTX/NarrowIndices.cpp
   Backends/NVPTX/Toolkit.cpp

@@ -49,8 +49,9 @@ static Int regroup(Emitter &emit, Value source, int64_t toWidth) {
 }
 
 /// LLVM folds a bitcast between vectors as if one element's width divided the
-/// other's, and merges bitcasts into such ones. So where a width is not a power
-/// of two, the bits are moved by shifts instead.
+/// other's, and merges bitcasts into such ones. It also misplaces the tail of a
+/// row of sub-byte elements that it has to pad. So where a width, or the length
+/// of such a row, is not a power of two, the bits are moved by shifts instead.
 static void expand(Operation *bitcast) {
   Value source = bitcast->getOperand(0);
   Type type = bitcast->getResult(0).getType();
@@ -60,7 +61,10 @@ static void expand(Operation *bitcast) {
   unsigned fromWidth = from.getIntOrFloatBitWidth();
   unsigned toWidth = to.getIntOrFloatBitWidth();
   auto isOdd = [](Type whole, unsigned width) {
-    return isa<VectorType>(whole) && !llvm::isPowerOf2_32(width);
+    auto vector = dyn_cast<VectorType>(whole);
+    return vector && (!llvm::isPowerOf2_32(width) ||
+                      (width < 8 && vector.getRank() > 0 &&
+                       !llvm::isPowerOf2_64(vector.getShape().back())));
   };
   if (fromWidth == toWidth ||
       !(isOdd(source.getType(), fromWidth) || isOdd(type, toWidth)))

@@ -4,11 +4,15 @@ module attributes {gpu.container_module} {
   // CHECK-LABEL: func @bitcasts
   // CHECK-NOT: vector.bitcast
   // CHECK: arith.trunci {{.*}} to vector<4xi6>
-  // CHECK-NEXT: vector.bitcast %arg0 : vector<3xi8> to vector<6xi4>
-  func.func @bitcasts(%bytes: vector<3xi8>) -> (vector<4xi6>, vector<6xi4>) {
-    %odd = vector.bitcast %bytes : vector<3xi8> to vector<4xi6>
-    %even = vector.bitcast %bytes : vector<3xi8> to vector<6xi4>
-    return %odd, %even : vector<4xi6>, vector<6xi4>
+  // CHECK-NOT: vector.bitcast
+  // CHECK: arith.trunci {{.*}} to vector<6xi4>
+  // CHECK-NEXT: vector.bitcast %arg1 : vector<4xi8> to vector<8xi4>
+  func.func @bitcasts(%three: vector<3xi8>, %four: vector<4xi8>)
+      -> (vector<4xi6>, vector<6xi4>, vector<8xi4>) {
+    %odd = vector.bitcast %three : vector<3xi8> to vector<4xi6>
+    %ragged = vector.bitcast %three : vector<3xi8> to vector<6xi4>
+    %even = vector.bitcast %four : vector<4xi8> to vector<8xi4>
+    return %odd, %ragged, %even : vector<4xi6>, vector<6xi4>, vector<8xi4>
   }
 
   // CHECK-LABEL: func @launch

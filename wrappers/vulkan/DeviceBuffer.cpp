@@ -39,7 +39,7 @@ listMemoryTypes(const VkPhysicalDeviceMemoryProperties &memory,
   return types;
 }
 
-Status DeviceBuffer::allocate(const VkMemoryRequirements &needs) {
+Status DeviceBuffer::allocate(size_t bytes, const VkMemoryRequirements &needs) {
   const VkPhysicalDeviceMemoryProperties &offer = device.adapter.memory;
   VkMemoryAllocateFlagsInfo flags{
       .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
@@ -65,7 +65,7 @@ Status DeviceBuffer::allocate(const VkMemoryRequirements &needs) {
   if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY)
     return check(result, "allocate memory");
   return Failure(ExitStatus::Failed,
-                 concat("the device is out of memory: ", needs.size,
+                 concat("the device is out of memory: ", bytes,
                         " bytes are needed, and this process holds ",
                         device.usedBytes[heap], " of ",
                         offer.memoryHeaps[heap].size));
@@ -109,7 +109,7 @@ DeviceBuffer::create(LogicalDevice &device, size_t bytes, Placement placement) {
                       "allocate memory"));
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device.get(), made->get(), &needs);
-  GPURUNNER_TRY(made->allocate(needs));
+  GPURUNNER_TRY(made->allocate(bytes, needs));
   GPURUNNER_TRY(check(
       vkBindBufferMemory(device.get(), made->get(), made->memory.get(), 0),
       "allocate memory"));

@@ -35,7 +35,7 @@ public:
 private:
   DeviceBuffer(LogicalDevice &device, Placement placement)
       : device(device), placement(placement) {}
-  Status allocate(const VkMemoryRequirements &needs);
+  Status allocate(size_t bytes, const VkMemoryRequirements &needs);
   Status findHostAddresses(size_t bytes);
 
   LogicalDevice &device;

@@ -7,6 +7,7 @@
 #include "Backends/LineInfo.h"
 #include "Backends/LoadLoops.h"
 #include "Backends/NVPTX/DynamicStack.h"
+#include "Backends/NVPTX/Miscompiles.h"
 #include "Backends/NVPTX/NVVMLowering.h"
 #include "Backends/NVPTX/NarrowIndices.h"
 #include "Backends/NVPTX/Toolkit.h"
@@ -15,7 +16,6 @@
 #include "cuda/PtxLog.h"
 
 #include "mlir/IR/BuiltinOps.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -173,19 +173,6 @@ static void dropNeedlessBounds(llvm::Module &module, const DeviceImage &image) {
   }
 }
 
-/// LLVM converts a true i1 to the bf16 1, even as a signed number.
-static void convertBitsBySelection(Function &function) {
-  for (Instruction &cast : make_early_inc_range(instructions(function))) {
-    if (!isa<SIToFPInst>(cast) ||
-        !cast.getOperand(0)->getType()->isIntOrIntVectorTy(1))
-      continue;
-    cast.replaceAllUsesWith(IRBuilder<>(&cast).CreateSelect(
-        cast.getOperand(0), ConstantFP::get(cast.getType(), -1.0),
-        ConstantFP::getZero(cast.getType())));
-    cast.eraseFromParent();
-  }
-}
-
 Status NVPTXBackend::emit(llvm::Module &module, TargetMachine &machine,
                           const KernelJob &job) {
   DeviceImage &image = job.image;
@@ -195,9 +182,10 @@ Status NVPTXBackend::emit(llvm::Module &module, TargetMachine &machine,
     if (options.optLevel)
       for (Function *function : listDefinitions(module))
         narrowIndices(*function);
-    for_each(module, convertBitsBySelection);
+    for_each(module, prepareForBackend);
     image.format = ImageFormat::Ptx;
-    image.bytes = emitCode(module, machine, CodeGenFileType::AssemblyFile);
+    image.bytes = prepareForAssembler(
+        emitCode(module, machine, CodeGenFileType::AssemblyFile));
   }
   GPURUNNER_TRY(job.recordImage(Stage::KernelCode, "ptx"));
   if (options.format == ImageFormat::Ptx)

@@ -62,7 +62,10 @@ gpu.module @kernels {
 // ORDERED: OpAtomicStore
 // ORDERED-NOT: OpMemoryBarrier
 gpu.module @kernels {
-  gpu.func @kernel(%cell: memref<i32>, %flag: !llvm.ptr) kernel {
+  gpu.func @kernel(%cell: memref<i32>, %word: memref<i32>) kernel {
+    %index = memref.extract_aligned_pointer_as_index %word : memref<i32> -> index
+    %address = arith.index_cast %index : index to i64
+    %flag = llvm.inttoptr %address : i64 to !llvm.ptr
     %value = llvm.load %flag atomic acquire {alignment = 4} : !llvm.ptr -> i32
     memref.store %value, %cell[] : memref<i32>
     llvm.store %value, %flag atomic release {alignment = 4} : i32, !llvm.ptr
