@@ -25,7 +25,8 @@ void gpurunner::prepareForBackend(Function &function) {
 }
 
 namespace {
-/// A line of PTX as LLVM prints it: `opcode first, rest;`.
+/// A line of PTX as LLVM prints it: `opcode first, rest;`. Inline PTX may go on
+/// after that.
 struct Line {
   explicit Line(StringRef text);
 
@@ -38,12 +39,12 @@ struct Line {
 
 static SmallVector<StringRef, 4> splitOperands(StringRef text) {
   SmallVector<StringRef, 4> operands;
-  SplitString(text, operands, " \t,;{}");
+  SplitString(text, operands, " \t,{}");
   return operands;
 }
 
 Line::Line(StringRef text) : text(text) {
-  auto [word, operands] = getToken(text);
+  auto [word, operands] = getToken(text.split(';').first);
   opcode = word;
   operands = operands.ltrim();
   first =
@@ -83,7 +84,10 @@ static bool isFloatOp(const Line &line) {
 static bool truncateFirst(const Line &line, const StringSet<> &floats,
                           raw_ostream &out) {
   unsigned stored = 0;
-  if (!line.opcode.starts_with("st.") ||
+  // Some stores have an operand after their values.
+  bool hasMore =
+      line.text.contains('{') ? line.text.contains("},") : line.rest.size() > 1;
+  if (!line.opcode.starts_with("st.") || hasMore ||
       line.opcode.rsplit(".b").second.getAsInteger(10, stored))
     return false;
   auto misleads = [&](StringRef name) {
@@ -133,6 +137,22 @@ static bool unpackByShift(const Line &line, const StringSet<> &halves,
   return true;
 }
 
+/// ptxas 13.0 may invert a later comparison of the result with an operand.
+static bool widenMinOrMax(const Line &line, raw_ostream &out) {
+  if (!is_contained({"min.u16", "min.s16", "max.u16", "max.s16"},
+                    line.opcode) ||
+      line.rest.size() != 2)
+    return false;
+  char sign = line.opcode[4];
+  out << "\t{ .reg .b32 wide<2>; ";
+  for (auto [i, operand] : enumerate(line.rest))
+    out << formatv("cvt.{0}32.{0}16 wide{1}, {2}; ", sign, i, operand);
+  out << formatv("{0}32 wide0, wide0, wide1; cvt.u16.u32 {1}, wide0; ",
+                 line.opcode.drop_back(2), line.first)
+      << '}';
+  return true;
+}
+
 static void rewriteFunction(StringRef text, raw_ostream &out) {
   SmallVector<Line, 0> lines;
   for (StringRef line : split(text, '\n'))
@@ -140,7 +160,10 @@ static void rewriteFunction(StringRef text, raw_ostream &out) {
   StringSet<> floats = trace(lines, isFloatOp);
   StringSet<> halves = trace(lines, splitsWideRegister);
   auto rewrite = [&](const Line &line) {
-    if (!truncateFirst(line, floats, out) && !unpackByShift(line, halves, out))
+    if (truncateFirst(line, floats, out) || unpackByShift(line, halves, out) ||
+        widenMinOrMax(line, out))
+      out << line.text.split(';').second;
+    else
       out << line.text;
   };
   interleave(lines, out, rewrite, "\n");

@@ -4,6 +4,7 @@
 // RUN: %{ptx} %s | FileCheck %s
 // RUN: %{ptx} %S/../../programs/types/low-bits-of-floats.mlir | FileCheck %s --check-prefix=LOW
 // RUN: %{ptx} %S/../../programs/types/true-to-bf16.mlir | FileCheck %s --check-prefix=TRUE
+// RUN: %{ptx} %S/../../programs/types/clamp-then-compare.mlir | FileCheck %s --check-prefix=CLAMP
 // RUN: %{ptx} %S/../../programs/stack/table-in-kernel.mlir | FileCheck %s --check-prefix=STACK
 
 // LOW: and.b64 low0, %rd{{[0-9]+}}, 4294967295; st.global.b32 [{{.*}}], low0;
@@ -11,6 +12,9 @@
 // LOW: and.b16 low0, %rs{{[0-9]+}}, 255; st.global.b8 [{{.*}}], low0;
 
 // TRUE: selp.b16 {{.*}}, 0xBF80, 0x0000
+
+// CLAMP: min.u32 wide0
+// CLAMP: max.s32 wide0
 
 // The table and the arena.
 // STACK: __local_depot{{[0-9]+}}[1{{[0-9][0-9][0-9][0-9]}}]
