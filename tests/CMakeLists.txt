@@ -89,7 +89,7 @@ foreach(generator tensors nests sparse stack aliases streams narrow)
 endforeach()
 
 # Seeds past the sample that take rare paths through upstream. A changed generator needs new ones.
-foreach(case tensors:2254 tensors:2542 sparse:357 sparse:2382)
+foreach(case tensors:2254 tensors:2542 sparse:357 sparse:2382 sparse:11590)
   string(REPLACE ":" ";" parts ${case})
   list(POP_FRONT parts generator seed)
   math(EXPR end "${seed} + 1")

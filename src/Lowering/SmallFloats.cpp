@@ -39,7 +39,9 @@ struct Encoding {
   }
   /// Infinity, NaN or the largest number, whichever the type has.
   int64_t overflow() const {
-    return encode(std::numeric_limits<double>::max());
+    return APFloat::semanticsHasInf(semantics)
+               ? bitsOf(APFloat::getInf(semantics))
+               : encode(std::numeric_limits<double>::max());
   }
   /// The FNUZ types spend the negative zero on their only NaN.
   bool hasNegativeZero() const { return encode(-0.0) != 0; }

@@ -43,7 +43,7 @@ private:
 
   /// Whether an input lacks one of the loops.
   bool broadcasts = false;
-  bool hasDenseInput = false;
+  unsigned numTensors = 0;
   /// What is defined outside is missing, and so scalar.
   DenseMap<Value, Kind> kinds;
 };
@@ -103,7 +103,7 @@ bool Body::takesUnion(Operation *op) const {
                         [&](Value value) { return getKind(value) == kind; });
   };
   return !broadcasts &&
-         !(hasDenseInput && has(Kind::Scalar) && has(Kind::Sparse));
+         !(numTensors > 1 && has(Kind::Scalar) && has(Kind::Sparse));
 }
 
 bool Body::knowsZeros(Operation *op) const {
@@ -123,11 +123,11 @@ Body::Body(linalg::GenericOp op) {
   for (OpOperand *input : op.getDpsInputOperands()) {
     if (op.isScalar(input))
       continue;
-    bool isDense = !getSparseTensorEncoding(input->get().getType());
     kinds[op.getMatchingBlockArgument(input)] =
-        isDense ? Kind::Dense : Kind::Sparse;
+        getSparseTensorEncoding(input->get().getType()) ? Kind::Sparse
+                                                        : Kind::Dense;
     broadcasts |= !op.getMatchingIndexingMap(input).isPermutation();
-    hasDenseInput |= isDense;
+    ++numTensors;
   }
   for (Value old : op.getRegionOutputArgs())
     kinds[old] = Kind::Unknown;
