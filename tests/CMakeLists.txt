@@ -81,22 +81,23 @@ endforeach()
 
 # Random programs of each kind that an analysis could get wrong, against their own evaluators.
 
-foreach(generator tensors nests sparse stack aliases streams narrow)
-  add_test(NAME differential/${generator}
+function(add_differential_test name generator seeds)
+  add_test(NAME differential/${name}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py
-      --runner ${runner} --generator ${generator} --seeds 0:40 -- -j1 ${device_options})
-  set_tests_properties(differential/${generator} PROPERTIES TIMEOUT ${timeout})
+      --runner ${runner} --generator ${generator} --seeds ${seeds} -- -j1 ${device_options})
+  set_tests_properties(differential/${name} PROPERTIES TIMEOUT ${timeout})
+endfunction()
+
+foreach(generator tensors nests sparse stack aliases streams narrow)
+  add_differential_test(${generator} ${generator} 0:40)
 endforeach()
 
 # Seeds past the sample that take rare paths through upstream. A changed generator needs new ones.
-foreach(case tensors:2254 tensors:2542 sparse:357 sparse:2382 sparse:11590)
-  string(REPLACE ":" ";" parts ${case})
-  list(POP_FRONT parts generator seed)
-  math(EXPR end "${seed} + 1")
-  add_test(NAME differential/${generator}-${seed}
-    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py
-      --runner ${runner} --generator ${generator} --seeds ${seed}:${end} -- ${device_options})
-endforeach()
+add_differential_test(tensors-2254 tensors 2254:2255)
+add_differential_test(tensors-2542 tensors 2542:2543)
+add_differential_test(sparse-357 sparse 357:358)
+add_differential_test(sparse-2382 sparse 2382:2383)
+add_differential_test(sparse-11590 sparse 11590:11591)
 
 # The sanitizer finds nothing in the kernels, and finds what is taken out of right programs.
 

@@ -77,13 +77,7 @@ static void copyUnlessDense(memref::CastOp cast) {
       ShapedType::isStaticShape(to.getStridesAndOffset().first))
     return;
   Emitter emit(cast);
-  SmallVector<Value> sizes;
-  for (int64_t axis : llvm::seq(to.getRank()))
-    if (to.isDynamicDim(axis))
-      sizes.push_back(emit.make<memref::DimOp>(cast.getSource(), axis));
-  Value dense = memref::AllocOp::create(emit, to, sizes);
-  memref::CopyOp::create(emit, cast.getSource(), dense);
-  replace(cast, dense);
+  replace(cast, copyToNewBuffer(emit, cast.getSource(), to));
 }
 
 /// Upstream tells which unit axes a subview drops by their strides, and crashes

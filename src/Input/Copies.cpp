@@ -73,7 +73,7 @@ static SmallVector<OpOperand *> getTensorOperands(Operation *op) {
       [](OpOperand *operand) { return isTensor(operand->get()); });
 }
 
-static bool isEmpty(Value tensor) {
+bool gpurunner::isEmptyTensor(Value tensor) {
   auto allocation = tensor.getDefiningOp<AllocTensorOp>();
   return allocation ? !allocation.getCopy()
                     : tensor.getDefiningOp<tensor::EmptyOp>() != nullptr;
@@ -92,7 +92,7 @@ Value CopyInserter::buildCopy(OpBuilder builder, Value tensor,
                               bool needsContents) {
   FailureOr<Value> copy = allocateTensorForShapedValue(
       builder, builder.getInsertionPoint()->getLoc(), tensor, options, state,
-      needsContents && !isEmpty(tensor));
+      needsContents && !isEmptyTensor(tensor));
   hasFailed |= failed(copy);
   if (failed(copy))
     return tensor;
@@ -225,7 +225,7 @@ void CopyInserter::placeResult(OpResult result) {
           tensor::ExpandShapeOp>(op) &&
       storage.undefined.contains(op->getOperand(0));
   // An empty sparse tensor holds zeros.
-  if (isViewOfUndefined || (isEmpty(result) && !isSparse(result)))
+  if (isViewOfUndefined || (isEmptyTensor(result) && !isSparse(result)))
     storage.undefined.insert(result);
 }
 

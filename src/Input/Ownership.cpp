@@ -101,8 +101,7 @@ static bool canCopy(Value value) {
   return type && memref::CastOp::areCastCompatible(getDenseType(type), type);
 }
 
-static Value copy(Emitter &emit, Value value) {
-  auto type = cast<MemRefType>(value.getType());
+Value gpurunner::copyToNewBuffer(Emitter &emit, Value value, MemRefType type) {
   SmallVector<Value> sizes;
   for (int64_t axis : llvm::seq(type.getRank()))
     if (type.isDynamicDim(axis))
@@ -110,6 +109,10 @@ static Value copy(Emitter &emit, Value value) {
   Value fresh = memref::AllocOp::create(emit, getDenseType(type), sizes);
   memref::CopyOp::create(emit, value, fresh);
   return emit.make<memref::CastOp>(type, fresh);
+}
+
+static Value copy(Emitter &emit, Value value) {
+  return copyToNewBuffer(emit, value, cast<MemRefType>(value.getType()));
 }
 
 /// What is owned apart is another buffer, or is this one after its handover.

@@ -11,6 +11,8 @@
 
 namespace gpurunner {
 
+class Emitter;
+
 /// The ops that a script may use. They load along with the transform dialect.
 void addTransformOps(mlir::MLIRContext &context);
 /// What upstream's tiling, bufferization and inlining ask of the dialects.
@@ -40,10 +42,16 @@ void removeFoldBarriers(mlir::ModuleOp module);
 mlir::LogicalResult expandTensorOps(mlir::ModuleOp module);
 /// Afterwards, the only branch that passes a tensor is `cf.br`.
 void normalizeBranches(mlir::ModuleOp module);
+/// Whether `tensor` is newly made, with no elements given.
+bool isEmptyTensor(mlir::Value tensor);
 /// Afterwards, each op on tensors may write its result in place.
 mlir::LogicalResult insertCopies(mlir::ModuleOp module);
 /// With `defersFrees`, a buffer may be freed while the device still uses it.
 mlir::LogicalResult bufferize(mlir::ModuleOp module, bool defersFrees);
+
+/// A dense copy of the memref `value`, seen as `type`.
+mlir::Value copyToNewBuffer(Emitter &emit, mlir::Value value,
+                            mlir::MemRefType type);
 
 struct Ownership {
   /// Tells the `memref.alloc` and `memref.get_global` ops that stand for

@@ -4,14 +4,13 @@
 // is one whose zeros it knows, and it is not trusted with anything else.
 
 #include "Sparse/Densify.h"
+#include "Input/Steps.h"
 #include "Lowering/Emitter.h"
 
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Linalg/Utils/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -144,14 +143,6 @@ Body::Body(linalg::GenericOp op) {
   }
 }
 
-bool gpurunner::isEmptySparseTensor(Value tensor) {
-  auto allocation = tensor.getDefiningOp<bufferization::AllocTensorOp>();
-  return getSparseTensorEncoding(tensor.getType()) &&
-         (allocation
-              ? !allocation.getCopy()
-              : isa_and_present<tensor::EmptyOp>(tensor.getDefiningOp()));
-}
-
 /// Whether `value` is the old element, scaled in ways that keep a zero.
 static bool onlyScales(Value value, Value old) {
   auto isInvariant = [&](Value factor) {
@@ -219,7 +210,7 @@ bool gpurunner::maySkipZeros(linalg::GenericOp op) {
     return isElementwise && body.getKind(result) != Kind::Unknown &&
            llvm::none_of(op->getOperandTypes(), hasBlocks);
   if (getSparseTensorEncoding(output->get().getType()) &&
-      !isEmptySparseTensor(output->get()))
+      !isEmptyTensor(output->get()))
     return isElementwise && op.getNumDpsInputs() == 0 &&
            onlyScales(result, old);
 

@@ -7,9 +7,6 @@
 
 namespace gpurunner {
 
-/// Whether `tensor` is a sparse one that is made without entries.
-bool isEmptySparseTensor(mlir::Value tensor);
-
 /// Whether `type` is a sparse tensor of blocks, such as BSR.
 bool hasBlocks(mlir::Type type);
 

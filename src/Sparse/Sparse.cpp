@@ -81,7 +81,7 @@ static void emptyOutput(linalg::GenericOp op) {
       !op.getMatchingIndexingMap(output).isPermutation())
     return;
   Emitter emit(op);
-  if (!isEmptySparseTensor(output->get()))
+  if (!isEmptyTensor(output->get()))
     output->set(tensor::EmptyOp::create(
         emit, output->get().getType(),
         tensor::createDynamicDimValues(emit, op.getLoc(), output->get())));
