@@ -294,7 +294,7 @@ BlockFunction cpu::buildThreadLoops(Function &kernel, const Dim3 &knownBlock,
   Function *function = LoopBuilder(*copy, *regions, knownBlock, layout).run();
   function->setName(kernel.getName() + ".block");
   // Otherwise the caller's depth decides whether spilled vectors straddle cache
-  // lines, which can cost a third of the time.
+  // lines, which can cost a fifth of the time.
   function->addFnAttr(
       Attribute::getWithStackAlignment(function->getContext(), Align(64)));
   return {function, layout.bytes};

@@ -1,5 +1,5 @@
-// The instructions that mislead ptxas come out of type legalization, and no
-// form of the IR avoids them. So those are replaced in the text.
+// The instructions that mislead ptxas come out of instruction selection, after
+// the last pass on the IR. So those are replaced in the text.
 
 #include "Backends/NVPTX/Miscompiles.h"
 

@@ -1,5 +1,6 @@
-// What kernels need beside math: the translation of addresses, the posting of messages, the conversions that
-// a device may lack, and the last bit of divisions and roots.
+// What kernels need beside math: the translation of addresses, the posting of
+// messages, the conversions that a device may lack, 64-bit division, and the
+// last bit of float divisions and roots.
 
 #include <stdint.h>
 
