@@ -1,0 +1,9 @@
+// math.isnormal has no conversion to LLVM. It should have one, as math.isnan does.
+
+// RUN: mlir-opt %s --convert-to-llvm | FileCheck %s
+
+func.func @classify(%x: f32) -> i1 {
+  // CHECK: math.isnormal
+  %holds = math.isnormal %x : f32
+  return %holds : i1
+}
