@@ -10,6 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/EmbedText.cmake)
+include(cmake/Libraries.cmake)
 include(cmake/MlirGpuAddTests.cmake)
 include(cmake/Toolchain.cmake)
 include(cmake/StaticLLVM.cmake)

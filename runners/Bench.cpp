@@ -140,7 +140,7 @@ Status BenchCommand::sweep(const Invocation &invocation,
                            llvm::ArrayRef<Definitions> combinations) {
   GPURUNNER_TRY(flags.requireRereadable("a sweep"));
   GPURUNNER_LET(choice, flags.program.getDeviceChoice());
-  GPURUNNER_TRY(chooseDevice(choice, {}));
+  GPURUNNER_TRY(chooseDevice(choice));
   if (!flags.delivery.outputs.empty())
     return Failure(ExitStatus::Rejected,
                    "a sweep has no one result for --output; use --expect");

@@ -5,6 +5,8 @@
 
 #include "Jit/DeviceStart.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
 #include <CLI/CLI.hpp>
 
 namespace gpurunner {
@@ -14,7 +16,7 @@ struct Invocation {
   std::vector<std::string> arguments;
   bool isInWorker = false;
   /// Set if the process will go on to other command lines.
-  DeviceKeeper *keeper = nullptr;
+  WarmDevices *warmDevices = nullptr;
   /// For Outcome::isUnsupported.
   bool isUnsupported = false;
 };

@@ -7,6 +7,7 @@
 #include "LaunchFlags.h"
 #include "Report.h"
 #include "Support/Files.h"
+#include "loader/Toolkits.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -89,18 +90,24 @@ Status CompileCommand::compile(const Source &source, StageLog &log) const {
         ExitStatus::Rejected,
         concat("--mcpu: LLVM knows no x86-64 processor '", processor, "'"));
 
-  EmitRequest request{source, wanted, options, {}, sharedLibraries, output};
+  EmitRequest request{source,
+                      wanted,
+                      options,
+                      {},
+                      sharedLibraries,
+                      output,
+                      makePrintingSink(source)};
   for (const std::string &target :
        targets.empty() ? std::vector{std::string()} : targets) {
     // The variable is for running, and a compiled program reads it then.
     bool isFromVariable = llvm::is_contained(
-        readVariables("MLIR_GPU_RUNNER_DEVICE"), program.device);
+        readVariables({"MLIR_GPU_RUNNER_DEVICE"}), program.device);
     bool targetDecides =
         targets.size() > 1 ||
         (wanted.isProgram() && !target.empty() && isFromVariable);
-    GPURUNNER_LET(choice, DeviceChoice::parse(
-                              targetDecides ? "auto" : program.device, target));
-    choice.rocmPath = options.kernels.rocmPath;
+    GPURUNNER_LET(choice,
+                  DeviceChoice::parse(targetDecides ? "auto" : program.device,
+                                      target, options.kernels.rocmPath));
     request.choices.push_back(std::move(choice));
   }
   return emit(std::move(request), log);

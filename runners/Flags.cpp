@@ -177,9 +177,7 @@ Result<Source> ProgramFlags::readSource(bool asWritten) const {
 }
 
 Result<DeviceChoice> ProgramFlags::getDeviceChoice() const {
-  GPURUNNER_LET(choice, DeviceChoice::parse(device, target));
-  choice.rocmPath = compile.kernels.rocmPath;
-  return choice;
+  return DeviceChoice::parse(device, target, compile.kernels.rocmPath);
 }
 
 Result<CompileOptions>

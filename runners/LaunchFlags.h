@@ -4,7 +4,7 @@
 #define GPURUNNER_RUNNERS_LAUNCHFLAGS_H
 
 #include "Pipeline/Options.h"
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include <CLI/CLI.hpp>
 

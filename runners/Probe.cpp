@@ -10,11 +10,12 @@ using namespace gpurunner;
 
 static Status printFeatures(const RunFlags &flags, Invocation &invocation) {
   GPURUNNER_LET(choice, flags.program.getDeviceChoice());
-  DeviceStart start(choice, DeviceUse::SeveralStreams, {});
+  DeviceStart start(choice, DeviceUse::SeveralStreams);
   GPURUNNER_LET(chosen, start.waitForDriver());
-  GPURUNNER_TRY(start.waitForDevice());
-  if (invocation.keeper)
-    invocation.keeper->keep(*chosen, choice);
+  Result<std::unique_ptr<Device>> device = start.takeDevice();
+  GPURUNNER_TRY(device);
+  if (invocation.warmDevices)
+    invocation.warmDevices->retain(*chosen, choice);
   if (!chosen->note.empty())
     tell(Severity::Note, chosen->note);
 

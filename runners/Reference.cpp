@@ -115,16 +115,14 @@ static Result<Observation> observe(Execution &execution, Recorder &recorder) {
 }
 
 [[noreturn]] static void serve(const Job &job) {
-  Result<DeviceChoice> choice = DeviceChoice::parse(job.device, job.target);
+  Result<DeviceChoice> choice =
+      DeviceChoice::parse(job.device, job.target, job.compile.kernels.rocmPath);
   if (choice.failed())
     answer(choice.failure());
-  choice->rocmPath = job.compile.kernels.rocmPath;
   Recorder recorder;
-  RunOptions options{.device = std::move(*choice),
-                     .compile = job.compile,
-                     .sharedLibraries = job.sharedLibraries,
-                     .inputs = job.inputs,
-                     .taps = {&recorder}};
+  RunOptions options{{std::move(*choice), job.compile, job.sharedLibraries},
+                     job.inputs};
+  options.taps = {&recorder};
   Source source = Source::fromText(job.text, job.name);
   Cache cache(job.cacheDirectory, job.cacheBytes);
   StageLog log;
@@ -162,7 +160,7 @@ static std::string getDeviceName(const RunFlags &flags) {
 }
 
 Result<DeviceChoice> gpurunner::parseReferenceDevice(const RunFlags &flags) {
-  return DeviceChoice::parse(getDeviceName(flags), "");
+  return DeviceChoice::parse(getDeviceName(flags), "", "");
 }
 
 /// Starts from the defaults, so that a new option is not shared by oversight.
@@ -234,7 +232,7 @@ gpurunner::runReference(const Source &source, const RunFlags &flags,
                         const std::vector<std::string> &environment) {
   GPURUNNER_LET(choice, parseReferenceDevice(flags));
   // Only the CPU can stand in for the target of another device.
-  bool isCpu = choice.driver && choice.driver->kind == DeviceKind::Cpu;
+  bool isCpu = choice.driver && isHost(choice.driver->kind);
   Cache cache = flags.cache.open();
   Job job{getpid(),
           source.getName().str(),

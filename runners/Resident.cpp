@@ -33,10 +33,10 @@ Action gpurunner::addSupervisorCommand(CLI::App &) {
 
 Action gpurunner::addWorkerCommand(CLI::App &) {
   return [](Invocation &) -> ExitStatus {
-    DeviceKeeper keeper;
+    WarmDevices warmDevices;
     serveRequests([&](const Request &request) {
       Invocation invocation{request.arguments, /*isInWorker=*/true,
-                            request.isLast ? nullptr : &keeper};
+                            request.isLast ? nullptr : &warmDevices};
       ExitStatus status = runCommandLine(invocation);
       return Outcome{.status = int(status),
                      .isUnsupported = invocation.isUnsupported};

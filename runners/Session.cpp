@@ -32,7 +32,7 @@ Status Session::prepare() {
         "-e calls a host function and --kernel, --grid and --block launch a "
         "kernel, so give only one of the two");
 
-  options.keeper = invocation.keeper;
+  options.warmDevices = invocation.warmDevices;
   if (tap)
     options.taps.push_back(tap);
   if (!flags.profileFile.empty())
@@ -139,7 +139,7 @@ ExitStatus Session::end(const Status &outcome) {
   if (!execution)
     return status;
   // A device may have failed before the program began.
-  bool isSound = execution->canBeDestroyed() &&
+  bool isSound = execution->leavesProcessSound() &&
                  (status != ExitStatus::Failed || isMismatch);
   if (status == ExitStatus::Success)
     status = ExitStatus(getExitStatus());
@@ -147,12 +147,12 @@ ExitStatus Session::end(const Status &outcome) {
     log.printTiming(llvm::errs());
 
   // The user's libraries may have something to do at exit.
-  if (!isSound || (!options.keeper && !options.hasOwnLibraries())) {
+  if (!isSound || (!options.warmDevices && !options.hasOwnLibraries())) {
     if (invocation.isInWorker)
       announceExit(
           {.status = int(status), .isUnsupported = invocation.isUnsupported});
     exitQuickly(status);
   }
-  execution->keepDevice();
+  execution->retainDevice();
   return status;
 }

@@ -119,6 +119,7 @@ add_library(GpuRunnerCore STATIC
   Codegen/Imports.cpp
   Codegen/InstructionSites.cpp
   Codegen/PackedVectors.cpp
+  Codegen/RuntimeCalls.cpp
   Codegen/StackSlots.cpp
   Codegen/X86Casts.cpp
   Emit/Emit.cpp
@@ -142,7 +143,8 @@ add_library(GpuRunnerCore STATIC
   Jit/DeviceStart.cpp
   Jit/Execution.cpp
   Jit/HostSymbols.cpp
-  Jit/Jit.cpp
+  Jit/Linker.cpp
+  Jit/JitProgram.cpp
   Jit/Recorder.cpp
   Pipeline/Build.cpp
   Pipeline/Stages.cpp

@@ -31,7 +31,7 @@ add_subdirectory(unit)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py.in @ONLY)
 file(GENERATE OUTPUT lit.site.cfg.py INPUT ${CMAKE_CURRENT_BINARY_DIR}/lit.site.cfg.py.in)
 file(GLOB_RECURSE lit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-  cli/*.mlir cli/*.test lowering/*.mlir)
+  cli/*.mlir cli/*.test lowering/*.mlir upstream/*.ll upstream/*.mlir)
 list(FILTER lit_tests EXCLUDE REGEX "/Inputs/")
 foreach(test IN LISTS lit_tests)
   add_test(NAME ${test} COMMAND ${GPURUNNER_LIT} --verbose --skip-test-time-recording
@@ -109,8 +109,10 @@ add_test(NAME sanitize-mutants
     --runner ${runner} ${PROJECT_SOURCE_DIR}/examples ${CMAKE_CURRENT_SOURCE_DIR}/programs/reports
     --seeds 0:3)
 
-# The benchmarks build their own peers. These targets only tell clang-tidy their flags.
+# Scripts build these for themselves. The targets only tell clang-tidy their flags.
 
+add_library(Together OBJECT EXCLUDE_FROM_ALL embedding/Together.cpp)
+target_link_libraries(Together PRIVATE GpuRunnerContracts)
 find_path(GPURUNNER_OPENCL_INCLUDE_DIR CL/cl.h)
 if(GPURUNNER_OPENCL_INCLUDE_DIR)
   add_library(OpenClPeer OBJECT EXCLUDE_FROM_ALL benchmarks/OpenClPeer.cpp)

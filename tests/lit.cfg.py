@@ -1,4 +1,4 @@
-"""Configures lit for the tests in cli/ and lowering/.
+"""Configures lit for the tests in cli/, lowering/ and upstream/.
 
 Each test starts in an empty folder of its own, with an empty cache in ./cache. It sees the
 stand-ins for libcuda and HIP 7 in place of any real driver, and they log to ./calls.
@@ -31,7 +31,7 @@ inputs = Path(config.test_source_root) / "cli/Inputs"
 conformance = Path(config.test_source_root).parents[1] / "shared/conformance"
 
 config.name = "mlir-gpu-runner"
-config.suffixes = [".mlir", ".test"]
+config.suffixes = [".ll", ".mlir", ".test"]
 config.excludes = ["Inputs", "benchmarks", "programs"]
 config.test_format = lit.formats.ShTest(execute_external=True, preamble_commands=[
     "rm -rf '%t' && mkdir -p '%t' && cd '%t'",

@@ -4,7 +4,7 @@
 #define GPURUNNER_BACKENDS_KERNELMODULE_H
 
 #include "Codegen/Codegen.h"
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"

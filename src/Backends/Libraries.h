@@ -4,7 +4,7 @@
 #define GPURUNNER_BACKENDS_LIBRARIES_H
 
 #include "Codegen/Codegen.h"
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_BACKENDS_LINEINFO_H
 #define GPURUNNER_BACKENDS_LINEINFO_H
 
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 namespace llvm {
 class Module;

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_BENCH_MEASUREMENT_H
 #define GPURUNNER_BENCH_MEASUREMENT_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 #include "llvm/Support/JSON.h"
 

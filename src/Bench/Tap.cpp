@@ -7,7 +7,8 @@ using namespace gpurunner;
 namespace {
 class TappedDevice : public Device {
 public:
-  TappedDevice(Device &device, Tap &tap) : device(device), tap(tap) {}
+  TappedDevice(std::unique_ptr<Device> inner, Tap &tap)
+      : inner(std::move(inner)), tap(tap) {}
 
   Result<std::unique_ptr<Memory>> allocate(size_t bytes,
                                            MemoryKind kind) override {
@@ -28,12 +29,14 @@ public:
   Result<std::unique_ptr<Queue>> createQueue(QueueKind kind) override;
   Result<std::unique_ptr<Module>> load(const DeviceImage &image,
                                        Console &own) override;
+  void cancel() override { device.cancel(); }
   void flushMessages() override { device.flushMessages(); }
   Status encodeTensorMap(void *encoded, const TensorMapSpec &spec) override {
     return device.encodeTensorMap(encoded, spec);
   }
 
-  Device &device;
+  std::unique_ptr<Device> inner;
+  Device &device = *inner;
   Tap &tap;
   Console *console = nullptr;
   std::map<const Kernel *, const DeviceImage *> images;
@@ -113,6 +116,7 @@ Result<std::unique_ptr<Module>> TappedDevice::load(const DeviceImage &image,
   return std::make_unique<TappedModule>(*this, std::move(module), image);
 }
 
-std::unique_ptr<Device> gpurunner::tapDevice(Device &device, Tap &tap) {
-  return std::make_unique<TappedDevice>(device, tap);
+std::unique_ptr<Device> gpurunner::tapDevice(std::unique_ptr<Device> device,
+                                             Tap &tap) {
+  return std::make_unique<TappedDevice>(std::move(device), tap);
 }

@@ -4,7 +4,7 @@
 #ifndef GPURUNNER_BENCH_TAP_H
 #define GPURUNNER_BENCH_TAP_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 namespace gpurunner {
 
@@ -35,8 +35,8 @@ public:
   virtual Status pass(const Op &op, const std::function<Status()> &issue) = 0;
 };
 
-/// A device that hands all to `device`, by way of `tap`. Both outlive it.
-std::unique_ptr<Device> tapDevice(Device &device, Tap &tap);
+/// A device that hands all to `device`, by way of `tap`. The tap outlives it.
+std::unique_ptr<Device> tapDevice(std::unique_ptr<Device> device, Tap &tap);
 
 } // namespace gpurunner
 

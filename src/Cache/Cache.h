@@ -4,7 +4,7 @@
 #define GPURUNNER_CACHE_CACHE_H
 
 #include "Cache/Serialization.h"
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 namespace gpurunner {
 

@@ -9,6 +9,15 @@
 
 namespace gpurunner {
 
+GPURUNNER_MEMBERS(Site, line, column, file, function, originLine, originColumn)
+GPURUNNER_MEMBERS(Diagnostic, severity, site, text, isAboutSource)
+GPURUNNER_MEMBERS(Limits, block, threads, grid, cluster, workgroupBytes,
+                  staticBytes, threadsPerAxis)
+GPURUNNER_MEMBERS(KernelInfo, name, symbol, workgroupBytes, requiredBlock,
+                  isGuarded, arithmetic)
+GPURUNNER_MEMBERS(DeviceMessage, kind, text, site, allocation)
+GPURUNNER_MEMBERS(DeviceImage, name, format, bytes, level, limits, kernels,
+                  messages, sites, hasLines)
 GPURUNNER_MEMBERS(Import, name, firstUse)
 GPURUNNER_MEMBERS(ValueType, element, isMemRef, shape, strides, offset)
 GPURUNNER_MEMBERS(Signature, name, symbol, site, arguments, results)

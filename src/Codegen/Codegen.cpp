@@ -48,7 +48,7 @@ static void initializeBackend(const Triple &triple) {
   }
 }
 
-static const llvm::Target &findBackend(const Triple &triple) {
+const llvm::Target &gpurunner::findLLVMTarget(const Triple &triple) {
   // LLVM's registry has no lock of its own.
   static std::mutex mutex;
   static std::map<Triple::ArchType, const llvm::Target *> backends;
@@ -75,9 +75,10 @@ gpurunner::createTargetMachine(StringRef name, StringRef cpu,
   options.TrapUnreachable = triple.isX86();
   // ORC can link thread-local variables only so, without a runtime of its own.
   options.EmulatedTLS = triple.isX86();
-  return std::unique_ptr<TargetMachine>(findBackend(triple).createTargetMachine(
-      triple, cpu, features, options, Reloc::PIC_, std::nullopt,
-      CodeGenOptLevel(optLevel)));
+  return std::unique_ptr<TargetMachine>(
+      findLLVMTarget(triple).createTargetMachine(triple, cpu, features, options,
+                                                 Reloc::PIC_, std::nullopt,
+                                                 CodeGenOptLevel(optLevel)));
 }
 
 static std::string getHostFeatures() {

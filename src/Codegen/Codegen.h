@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_CODEGEN_CODEGEN_H
 #define GPURUNNER_CODEGEN_CODEGEN_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/CodeGen.h"
@@ -15,7 +15,9 @@ class Function;
 class Instruction;
 class LLVMContext;
 class Module;
+class Target;
 class TargetMachine;
+class Triple;
 } // namespace llvm
 
 namespace mlir {
@@ -43,6 +45,7 @@ SiteId getSiteId(const llvm::Function &function);
 std::vector<Import> listImports(const llvm::Module &module);
 
 /// `triple` is for x86, NVPTX or AMDGPU, whose backend is set up on first use.
+const llvm::Target &findLLVMTarget(const llvm::Triple &triple);
 std::unique_ptr<llvm::TargetMachine>
 createTargetMachine(llvm::StringRef triple, llvm::StringRef cpu,
                     llvm::StringRef features, unsigned optLevel);

@@ -2,6 +2,8 @@
 // through generated code nor to end the process.
 
 #include "Codegen/HostModule.h"
+#include "Codegen/RuntimeCalls.h"
+#include "loader/Symbols.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -13,12 +15,8 @@ using namespace llvm;
 using namespace gpurunner;
 
 static bool isFallibleImport(const Function &function) {
-  StringRef name = function.getName();
-  name.consume_front("_mlir_ciface_");
   return function.isDeclaration() &&
-         (name.starts_with("gpurunner") || name.starts_with("mgpu") ||
-          name.starts_with("mlirAsyncRuntimeAwait") || name == "free" ||
-          name.contains("SparseTensor") || name == "getTensorFilename");
+         (getCallFlags(function.getName()) & MayFail);
 }
 
 /// Whether MLIR made `function` to call the C interface of such an import. Its
@@ -60,15 +58,8 @@ void gpurunner::propagateFailures(Module &module) {
     return;
   LLVMContext &context = module.getContext();
   IRBuilder<> builder(context);
-  auto declare = [&](StringRef name, Type *result, ArrayRef<Type *> arguments) {
-    FunctionCallee callee = module.getOrInsertFunction(
-        name, FunctionType::get(result, arguments, false));
-    cast<Function>(callee.getCallee())->setOnlyAccessesInaccessibleMemory();
-    return callee;
-  };
-  FunctionCallee at =
-      declare("gpurunnerAt", builder.getVoidTy(), builder.getInt32Ty());
-  FunctionCallee failed = declare("gpurunnerFailed", builder.getInt32Ty(), {});
+  for (RuntimeCall call : {RuntimeCall::At, RuntimeCall::Failed})
+    declareRuntimeCall(module, call)->setOnlyAccessesInaccessibleMemory();
 
   DenseMap<Function *, BasicBlock *> exits;
   for (CallInst *call : calls) {
@@ -76,7 +67,8 @@ void gpurunner::propagateFailures(Module &module) {
     if (Function *callee = call->getCalledFunction();
         callee && (isFallibleImport(*callee) || isFallibleStub(*callee)) &&
         !isFallibleStub(*call->getFunction()))
-      builder.CreateCall(at, builder.getInt32(getSiteId(*call)));
+      createRuntimeCall(builder, RuntimeCall::At,
+                        builder.getInt32(getSiteId(*call)));
     if (call->isMustTailCall())
       continue;
 
@@ -93,7 +85,8 @@ void gpurunner::propagateFailures(Module &module) {
     BasicBlock *rest = block->splitBasicBlock(call->getNextNode());
     block->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(block);
-    builder.CreateCondBr(builder.CreateIsNotNull(builder.CreateCall(failed)),
+    builder.CreateCondBr(builder.CreateIsNotNull(
+                             createRuntimeCall(builder, RuntimeCall::Failed)),
                          exit, rest,
                          MDBuilder(context).createUnlikelyBranchWeights());
   }

@@ -1,11 +1,15 @@
 // Gives the host's module its entry, and readies it for code generation.
 
 #include "Codegen/HostModule.h"
+#include "Codegen/RuntimeCalls.h"
+#include "loader/Symbols.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/Internalize.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <map>
 
@@ -113,18 +117,53 @@ Function *gpurunner::addStructorCalls(Module &module, bool areConstructors) {
   return all;
 }
 
-/// Adds HostCode::entrySymbol, and hides every other symbol.
-static void addEntry(Module &module, StringRef entry, bool hasResults) {
+/// Whether code that the runtime does not know may get to call `function`.
+static bool escapes(const Function &function) {
+  return any_of(function.uses(), [](const Use &use) {
+    const auto *call = dyn_cast<CallInst>(use.getUser());
+    return !call ||
+           (!call->isCallee(&use) &&
+            !(getCallFlags(call->getCalledOperand()->getName()) & SpawnsTask));
+  });
+}
+
+/// Such code may call from a thread of its own, which belongs to no run.
+static void enterRunInCallbacks(Module &module) {
+  auto callbacks =
+      filter_to_vector(make_pointer_range(module), [](Function *function) {
+        return !function->isDeclaration() && escapes(*function);
+      });
+  if (callbacks.empty())
+    return;
   IRBuilder<> builder(module.getContext());
-  Function *function = beginFunction(builder, module, builder.getPtrTy());
-  function->setName(HostCode::entrySymbol);
-  function->setLinkage(GlobalValue::ExternalLinkage);
-  builder.CreateCall(addStructorCalls(module, /*areConstructors=*/true));
-  builder.CreateCall(addWordsWrapper(*module.getFunction(entry), hasResults),
-                     function->getArg(0));
-  builder.CreateCall(addStructorCalls(module, /*areConstructors=*/false));
-  internalizeModule(
-      module, [&](const GlobalValue &value) { return &value == function; });
+  auto *run = new GlobalVariable(
+      module, builder.getPtrTy(), /*isConstant=*/false,
+      GlobalValue::InternalLinkage,
+      ConstantPointerNull::get(builder.getPtrTy()), "__gpurunner_run");
+  appendToGlobalCtors(module, beginFunction(builder, module, {}),
+                      /*Priority=*/0);
+  builder.CreateStore(createRuntimeCall(builder, RuntimeCall::ShareRun), run);
+  for (Function *callback : callbacks) {
+    builder.SetInsertPointPastAllocas(callback);
+    createRuntimeCall(builder, RuntimeCall::EnterRun,
+                      builder.CreateLoad(builder.getPtrTy(), run));
+  }
+}
+
+/// Adds the symbols of HostCode, and hides every other.
+static void addEntry(Module &module, StringRef entry, bool hasResults) {
+  std::array entries{addWordsWrapper(*module.getFunction(entry), hasResults),
+                     addStructorCalls(module, /*areConstructors=*/true),
+                     addStructorCalls(module, /*areConstructors=*/false)};
+  for (auto [function, name] : zip_equal(
+           entries, std::array{HostCode::entrySymbol, HostCode::startSymbol,
+                               HostCode::finishSymbol})) {
+    function->setName(name);
+    function->setLinkage(GlobalValue::ExternalLinkage);
+  }
+  internalizeModule(module, [&](const GlobalValue &value) {
+    return is_contained(entries, &value);
+  });
 }
 
 static void prepareFunction(Function &function) {
@@ -145,6 +184,7 @@ static void prepareFunction(Function &function) {
 void gpurunner::finishHostModule(Module &module, TargetMachine &machine,
                                  StringRef entry, bool hasResults,
                                  unsigned optLevel) {
+  enterRunInCallbacks(module);
   if (!entry.empty())
     addEntry(module, entry, hasResults);
   for (Function &function : module)

@@ -4,7 +4,7 @@
 #define GPURUNNER_CODEGEN_HOSTMODULE_H
 
 #include "Codegen/Codegen.h"
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 namespace gpurunner {
 

@@ -2,7 +2,7 @@
 // missing.
 
 #include "Codegen/Codegen.h"
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 #include "llvm/IR/Module.h"
 

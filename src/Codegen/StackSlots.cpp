@@ -3,7 +3,7 @@
 // used after its trip stays where it is.
 
 #include "Codegen/Codegen.h"
-#include "Support/Borrowers.h"
+#include "loader/Symbols.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CycleAnalysis.h"
@@ -62,11 +62,10 @@ bool SlotTracer::followCall(CallBase &call, Use &use, unsigned depth) {
     return position < callee->arg_size() && callee != slot->getFunction() &&
            !callee->isPresplitCoroutine();
   }
-  // A launch reads its array of arguments at once, and their buffers later.
-  if (callee->getName().starts_with("mgpuLaunch"))
+  CallFlags flags = getCallFlags(callee->getName());
+  if (flags & Launches)
     return depth <= 1;
-  return onlyBorrows(callee->getName()) ||
-         (depth == 0 && call.doesNotCapture(position));
+  return (flags & NoCapture) || (depth == 0 && call.doesNotCapture(position));
 }
 
 /// Whether `use` is understood. Adds the carriers that it makes.

@@ -45,7 +45,7 @@ static Result<Platform> choosePlatform(DeviceChoice choice,
     return Platform{isForCpu ? DeviceKind::Cpu : choice.target->kind,
                     *choice.target};
 
-  Result<ChosenDevice> chosen = chooseDevice(choice, {});
+  Result<ChosenDevice> chosen = chooseDevice(choice);
   if (chosen.failed() && chosen.failure().status != ExitStatus::Unavailable)
     return chosen.failure();
   if (!chosen.failed() &&
@@ -108,9 +108,8 @@ static Result<Compiled> compile(const EmitRequest &request,
     });
   };
   Result<CompiledProgram> program = finish();
-  for (const Diagnostic &warning : build.getWarnings())
-    if (showsWarnings)
-      print(llvm::errs(), warning, &request.source);
+  if (showsWarnings)
+    llvm::for_each(build.getWarnings(), request.diagnose);
   GPURUNNER_TRY(program);
   compiled.program = std::move(*program);
   return compiled;
@@ -135,11 +134,12 @@ Status gpurunner::emit(EmitRequest request, StageLog &log) {
                   compile(request, choice, package.variants.empty(), log));
     program = std::move(compiled.program);
     package.use = compiled.use;
-    package.variants.push_back({program.kind, program.arch,
-                                program.kind == DeviceKind::Vulkan
-                                    ? listPromises(compiled.platform.target)
-                                    : std::vector<std::string>(),
-                                program.limits, std::move(program.images)});
+    package.variants.push_back(
+        {program.kind, program.arch,
+         program.kind == DeviceKind::Vulkan
+             ? compiled.platform.target.listCapabilities()
+             : std::vector<std::string>(),
+         program.limits, std::move(program.images)});
   }
   if (kind.isProgram())
     return writeProgram(request, std::move(program), std::move(package));

@@ -44,6 +44,7 @@ struct EmitRequest {
   std::vector<std::string> sharedLibraries;
   /// With several outputs, a folder or "-".
   std::string path;
+  DiagnosticSink diagnose;
 };
 
 /// `log` must capture the stage of the kind.

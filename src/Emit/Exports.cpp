@@ -2,6 +2,7 @@
 // call.
 
 #include "Emit/Exports.h"
+#include "Codegen/RuntimeCalls.h"
 #include "Values/EntryCall.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -36,7 +37,9 @@ public:
   SmallVector<Parameter> layOut(ArrayRef<ValueType> types);
   Function *begin(const std::string &name, Type *result,
                   ArrayRef<Type *> parameters);
-  Value *callRuntime(StringRef name, Type *result);
+  Value *callRuntime(RuntimeCall call) {
+    return createRuntimeCall(*this, call, {&embedded, &wrapper, words});
+  }
   Value *getWord(uint64_t index) {
     return CreateConstGEP1_64(getInt64Ty(), words, index);
   }
@@ -78,15 +81,6 @@ Function *CallBuilder::begin(const std::string &name, Type *result,
   return function;
 }
 
-Value *CallBuilder::callRuntime(StringRef name, Type *result) {
-  if (GlobalValue *own = wrapper.getParent()->getNamedValue(name);
-      own && !own->isDeclaration())
-    own->setName(name + ".mlir");
-  return CreateCall(wrapper.getParent()->getOrInsertFunction(
-                        name, result, getPtrTy(), getPtrTy(), getPtrTy()),
-                    {&embedded, &wrapper, words});
-}
-
 void gpurunner::checkDescriptors(const Signature &signature,
                                  Function &wrapper) {
   if (none_of(signature.arguments, std::mem_fn(&ValueType::isMemRef)))
@@ -95,12 +89,6 @@ void gpurunner::checkDescriptors(const Signature &signature,
   BasicBlock *body = &wrapper.getEntryBlock();
   IRBuilder<> builder(
       BasicBlock::Create(module.getContext(), "", &wrapper, body));
-  auto call = [&](StringRef name, Type *result, ArrayRef<Value *> arguments) {
-    auto *type = FunctionType::get(
-        result, map_to_vector(arguments, std::mem_fn(&Value::getType)), false);
-    return builder.CreateCall(module.getOrInsertFunction(name, type),
-                              arguments);
-  };
   auto list = [&](ArrayRef<int64_t> numbers) -> Value * {
     if (numbers.empty())
       return ConstantPointerNull::get(builder.getPtrTy());
@@ -109,23 +97,24 @@ void gpurunner::checkDescriptors(const Signature &signature,
                               GlobalValue::PrivateLinkage, array);
   };
 
-  call("gpurunnerAt", builder.getVoidTy(), builder.getInt32(signature.site));
+  createRuntimeCall(builder, RuntimeCall::At, builder.getInt32(signature.site));
   uint64_t word = 0;
   for (auto [number, type] : enumerate(signature.arguments)) {
     if (type.isMemRef)
-      call("gpurunnerCheckDescriptor", builder.getVoidTy(),
-           {builder.CreateConstGEP1_64(builder.getInt64Ty(), wrapper.getArg(0),
-                                       word),
-            builder.getInt64(number), builder.getInt64(type.shape.size()),
-            builder.getInt64(type.offset), list(type.shape),
-            list(type.strides)});
+      createRuntimeCall(builder, RuntimeCall::CheckDescriptor,
+                        {builder.CreateConstGEP1_64(builder.getInt64Ty(),
+                                                    wrapper.getArg(0), word),
+                         builder.getInt64(number),
+                         builder.getInt64(type.shape.size()),
+                         builder.getInt64(type.offset), list(type.shape),
+                         list(type.strides)});
     word += countWords(type);
   }
   BasicBlock *exit = BasicBlock::Create(module.getContext(), "", &wrapper);
   ReturnInst::Create(module.getContext(), exit);
-  builder.CreateCondBr(builder.CreateIsNotNull(
-                           call("gpurunnerFailed", builder.getInt32Ty(), {})),
-                       exit, body);
+  builder.CreateCondBr(
+      builder.CreateIsNotNull(createRuntimeCall(builder, RuntimeCall::Failed)),
+      exit, body);
 }
 
 void gpurunner::addCFunction(const std::string &name,
@@ -147,7 +136,7 @@ void gpurunner::addCFunction(const std::string &name,
     else
       builder.CreateMemCpy(word, Align(8), &value, Align(8), argument.bytes);
   }
-  Value *error = builder.callRuntime("gpurunnerCall", builder.getPtrTy());
+  Value *error = builder.callRuntime(RuntimeCall::Call);
   Value *hasSucceeded = builder.CreateIsNull(error);
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(
       hasSucceeded, builder.CreateRet(error), /*Unreachable=*/false));
@@ -180,8 +169,8 @@ static void printResult(Function &wrapper, ElementType element) {
               ? builder.CreateFPCast(value, builder.getDoubleTy())
               : builder.CreateIntCast(value, builder.getInt64Ty(), isSigned);
   llvm::Module &module = *wrapper.getParent();
-  Value *hasFailed = builder.CreateIsNotNull(builder.CreateCall(
-      module.getOrInsertFunction("gpurunnerFailed", builder.getInt32Ty())));
+  Value *hasFailed =
+      builder.CreateIsNotNull(createRuntimeCall(builder, RuntimeCall::Failed));
   Value *format = builder.CreateGlobalString(element.isFloat() ? "%e\n"
                                              : isSigned        ? "%lld\n"
                                                                : "%llu\n");
@@ -210,5 +199,5 @@ void gpurunner::addMain(const Signature &signature, Function &wrapper,
   builder.layOut(signature.results);
   builder.begin("main", builder.getInt32Ty(), {})
       ->setLinkage(GlobalValue::WeakAnyLinkage);
-  builder.CreateRet(builder.callRuntime("gpurunnerMain", builder.getInt32Ty()));
+  builder.CreateRet(builder.callRuntime(RuntimeCall::Main));
 }

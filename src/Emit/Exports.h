@@ -6,8 +6,8 @@
 #ifndef GPURUNNER_EMIT_EXPORTS_H
 #define GPURUNNER_EMIT_EXPORTS_H
 
-#include "gpurunner/CompiledProgram.h"
-#include "gpurunner/Status.h"
+#include "contracts/CompiledProgram.h"
+#include "contracts/Status.h"
 
 namespace llvm {
 class Function;

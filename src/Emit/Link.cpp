@@ -4,6 +4,7 @@
 #include "Emit/Link.h"
 #include "Support/Files.h"
 #include "Support/Tools.h"
+#include "loader/Toolkits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -24,7 +25,7 @@ static std::string getRuntimePath() {
 
 /// The start of its command line. `$CXX` may be such as "ccache g++ -m64".
 static Result<std::vector<std::string>> findCompiler() {
-  std::vector<std::string> commands = readVariables("CXX");
+  std::vector<std::string> commands = readVariables({"CXX"});
   if (commands.empty())
     commands = {"c++", "g++", "clang++", "clang++-22"};
   for (const std::string &command : commands) {

@@ -3,8 +3,8 @@
 #ifndef GPURUNNER_EMIT_LINK_H
 #define GPURUNNER_EMIT_LINK_H
 
-#include "aot/Package.h"
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
+#include "loader/Package.h"
 
 #include "llvm/ADT/ArrayRef.h"
 

@@ -4,8 +4,7 @@
 #include "Emit/Packager.h"
 #include "Codegen/HostModule.h"
 #include "Emit/Exports.h"
-#include "core/Symbols.h"
-#include "cpu/BlockRun.h"
+#include "loader/Symbols.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
@@ -34,7 +33,7 @@ static void linkCpuImage(PackageModule &host, DeviceImage &image,
       readBitcode(image.bytes, host.module.getContext());
   // The host's `free` would wait for the very kernel that calls it.
   if (Function *free = kernels->getFunction("free"))
-    free->setName("gpurunnerCpuFree");
+    free->setName(describe(RuntimeCall::CpuFree).name);
   hideDefinitions(*kernels);
   for (KernelInfo &kernel : image.kernels) {
     GlobalValue *entry = kernels->getNamedValue(kernel.symbol);
@@ -56,14 +55,13 @@ static void linkCpuImage(PackageModule &host, DeviceImage &image,
 /// table.
 static Constant *addImports(llvm::Module &module,
                             std::vector<std::string> &names) {
-  gpurunner::SymbolTable table;
-  addBuiltInSymbols(table);
-  cpu::BlockRun::addSymbols(table);
   // LLVM calls two of these of its own accord, and `main` the third.
-  std::set<std::string> used = {"__truncsfbf2", "__truncdfbf2",
-                                "gpurunnerFailed"};
+  std::set<std::string> used = {
+      "__truncsfbf2", "__truncdfbf2",
+      std::string(describe(RuntimeCall::Failed).name)};
   for (Function &function : module)
-    if (function.isDeclaration() && table.find(function.getName().str()))
+    if (function.isDeclaration() &&
+        getBuiltInSymbols().find(function.getName().str()).address)
       used.insert(function.getName().str());
   names.assign(used.begin(), used.end());
 
@@ -107,7 +105,7 @@ gpurunner::buildPackage(LLVMContext &context, PackageRequest request) {
     for (auto [j, image] : enumerate(variant.images)) {
       if (image.format != ImageFormat::Bitcode)
         continue;
-      if (variant.kind == DeviceKind::Cpu)
+      if (isHost(variant.kind))
         linkCpuImage(host, image, concat(".", i, ".", j));
       else
         embedForOffload(host, variant, image,
@@ -118,9 +116,9 @@ gpurunner::buildPackage(LLVMContext &context, PackageRequest request) {
   StripDebugInfo(*module);
 
   Constant *imports = addImports(*module, package.imports);
-  std::string bytes = serialize(package);
+  std::string bytes = writePackage(package);
   Constant *fields = ConstantStruct::getAnon(
-      {types.getInt64(Package::format),
+      {types.getInt64(packageFormat),
        addConstant(*module, ConstantDataArray::getString(context, bytes,
                                                          /*AddNull=*/false)),
        types.getInt64(bytes.size()), imports,

@@ -100,9 +100,12 @@ Status gpurunner::writeProgram(const EmitRequest &request,
   if (form == Form::Object || form == Form::Offload) {
     GPURUNNER_TRY(writeFile(request.path, *bytes));
     if (form == Form::Offload)
-      tell(Severity::Note,
+      request.diagnose(
+          {Severity::Note,
+           {},
            "Clang 22 or newer links it, and any sources of your own, with\n  " +
-               spellOffloadCommand(request.path, package.variants));
+               spellOffloadCommand(request.path, package.variants),
+           /*isAboutSource=*/false});
     return {};
   }
 

@@ -4,7 +4,7 @@
 #define GPURUNNER_EMIT_PROGRAM_H
 
 #include "Emit/Emit.h"
-#include "aot/Package.h"
+#include "loader/Package.h"
 
 namespace gpurunner {
 

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_FRONTEND_ARITHMETIC_H
 #define GPURUNNER_FRONTEND_ARITHMETIC_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/ADT/StringRef.h"
 

@@ -4,7 +4,7 @@
 #ifndef GPURUNNER_FRONTEND_LIMITS_H
 #define GPURUNNER_FRONTEND_LIMITS_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 

@@ -5,7 +5,7 @@
 #ifndef GPURUNNER_FRONTEND_SITES_H
 #define GPURUNNER_FRONTEND_SITES_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "mlir/IR/Diagnostics.h"
 

@@ -101,7 +101,9 @@ static void printAt(llvm::raw_ostream &stream, StringRef file, uint32_t line,
 
 void gpurunner::print(llvm::raw_ostream &stream, const Diagnostic &diagnostic,
                       const Source *source) {
-  const auto &[severity, site, text] = diagnostic;
+  const auto &[severity, site, text, isAboutSource] = diagnostic;
+  if (!isAboutSource)
+    source = nullptr;
   SourceMgr::DiagKind kind = severity == Severity::Error ? SourceMgr::DK_Error
                              : severity == Severity::Warning
                                  ? SourceMgr::DK_Warning
@@ -127,6 +129,12 @@ void gpurunner::print(llvm::raw_ostream &stream, const Failure &failure,
   print(stream, failure.error, source);
   for (const Diagnostic &note : failure.notes)
     print(stream, note, source);
+}
+
+DiagnosticSink gpurunner::makePrintingSink(const Source &source) {
+  return [&source](const Diagnostic &diagnostic) {
+    print(llvm::errs(), diagnostic, &source);
+  };
 }
 
 void gpurunner::tell(Severity severity, std::string text) {

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_FRONTEND_SOURCE_H
 #define GPURUNNER_FRONTEND_SOURCE_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -37,6 +37,9 @@ void print(llvm::raw_ostream &stream, const Diagnostic &diagnostic,
            const Source *source);
 void print(llvm::raw_ostream &stream, const Failure &failure,
            const Source *source);
+
+/// Prints to standard error. `source` outlives the result.
+DiagnosticSink makePrintingSink(const Source &source);
 
 /// Prints a diagnostic that is about no file to standard error.
 void tell(Severity severity, std::string text);

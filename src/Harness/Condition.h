@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_HARNESS_CONDITION_H
 #define GPURUNNER_HARNESS_CONDITION_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/ADT/StringRef.h"
 

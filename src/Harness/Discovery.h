@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_HARNESS_DISCOVERY_H
 #define GPURUNNER_HARNESS_DISCOVERY_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 namespace gpurunner {
 

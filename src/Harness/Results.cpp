@@ -1,7 +1,7 @@
 // Text, JSON and xUnit's XML.
 
 #include "Harness/Results.h"
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

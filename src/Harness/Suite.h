@@ -6,7 +6,7 @@
 #include "Frontend/Definitions.h"
 #include "Harness/Condition.h"
 #include "Harness/Results.h"
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 namespace gpurunner {
 

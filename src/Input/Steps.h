@@ -5,7 +5,7 @@
 #define GPURUNNER_INPUT_STEPS_H
 
 #include "Pipeline/Options.h"
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

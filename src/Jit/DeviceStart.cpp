@@ -1,132 +1,77 @@
-// Tries the drivers in the order of their table.
+// Adds to the search for a device what the compiler knows of targets.
 
 #include "Jit/DeviceStart.h"
+#include "Jit/Linker.h"
 #include "Target/Targets.h"
 
 using namespace gpurunner;
-using llvm::StringRef;
 
 Result<DeviceChoice> DeviceChoice::parse(const std::string &device,
-                                         const std::string &target) {
-  DeviceChoice choice;
+                                         const std::string &target,
+                                         const std::string &rocmPath) {
+  std::optional<Target> named;
   if (!target.empty()) {
     GPURUNNER_LET(found, loadTarget(target));
-    choice.target = std::move(found);
+    named = std::move(found);
   }
-  if (device == "auto")
-    return choice;
-
-  auto [name, ordinal] = StringRef(device).split(':');
-  std::string names = "auto";
-  for (const DriverEntry &entry : getDrivers()) {
-    names += concat(", ", entry.name, "[:N]");
-    if (name == entry.name)
-      choice.driver = &entry;
-  }
-  if (!choice.driver ||
-      (name != device &&
-       (ordinal.getAsInteger(10, choice.ordinal) || choice.ordinal < 0)))
-    return Failure(ExitStatus::Rejected,
-                   concat("unknown device '", device, "'; use one of ", names));
-  return choice;
+  GPURUNNER_LET(name, DeviceName::parse(device));
+  return DeviceChoice{name, std::move(named), rocmPath};
 }
 
-/// The description of a device that `choice` asks for, or what it can run of
-/// it.
-static Result<Target> chooseTarget(const DeviceChoice &choice,
-                                   const Target &live) {
-  GPURUNNER_LET(own, completeTarget(live));
-  if (!choice.target)
-    return own;
-  Target wanted = *choice.target;
-  GPURUNNER_TRY(adaptTarget(wanted, own));
-  return wanted;
-}
-
-static Result<ChosenDevice> start(const DriverEntry &entry,
-                                  std::unique_ptr<Driver> driver,
-                                  const DeviceChoice &choice) {
-  if (choice.ordinal >= driver->countDevices())
-    return Failure(ExitStatus::Unavailable,
-                   concat("there is no device ", entry.name, ":",
-                          choice.ordinal, "; this machine has ",
-                          driver->countDevices()));
-  GPURUNNER_LET(description, driver->describe(choice.ordinal));
-  GPURUNNER_LET(target, chooseTarget(choice, description.target));
-  return ChosenDevice{
-      std::move(driver),
-      choice.ordinal,
-      {entry.kind, std::move(target),
-       choice.target ? Platform::Origin::Option : Platform::Origin::Device}};
-}
-
-static const DriverEntry &getDriver(DeviceKind kind) {
-  return *std::ranges::find(getDrivers(), kind, &DriverEntry::kind);
-}
-
-/// The drivers to try, in order.
-static std::vector<DriverEntry> listCandidates(const DeviceChoice &choice) {
-  if (choice.driver)
-    return {*choice.driver};
+static DeviceSearch makeSearch(const DeviceChoice &choice, BlobCache *cache) {
   // Another maker's GPU is of no use for the target that was asked for.
-  if (choice.target)
-    return {getDriver(choice.target->kind), getDriver(DeviceKind::Cpu)};
-  return {getDrivers().begin(), getDrivers().end()};
+  auto isCandidate = [&choice](const DriverEntry &entry) {
+    return choice.driver || isHost(entry.kind) ||
+           (choice.target ? choice.target->kind == entry.kind
+                          : entry.isAutomatic);
+  };
+  return {choice, isCandidate, nullptr, cache, linkKernels, choice.rocmPath};
 }
 
 Result<ChosenDevice> gpurunner::chooseDevice(const DeviceChoice &choice,
-                                             DriverOptions options) {
-  options.rocmPath = choice.rocmPath;
-  options.isGuess = !choice.driver;
-  std::optional<Failure> absence;
-  for (const DriverEntry &entry : listCandidates(choice)) {
-    Result<std::unique_ptr<Driver>> driver = entry.start(options);
-    if (!driver.failed()) {
-      GPURUNNER_LET(chosen, start(entry, std::move(*driver), choice));
-      if (!choice.driver && entry.kind == DeviceKind::Cpu &&
-          (!choice.target || choice.target->kind != DeviceKind::Cpu))
-        chosen.note = concat(
-            "found no GPU", choice.target ? " for " + choice.target->arch : "",
-            ", so kernels run on the CPU; --device cpu hides this note");
-      return std::move(chosen);
-    }
-    // A GPU that is there and fails is no reason to try another.
-    if (driver.failure().status != ExitStatus::Unavailable)
-      return driver.failure();
-    absence = driver.failure();
+                                             BlobCache *cache) {
+  GPURUNNER_LET(found, findDevice(makeSearch(choice, cache)));
+  GPURUNNER_LET(own, completeTarget(found.description.target));
+  found.description.target = own;
+  ChosenDevice chosen{std::move(found),
+                      {own.kind, own, Platform::Origin::Device}};
+  if (choice.target) {
+    chosen.platform = {own.kind, *choice.target, Platform::Origin::Option};
+    GPURUNNER_TRY(adaptTarget(chosen.platform.target, own));
   }
-  return *absence;
+  if (!choice.driver && isHost(own.kind) &&
+      (!choice.target || !isHost(choice.target->kind)))
+    chosen.note = concat(
+        "found no GPU", choice.target ? " for " + choice.target->arch : "",
+        ", so kernels run on the CPU; --device cpu hides this note");
+  return chosen;
 }
 
-void DeviceKeeper::keep(const ChosenDevice &chosen,
-                        const DeviceChoice &choice) {
-  auto [entry, isNew] =
-      devices.try_emplace({chosen.platform.kind, chosen.ordinal});
+void WarmDevices::retain(const ChosenDevice &chosen,
+                         const DeviceChoice &choice) {
+  DeviceKind kind = chosen.platform.kind;
+  auto [entry, isNew] = devices.try_emplace({kind, chosen.ordinal});
   if (!isNew)
     return;
-  // If this fails, the next run is only slower.
-  auto driver =
-      getDriver(chosen.platform.kind).start({.rocmPath = choice.rocmPath});
-  if (driver.failed())
+  // The run's own driver refers to the run's cache. If this fails, the next run
+  // is only slower.
+  Result<ChosenDevice> own =
+      chooseDevice({{&getDriver(kind), chosen.ordinal}, {}, choice.rocmPath});
+  if (own.failed())
     return;
-  if (auto device = (*driver)->open(chosen.ordinal); !device.failed())
-    entry->second = {std::move(*driver), std::move(*device)};
+  if (auto device = own->driver->open(chosen.ordinal); !device.failed())
+    entry->second = {own->driver, std::move(*device)};
 }
 
-DeviceStart::DeviceStart(DeviceChoice choice, DeviceUse use,
-                         DriverOptions options) {
-  for (const DriverEntry &entry : getDrivers())
-    if (!choice.driver || choice.driver == &entry)
-      entry.tuneEnvironment(use);
-  thread = std::jthread(
-      [this, choice = std::move(choice), options = std::move(options)] {
-        Result<ChosenDevice> &device =
-            chosen.emplace(chooseDevice(choice, options));
-        isChosen.count_down();
-        if (!device.failed())
-          opened.emplace(device->driver->open(device->ordinal));
-        isOpened.count_down();
-      });
+DeviceStart::DeviceStart(DeviceChoice choice, DeviceUse use, BlobCache *cache) {
+  tuneEnvironment(makeSearch(choice, cache), use);
+  thread = std::jthread([this, choice = std::move(choice), cache] {
+    Result<ChosenDevice> &device = chosen.emplace(chooseDevice(choice, cache));
+    isChosen.count_down();
+    if (!device.failed())
+      opened.emplace(device->driver->open(device->ordinal));
+    isOpened.count_down();
+  });
 }
 
 Result<ChosenDevice *> DeviceStart::waitForDriver() {
@@ -136,10 +81,8 @@ Result<ChosenDevice *> DeviceStart::waitForDriver() {
   return &**chosen;
 }
 
-Result<Device *> DeviceStart::waitForDevice() {
+Result<std::unique_ptr<Device>> DeviceStart::takeDevice() {
   GPURUNNER_TRY(waitForDriver());
   isOpened.wait();
-  if (opened->failed())
-    return opened->failure();
-  return (**opened).get();
+  return std::move(*opened);
 }

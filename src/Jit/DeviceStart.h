@@ -4,61 +4,59 @@
 #ifndef GPURUNNER_JIT_DEVICESTART_H
 #define GPURUNNER_JIT_DEVICESTART_H
 
-#include "Pipeline/Build.h"
+#include "Target/Platform.h"
+#include "loader/Drivers.h"
 
 #include <latch>
 #include <thread>
 
 namespace gpurunner {
 
-/// What `--device` and `--target` ask for.
-struct DeviceChoice {
-  /// Takes "auto", "NAME" or "NAME:N", and a target that may be empty.
+/// What `--device`, `--target` and `--rocm-path` ask for.
+struct DeviceChoice : DeviceName {
+  /// `target` may be empty.
   static Result<DeviceChoice> parse(const std::string &device,
-                                    const std::string &target);
+                                    const std::string &target,
+                                    const std::string &rocmPath);
 
-  /// Null for "auto".
-  const DriverEntry *driver = nullptr;
-  int ordinal = 0;
   std::optional<Target> target;
   std::string rocmPath;
 };
 
-/// A driver that has started, and the device of it that was chosen.
-struct ChosenDevice {
-  std::unique_ptr<Driver> driver;
-  int ordinal = 0;
+/// A device, and what to compile for it.
+struct ChosenDevice : FoundDevice {
   Platform platform;
   /// For the user, if the choice of the device may surprise.
   std::string note;
 };
 
+/// `cache`, if there is one, outlives the driver.
 Result<ChosenDevice> chooseDevice(const DeviceChoice &choice,
-                                  DriverOptions options);
+                                  BlobCache *cache = nullptr);
 
-/// Holds devices open between the runs of a worker. Each run opens its own,
-/// which is then quick, and shares nothing with the others but the driver's
-/// context.
-class DeviceKeeper {
+/// Keeps the drivers' contexts alive between the runs of a worker. Each run
+/// opens its own device, which is then quick.
+class WarmDevices {
 public:
-  void keep(const ChosenDevice &chosen, const DeviceChoice &choice);
+  void retain(const ChosenDevice &chosen, const DeviceChoice &choice);
 
 private:
-  struct Kept {
-    std::unique_ptr<Driver> driver;
+  struct Open {
+    std::shared_ptr<Driver> driver;
     std::unique_ptr<Device> device;
   };
-  std::map<std::pair<DeviceKind, int>, Kept> devices;
+  std::map<std::pair<DeviceKind, int>, Open> devices;
 };
 
 class DeviceStart {
 public:
-  /// No other thread may be reading the environment.
-  DeviceStart(DeviceChoice choice, DeviceUse use, DriverOptions options);
+  /// Unless `use` is None, this tunes the environment for it, which no other
+  /// thread may then be reading.
+  DeviceStart(DeviceChoice choice, DeviceUse use, BlobCache *cache = nullptr);
 
-  /// The first is ready well before the second.
+  /// The first is ready well before the second, which can be called only once.
   Result<ChosenDevice *> waitForDriver();
-  Result<Device *> waitForDevice();
+  Result<std::unique_ptr<Device>> takeDevice();
 
 private:
   std::optional<Result<ChosenDevice>> chosen;

@@ -2,14 +2,13 @@
 
 #include "Jit/HostSymbols.h"
 #include "core/CrashGuard.h"
+#include "loader/Symbols.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace gpurunner;
-
-HostSymbols::HostSymbols() { addBuiltInSymbols(builtIn); }
 
 Failure HostSymbols::reportMissing(const std::string &name) {
   return {ExitStatus::Rejected,
@@ -67,10 +66,10 @@ Status HostSymbols::addLibrary(const std::string &path) {
 }
 
 void *HostSymbols::find(const std::string &name) {
-  if (void *address = exported.find(name))
+  if (void *address = exported.find(name).address)
     return address;
   // A library's own dependencies hold `free`, and may hold the stock runtime.
-  void *own = builtIn.find(name);
+  void *own = getBuiltInSymbols().find(name).address;
   for (const SharedLibrary &library : libraries)
     if (void *address = library.find(name.c_str());
         address && (!own || library.defines(address)))

@@ -11,7 +11,6 @@ namespace gpurunner {
 /// The user's libraries come first, then the runtime, then the C library.
 class HostSymbols {
 public:
-  HostSymbols();
   ~HostSymbols();
 
   /// Takes an entry of `--shared-libs`.
@@ -26,7 +25,7 @@ public:
   static bool isStockLibrary(const std::string &path);
 
 private:
-  SymbolTable exported, builtIn;
+  SymbolTable exported;
   std::vector<SharedLibrary> libraries;
   /// Loaded only for a symbol that is not built in.
   std::vector<std::string> stockLibraries;

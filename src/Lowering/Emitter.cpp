@@ -126,6 +126,22 @@ Value Emitter::call(StringRef name, Type result, ArrayRef<Value> arguments) {
   return result ? call.getResult(0) : Value();
 }
 
+Value Emitter::call(RuntimeCall callee, ArrayRef<Value> arguments) {
+  // In the order of AbiType.
+  Type all[] = {Type(), getI32Type(), getI64Type(),
+                getType<LLVM::LLVMPointerType>()};
+  const RuntimeCallInfo &info = describe(callee);
+  auto types = llvm::map_to_vector(
+      info.types, [&](AbiType type) { return all[size_t(type)]; });
+  auto words = llvm::map_to_vector(arguments, [&](Value argument) -> Value {
+    return argument.getType().isIndex() ? wrap(argument).toBits(64) : argument;
+  });
+  if (!llvm::equal(ValueRange(words).getTypes(), llvm::drop_begin(types)))
+    llvm::reportFatalInternalError("a call of " + Twine(info.name) +
+                                   " with the wrong types");
+  return call(info.name, types.front(), words);
+}
+
 Value Emitter::string(StringRef text) {
   std::string name =
       "__gpurunner_text_" + llvm::utohexstr(llvm::xxh3_64bits(text));

@@ -4,6 +4,7 @@
 #define GPURUNNER_LOWERING_EMITTER_H
 
 #include "Lowering/Search.h"
+#include "contracts/RuntimeCalls.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -89,7 +90,10 @@ public:
   /// The other way, to numbers of the type `element`.
   mlir::Value fromBits(Int bits, mlir::Type element);
 
-  /// Calls an external function, which this declares if need be.
+  /// Calls the runtime. An `index` may stand for a 64-bit argument.
+  mlir::Value call(RuntimeCall callee,
+                   llvm::ArrayRef<mlir::Value> arguments = {});
+  /// Calls any other external function, which this declares if need be.
   mlir::Value call(llvm::StringRef name, mlir::Type result,
                    llvm::ArrayRef<mlir::Value> arguments);
   /// A pointer to a constant copy of `text`, followed by a null.

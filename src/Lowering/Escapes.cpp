@@ -3,7 +3,7 @@
 
 #include "Lowering/Escapes.h"
 #include "Lowering/Passes.h"
-#include "Support/Borrowers.h"
+#include "loader/Symbols.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Async/IR/Async.h"
@@ -60,7 +60,7 @@ bool Tracer::enter(OpOperand &use, SymbolRefAttr name, OperandRange arguments) {
   add(use.getOwner()->getResults());
   // What was passed as a tensor is a value, and not a place to come back to.
   if (callee.isExternal())
-    return onlyBorrows(callee.getName()) ||
+    return (getCallFlags(callee.getName()) & NoCapture) ||
            callee.getArgAttr(
                position,
                bufferization::BufferizationDialect::kBufferAccessAttrName);

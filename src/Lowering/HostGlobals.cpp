@@ -14,13 +14,13 @@ using namespace mlir;
 using namespace gpurunner;
 
 /// By the names of their kernels.
-using Launches = DenseMap<SymbolRefAttr, SmallVector<gpu::LaunchFuncOp>>;
+using LaunchTable = DenseMap<SymbolRefAttr, SmallVector<gpu::LaunchFuncOp>>;
 
 namespace {
 /// Passes one global to the functions of one GPU module.
 class GlobalPasser {
 public:
-  GlobalPasser(const Launches &launches, gpu::GPUModuleOp kernels,
+  GlobalPasser(const LaunchTable &launches, gpu::GPUModuleOp kernels,
                memref::GlobalOp global)
       : launches(launches), kernels(kernels), global(global) {}
 
@@ -81,7 +81,7 @@ private:
     return {};
   }
 
-  const Launches &launches;
+  const LaunchTable &launches;
   gpu::GPUModuleOp kernels;
   memref::GlobalOp global;
   DenseMap<Operation *, Value> arguments;
@@ -93,7 +93,7 @@ LogicalResult gpurunner::passHostGlobals(ModuleOp module) {
   for (Operation &op : *module.getBody())
     if (isa<memref::GlobalOp, LLVM::GlobalOp>(op))
       hostGlobals.insert(op.getLoc());
-  Launches launches;
+  LaunchTable launches;
   for (auto launch : collect<gpu::LaunchFuncOp>(module))
     launches[launch.getKernel()].push_back(launch);
 

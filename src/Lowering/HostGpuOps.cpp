@@ -1,11 +1,11 @@
-// Turns the host's GPU ops into calls of gpurunner/Abi.h. Unlike upstream's
+// Turns the host's GPU ops into calls of contracts/Abi.h. Unlike upstream's
 // calls, they carry whole memrefs, which is what lets the runtime copy views
 // and move host buffers.
 
 #include "Lowering/BufferEmitter.h"
 #include "Lowering/Passes.h"
 #include "Sparse/SparseOps.h"
-#include "gpurunner/Abi.h"
+#include "contracts/Abi.h"
 
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -50,7 +50,7 @@ static bool hasToken(Operation *op) {
 Value HostOpLowering::enterStream(Value token) {
   for (Value other : cast<gpu::AsyncOpInterface>(op).getAsyncDependencies())
     if (other != token)
-      call("gpurunnerJoin", {}, {token, other});
+      call(RuntimeCall::Join, {token, other});
   if (hasToken(op))
     op->getResults().back().replaceAllUsesWith(token);
   return token;
@@ -69,19 +69,18 @@ Value HostOpLowering::getToken() {
     return i64(noToken);
   ValueRange dependencies =
       cast<gpu::AsyncOpInterface>(op).getAsyncDependencies();
-  return enterStream(dependencies.empty()
-                         ? call("gpurunnerNewToken", getI64Type(), {})
-                         : dependencies.front());
+  return enterStream(dependencies.empty() ? call(RuntimeCall::NewToken)
+                                          : dependencies.front());
 }
 
 void HostOpLowering::lower(gpu::WaitOp wait) {
   if (wait->getNumResults())
     getToken();
   else if (wait.getAsyncDependencies().empty())
-    call("gpurunnerWaitAll", {}, {});
+    call(RuntimeCall::WaitAll);
   else
     for (Value token : wait.getAsyncDependencies())
-      call("gpurunnerWait", {}, token);
+      call(RuntimeCall::Wait, token);
 }
 
 void HostOpLowering::lower(gpu::AllocOp alloc) {
@@ -110,7 +109,7 @@ void HostOpLowering::lower(gpu::AllocOp alloc) {
   Value header = storeStruct(Value(descriptor));
   appendBuffer(fields, header, i64(type.getRank()), type.getElementType(),
                /*isWritten=*/true);
-  call("gpurunnerAlloc", {}, {storeStruct(fields), i32(alloc.getHostShared())});
+  call(RuntimeCall::Alloc, {storeStruct(fields), i32(alloc.getHostShared())});
   alloc.getMemref().replaceAllUsesWith(
       reinterpret(LLVM::LoadOp::create(*this, descriptorType, header), type));
 }
@@ -173,7 +172,7 @@ void HostOpLowering::lower(gpu::LaunchFuncOp launch) {
       i64(numBuffers)};
   auto types = launch.getKernelOperands().getTypes();
   if (llvm::none_of(types, isWide)) {
-    call("gpurunnerLaunch", {}, operands);
+    call(RuntimeCall::Launch, operands);
     return;
   }
 
@@ -186,7 +185,7 @@ void HostOpLowering::lower(gpu::LaunchFuncOp launch) {
       offsets.push_back(start + 8 * word);
   }
   operands.append({storeStruct(offsets), i64(int64_t(offsets.size()))});
-  call("gpurunnerLaunchWide", {}, operands);
+  call(RuntimeCall::LaunchWide, operands);
 }
 
 LogicalResult HostOpLowering::run() {
@@ -218,27 +217,26 @@ LogicalResult HostOpLowering::run() {
       .Case<gpu::WaitOp, gpu::AllocOp, gpu::LaunchFuncOp>(
           [&](auto specific) { lower(specific); })
       .Case([&](gpu::DeallocOp dealloc) {
-        call("gpurunnerRelease", {},
+        call(RuntimeCall::Release,
              {getToken(), storeBuffer(dealloc.getMemref())});
       })
       .Case([&](gpu::MemcpyOp copy) {
-        call("gpurunnerCopy", {},
+        call(RuntimeCall::Copy,
              {getToken(), storeBuffer(copy.getDst()),
               storeBuffer(copy.getSrc(), /*isWritten=*/false)});
       })
       .Case([&](gpu::MemsetOp fill) {
-        call("gpurunnerFill", {},
-             {getToken(), storeBuffer(fill.getDst()),
-              storeStruct(convert(fill.getValue()))});
+        call(RuntimeCall::Fill, {getToken(), storeBuffer(fill.getDst()),
+                                 storeStruct(convert(fill.getValue()))});
       })
       .Case([&](gpu::HostRegisterOp) {
-        call("gpurunnerRegister", {}, storeBuffer(op->getOperand(0)));
+        call(RuntimeCall::Register, storeBuffer(op->getOperand(0)));
       })
       .Case([&](gpu::HostUnregisterOp) {
-        call("gpurunnerUnregister", {}, storeBuffer(op->getOperand(0)));
+        call(RuntimeCall::Unregister, storeBuffer(op->getOperand(0)));
       })
       .Case([&](gpu::SetDefaultDeviceOp) {
-        call("gpurunnerSetDevice", {}, op->getOperand(0));
+        call(RuntimeCall::SetDevice, op->getOperand(0));
       });
   op->erase();
   return success();
@@ -269,7 +267,7 @@ LogicalResult gpurunner::lowerHostAsserts(ModuleOp module) {
   for (auto assertion : collect<cf::AssertOp>(module)) {
     Emitter builder(assertion);
     builder.when(builder.wrap(assertion.getArg()) ^ 1, [&] {
-      builder.call("gpurunnerAssertionFailed", {},
+      builder.call(RuntimeCall::AssertionFailed,
                    builder.string(assertion.getMsg()));
     });
     assertion.erase();

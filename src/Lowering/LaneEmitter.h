@@ -4,7 +4,7 @@
 #define GPURUNNER_LOWERING_LANEEMITTER_H
 
 #include "Lowering/Emitter.h"
-#include "gpurunner/Target.h"
+#include "contracts/Target.h"
 
 namespace gpurunner {
 

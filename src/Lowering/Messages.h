@@ -4,7 +4,7 @@
 #define GPURUNNER_LOWERING_MESSAGES_H
 
 #include "Lowering/Emitter.h"
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 namespace gpurunner {
 

@@ -4,7 +4,7 @@
 #ifndef GPURUNNER_LOWERING_PASSES_H
 #define GPURUNNER_LOWERING_PASSES_H
 
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

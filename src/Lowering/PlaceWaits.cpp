@@ -120,7 +120,7 @@ bool WaitPlacer::mustSettleOnExit(Operation *op) {
 void WaitPlacer::place(Block &block, bool isPending, bool settleAtEnd) {
   auto settleBefore = [&](Operation &op) {
     if (std::exchange(isPending, false))
-      Emitter(&op).call("gpurunnerSettle", {}, {});
+      Emitter(&op).call(RuntimeCall::Settle);
   };
   for (Operation &op : block) {
     if (!issues(&op)) {

@@ -4,7 +4,7 @@
 #define GPURUNNER_PIPELINE_BINARIES_H
 
 #include "Pipeline/Survey.h"
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 

@@ -3,8 +3,8 @@
 #ifndef GPURUNNER_PIPELINE_OPTIONS_H
 #define GPURUNNER_PIPELINE_OPTIONS_H
 
-#include "gpurunner/Abi.h"
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/Abi.h"
+#include "contracts/CompiledProgram.h"
 
 namespace gpurunner {
 

@@ -4,7 +4,7 @@
 #ifndef GPURUNNER_PIPELINE_STAGES_H
 #define GPURUNNER_PIPELINE_STAGES_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/ScopeExit.h"

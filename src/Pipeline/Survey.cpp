@@ -3,18 +3,21 @@
 #include "Pipeline/Survey.h"
 #include "Frontend/Sites.h"
 #include "Sparse/SparseOps.h"
+#include "loader/Symbols.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace gpurunner;
 
-static KnownLaunch describe(gpu::LaunchFuncOp launch) {
+static KnownLaunch describeLaunch(gpu::LaunchFuncOp launch) {
   KnownLaunch known{launch.getKernelModuleName().str(),
                     launch.getKernelName().str(), getSiteId(launch.getLoc())};
   auto read = [](gpu::KernelDim3 size, Dim3 &into) {
@@ -42,26 +45,24 @@ static KnownLaunch describe(gpu::LaunchFuncOp launch) {
 
 std::vector<KnownLaunch> gpurunner::findLaunches(ModuleOp module) {
   std::vector<KnownLaunch> launches;
-  module.walk(
-      [&](gpu::LaunchFuncOp launch) { launches.push_back(describe(launch)); });
+  module.walk([&](gpu::LaunchFuncOp launch) {
+    launches.push_back(describeLaunch(launch));
+  });
   return launches;
 }
 
-/// The name of the function that `op` calls, without its C prefix, or nothing.
-static StringRef getCalleeName(Operation *op) {
+/// Those of the runtime's function that `op` calls, if it calls one.
+static CallFlags getCalleeFlags(Operation *op) {
   auto call = dyn_cast<CallOpInterface>(op);
   auto callee = call ? dyn_cast<SymbolRefAttr>(call.getCallableForCallee())
                      : SymbolRefAttr();
-  StringRef name = callee ? callee.getRootReference().getValue() : "";
-  name.consume_front("_mlir_ciface_");
-  return name;
+  return callee ? getCallFlags(callee.getRootReference().getValue()) : NoFlags;
 }
 
 static bool startsStream(Operation *op) {
   if (auto async = dyn_cast<gpu::AsyncOpInterface>(op))
     return async.getAsyncToken() && async.getAsyncDependencies().empty();
-  return llvm::is_contained({"mgpuStreamCreate", "gpurunnerNewToken"},
-                            getCalleeName(op));
+  return getCalleeFlags(op) & StartsStream;
 }
 
 /// Whether the straight-line code in `block` waits for each stream before it
@@ -97,10 +98,11 @@ DeviceUse gpurunner::findDeviceUse(ModuleOp module, StringRef entry) {
   bool usesDevice = false, usesLibrary = false;
   SmallVector<Operation *> starts;
   module.walk([&](Operation *op) {
-    StringRef callee = getCalleeName(op);
-    usesDevice |= op->getName().getDialectNamespace().ends_with("gpu") ||
-                  callee.starts_with("mgpu") || callee.starts_with("gpurunner");
-    usesLibrary |= isSparseOp(op) || callee.starts_with("mgpuCreateSparse");
+    CallFlags flags = getCalleeFlags(op);
+    usesDevice |= (flags & UsesDevice) ||
+                  isa_and_present<gpu::GPUDialect, nvgpu::NVGPUDialect,
+                                  amdgpu::AMDGPUDialect>(op->getDialect());
+    usesLibrary |= (flags & UsesLibrary) || isSparseOp(op);
     if (startsStream(op))
       starts.push_back(op);
   });

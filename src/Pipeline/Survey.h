@@ -4,7 +4,7 @@
 #define GPURUNNER_PIPELINE_SURVEY_H
 
 #include "Pipeline/Options.h"
-#include "gpurunner/Abi.h"
+#include "contracts/Abi.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

@@ -1,8 +1,10 @@
 // Whatever op an access came from, in LLVM IR it is one of a few instructions.
 
 #include "Codegen/Codegen.h"
+#include "Codegen/RuntimeCalls.h"
 #include "Sanitizer/Passes.h"
-#include "gpurunner/SanitizerAbi.h"
+#include "contracts/SanitizerAbi.h"
+#include "loader/Symbols.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -44,7 +46,6 @@ public:
   void visitCallInst(CallInst &call);
 
 private:
-  void call(StringRef name, ArrayRef<Value *> arguments);
   void note(Value *address, Value *bytes, AccessKind kind, Value *stored);
   void note(Value *address, Type *type, AccessKind kind,
             Value *stored = nullptr) {
@@ -65,15 +66,6 @@ private:
 };
 } // namespace
 
-void Instrumenter::call(StringRef name, ArrayRef<Value *> arguments) {
-  auto *type = FunctionType::get(
-      builder.getVoidTy(),
-      map_to_vector(arguments, std::mem_fn(&Value::getType)), false);
-  builder.CreateCall(instruction.getModule()->getOrInsertFunction(
-                         (hookPrefix + name).str(), type),
-                     arguments);
-}
-
 /// `stored` is the value of a plain write, if it is known.
 void Instrumenter::note(Value *address, Value *bytes, AccessKind kind,
                         Value *stored) {
@@ -86,11 +78,12 @@ void Instrumenter::note(Value *address, Value *bytes, AccessKind kind,
     builder.CreateStore(stored, copy);
   }
   address = toGeneric(address);
-  call("Access", {address, builder.CreateZExt(bytes, builder.getInt64Ty()),
-                  builder.getInt32(unsigned(kind)), copy, getSite()});
+  createRuntimeCall(builder, RuntimeCall::SanitizeAccess,
+                    {address, builder.CreateZExt(bytes, builder.getInt64Ty()),
+                     builder.getInt32(unsigned(kind)), copy, getSite()});
   if (kind == AccessKind::AtomicRead || kind == AccessKind::AtomicUpdate) {
     builder.SetInsertPoint(instruction.getNextNode());
-    call("Acquire", address);
+    createRuntimeCall(builder, RuntimeCall::SanitizeAcquire, address);
   }
 }
 
@@ -128,13 +121,15 @@ void Instrumenter::visitFenceInst(FenceInst &fence) {
   std::optional<StringRef> scope =
       fence.getContext().getSyncScopeName(fence.getSyncScopeID());
   if (isReleaseOrStronger(fence.getOrdering()))
-    call("Fence", builder.getInt32(isBlockScope(scope.value_or(""))));
+    createRuntimeCall(builder, RuntimeCall::SanitizeFence,
+                      builder.getInt32(isBlockScope(scope.value_or(""))));
 }
 
 void Instrumenter::visitMemTransferInst(MemTransferInst &copy) {
-  call("Copy",
-       {toGeneric(copy.getRawDest()), toGeneric(copy.getRawSource()),
-        builder.CreateZExt(copy.getLength(), builder.getInt64Ty()), getSite()});
+  createRuntimeCall(
+      builder, RuntimeCall::SanitizeCopy,
+      {toGeneric(copy.getRawDest()), toGeneric(copy.getRawSource()),
+       builder.CreateZExt(copy.getLength(), builder.getInt64Ty()), getSite()});
 }
 
 void Instrumenter::visitIntrinsicInst(IntrinsicInst &intrinsic) {
@@ -177,8 +172,9 @@ void Instrumenter::visitCallInst(CallInst &call) {
   // A library may write through any pointer that was made from a number.
   for (Value *argument : call.args())
     if (isa<IntToPtrInst>(getUnderlyingObject(argument)) &&
-        !name.starts_with("gpurunner") && !name.starts_with("mgpu"))
-      this->call("Escape", toGeneric(argument));
+        !isRuntimeCall(name) && !(getCallFlags(name) & UsesDevice))
+      createRuntimeCall(builder, RuntimeCall::SanitizeEscape,
+                        toGeneric(argument));
 }
 
 void sanitizer::instrumentAccesses(llvm::Module &module) {

@@ -127,7 +127,7 @@ void FindingEmitter::failIf(Int condition, Wording wording, Value memref) {
     words.append(wording.arguments);
     if (setting.isHost()) {
       wording << ", on the host";
-      call("gpurunnerSanitizeReport", {},
+      call(RuntimeCall::SanitizeReport,
            {string(wording.format), storeWords(*this, words),
             i64(int64_t(words.size()))});
       return;

@@ -4,7 +4,7 @@
 #ifndef GPURUNNER_SANITIZER_PASSES_H
 #define GPURUNNER_SANITIZER_PASSES_H
 
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/LogicalResult.h"

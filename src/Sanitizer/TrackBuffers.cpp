@@ -5,7 +5,8 @@
 #include "Lowering/BufferEmitter.h"
 #include "Lowering/Passes.h"
 #include "Sanitizer/BoundsEmitter.h"
-#include "gpurunner/SanitizerAbi.h"
+#include "contracts/SanitizerAbi.h"
+#include "loader/Symbols.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -60,14 +61,13 @@ void Tracker::declare(Value memref, Storage storage) {
   Operation *allocation = findAllocation(memref);
   if (!setting.isHost())
     memref = spanDynamicMemory(*this, memref);
-  call("gpurunnerSanitizeDeclare", {},
-       {storeBuffer(memref), i32(int(storage)),
-        getSite(allocation ? allocation : op)});
+  call(RuntimeCall::SanitizeDeclare, {storeBuffer(memref), i32(int(storage)),
+                                      getSite(allocation ? allocation : op)});
 }
 
 void Tracker::use(Value memref, Use use) {
   if (hasDescriptor(memref))
-    call("gpurunnerSanitizeUse", {},
+    call(RuntimeCall::SanitizeUse,
          {storeBuffer(memref), i32(int(use)), getSite(op)});
 }
 
@@ -75,24 +75,22 @@ void Tracker::track(func::CallOp call) {
   auto callee = dyn_cast_or_null<FunctionOpInterface>(call.resolveCallable());
   if (!callee || !callee.isExternal())
     return;
-  StringRef name = call.getCallee();
-  name.consume_front("_mlir_ciface_");
-  if (name.starts_with("printMemrefShape") || name.starts_with("mgpu"))
+  CallFlags flags = getCallFlags(call.getCallee());
+  bool reads = flags & ReadsElements, writes = flags & WritesElements;
+  if ((flags & UsesDevice) || ((flags & NoCapture) && !reads && !writes))
     return;
-  bool reads =
-      name.starts_with("printMemref") || name.starts_with("verifyMemRef");
   for (Value operand : call.getOperands())
-    use(operand, reads                              ? Use::Read
-                 : name.starts_with("fillResource") ? Use::Write
-                                                    : Use::Unknown);
+    use(operand, reads == writes ? Use::Unknown
+                 : reads         ? Use::Read
+                                 : Use::Write);
 }
 
 void Tracker::track(memref::DeallocOp dealloc) {
   Value memref = dealloc.getMemref();
   if (!hasDescriptor(memref) || (!setting.isHost() && isInWorkgroup(memref)))
     return;
-  Value isTakenOver = call("gpurunnerSanitizeDealloc", getI32Type(),
-                           {storeBuffer(memref), getSite(op)});
+  Value isTakenOver =
+      call(RuntimeCall::SanitizeDealloc, {storeBuffer(memref), getSite(op)});
   when(wrap(isTakenOver).eq(0),
        [&] { op->moveBefore(getInsertionBlock(), getInsertionPoint()); });
 }
@@ -102,7 +100,7 @@ void Tracker::track(memref::DeallocOp dealloc) {
 void Tracker::track(memref::CopyOp copy) {
   if (!llvm::all_of(copy->getOperands(), hasDescriptor))
     return;
-  call("gpurunnerSanitizeCopyBuffer", {},
+  call(RuntimeCall::SanitizeCopyBuffer,
        {storeBuffer(copy.getTarget()), storeBuffer(copy.getSource()),
         getSite(op)});
   copy.erase();
@@ -112,7 +110,7 @@ void Tracker::track(memref::CopyOp copy) {
 void Tracker::fenceIfReleasing(LLVM::AtomicOrdering ordering,
                                std::optional<StringRef> scope) {
   if (ordering >= LLVM::AtomicOrdering::release)
-    call("gpurunnerSanitizeFence", {},
+    call(RuntimeCall::SanitizeFence,
          Value(i32(isBlockScope(scope.value_or("")))));
 }
 
@@ -130,7 +128,7 @@ void Tracker::run() {
       })
       .Case([&](memref::ViewOp view) {
         setInsertionPointAfter(view);
-        call("gpurunnerSanitizeView", {}, storeBuffer(view));
+        call(RuntimeCall::SanitizeView, storeBuffer(view));
       })
       .Case<func::CallOp, memref::DeallocOp, memref::CopyOp>(
           [&](auto one) { track(one); })

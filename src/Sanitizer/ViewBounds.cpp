@@ -95,7 +95,7 @@ std::optional<Int> ViewCheck::countAllocated(Value memref) {
       wrap(memref::ExtractAlignedPointerAsIndexOp::create(*this, memref));
   Value pointer = LLVM::IntToPtrOp::create(
       *this, getType<LLVM::LLVMPointerType>(), Value(base.toBits(64)));
-  return wrap(call("gpurunnerSanitizeRoom", getI64Type(), pointer)).toIndex() /
+  return wrap(call(RuntimeCall::SanitizeRoom, pointer)).toIndex() /
          countBytes(type.getElementType());
 }
 

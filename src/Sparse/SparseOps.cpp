@@ -4,7 +4,7 @@
 #include "Sparse/SparseOps.h"
 #include "Frontend/Sites.h"
 #include "Lowering/BufferEmitter.h"
-#include "sparse/Abi.h"
+#include "contracts/SparseAbi.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -106,8 +106,9 @@ void SparseOpLowering::createMatrix(Format format, ValueRange sizes,
   for (Value size : sizes)
     layout.push_back(convert(size));
   layout.resize(sizeof(Layout) / sizeof(int64_t), i64(1));
-  results = {call("gpurunnerSparseCreate", getIndexType(),
-                  {storeStruct(layout), storeArrays(memrefs)})};
+  results = {wrap(call(RuntimeCall::SparseCreate,
+                       {storeStruct(layout), storeArrays(memrefs)}))
+                 .toIndex()};
 }
 
 void SparseOpLowering::createDense(Value memref, ValueRange sizes) {
@@ -119,13 +120,13 @@ void SparseOpLowering::createDense(Value memref, ValueRange sizes) {
 }
 
 void SparseOpLowering::multiply(Routine routine) {
-  call("gpurunnerSparseMultiply", {}, {token, storeProduct(routine, operands)});
+  call(RuntimeCall::SparseMultiply, {token, storeProduct(routine, operands)});
 }
 
 void SparseOpLowering::getSize() {
   auto type = LLVM::LLVMArrayType::get(getI64Type(), 3);
   Value slot = stackSlot(type);
-  call("gpurunnerSparseGetSize", {}, {operands[0], slot});
+  call(RuntimeCall::SparseGetSize, {operands[0], slot});
   Value sizes = LLVM::LoadOp::create(*this, type, slot);
   for (int64_t i : llvm::seq(3))
     results.push_back(
@@ -152,13 +153,13 @@ LogicalResult SparseOpLowering::run() {
         createSparse(prunes ? Format::Unpruned : Format::TwoOfFour, 2);
       })
       .Case([&](gpu::SpGEMMCreateDescrOp) {
-        results = {call("gpurunnerSpGEMMCreate", getIndexType(), {})};
+        results = {wrap(call(RuntimeCall::SpGEMMCreate)).toIndex()};
       })
       .Case<gpu::DestroyDnTensorOp, gpu::DestroySpMatOp,
             gpu::SpGEMMDestroyDescrOp>(
-          [&](auto) { call("gpurunnerSparseDestroy", {}, operands[0]); })
+          [&](auto) { call(RuntimeCall::SparseDestroy, operands[0]); })
       .Case([&](gpu::SetCsrPointersOp) {
-        call("gpurunnerSparseSetArrays", {},
+        call(RuntimeCall::SparseSetArrays,
              {operands[0], storeArrays(operands.drop_front())});
       })
       .Case([&](gpu::SpMatGetSizeOp) { getSize(); })
@@ -167,13 +168,13 @@ LogicalResult SparseOpLowering::run() {
       .Case([&](gpu::SDDMMOp) { multiply(Routine::SDDMM); })
       .Case([&](gpu::SpGEMMWorkEstimationOrComputeOp step) {
         if (step.getKind() == gpu::SpGEMMWorkEstimationOrComputeKind::COMPUTE)
-          call("gpurunnerSpGEMMCompute", {},
+          call(RuntimeCall::SpGEMMCompute,
                {token, operands[0],
                 storeProduct(Routine::SpGEMM, operands.drop_front()),
                 step.getBufferSz()});
       })
       .Case([&](gpu::SpGEMMCopyOp) {
-        call("gpurunnerSpGEMMCopy", {}, {token, operands[0], operands[3]});
+        call(RuntimeCall::SpGEMMCopy, {token, operands[0], operands[3]});
       });
   if (failed(outcome))
     return failure();

@@ -1,4 +1,4 @@
-// The GPU dialect's sparse ops, which become calls of sparse/Abi.h.
+// The GPU dialect's sparse ops, which become calls of contracts/SparseAbi.h.
 
 #ifndef GPURUNNER_SPARSE_SPARSEOPS_H
 #define GPURUNNER_SPARSE_SPARSEOPS_H

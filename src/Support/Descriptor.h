@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_SUPPORT_DESCRIPTOR_H
 #define GPURUNNER_SUPPORT_DESCRIPTOR_H
 
-#include "gpurunner/Diagnostic.h"
+#include "contracts/Diagnostic.h"
 
 #include "llvm/Support/Errno.h"
 

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_SUPPORT_FENCEDMEMORY_H
 #define GPURUNNER_SUPPORT_FENCEDMEMORY_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 namespace gpurunner {
 

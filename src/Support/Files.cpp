@@ -123,12 +123,3 @@ Status gpurunner::createDirectory(const Twine &path) {
   std::error_code error = fs::create_directories(path);
   return error ? cannot("create", path, error) : Status();
 }
-
-std::vector<std::string>
-gpurunner::readVariables(ArrayRef<const char *> names) {
-  std::vector<std::string> values;
-  for (const char *name : names)
-    if (const char *value = std::getenv(name); value && *value)
-      values.emplace_back(value);
-  return values;
-}

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_SUPPORT_FILES_H
 #define GPURUNNER_SUPPORT_FILES_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
@@ -28,9 +28,6 @@ Status writeFile(const llvm::Twine &path, llvm::StringRef bytes,
 Status requireRereadable(const std::string &path, const char *reader);
 
 Status createDirectory(const llvm::Twine &path);
-
-/// The values of those of these environment variables that have one.
-std::vector<std::string> readVariables(llvm::ArrayRef<const char *> names);
 
 } // namespace gpurunner
 

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_SUPPORT_GUARD_H
 #define GPURUNNER_SUPPORT_GUARD_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_SUPPORT_PROGRESSBAR_H
 #define GPURUNNER_SUPPORT_PROGRESSBAR_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include <cstdio>
 #include <cstdlib>

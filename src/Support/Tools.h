@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_SUPPORT_TOOLS_H
 #define GPURUNNER_SUPPORT_TOOLS_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"

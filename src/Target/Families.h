@@ -3,8 +3,8 @@
 #ifndef GPURUNNER_TARGET_FAMILIES_H
 #define GPURUNNER_TARGET_FAMILIES_H
 
-#include "gpurunner/Status.h"
-#include "gpurunner/Target.h"
+#include "contracts/Status.h"
+#include "contracts/Target.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"

@@ -3,8 +3,8 @@
 #ifndef GPURUNNER_TARGET_TARGETATTR_H
 #define GPURUNNER_TARGET_TARGETATTR_H
 
-#include "gpurunner/Status.h"
-#include "gpurunner/Target.h"
+#include "contracts/Status.h"
+#include "contracts/Target.h"
 
 namespace mlir {
 class Operation;

@@ -3,8 +3,8 @@
 #ifndef GPURUNNER_TARGET_TARGETJSON_H
 #define GPURUNNER_TARGET_TARGETJSON_H
 
-#include "gpurunner/Status.h"
-#include "gpurunner/Target.h"
+#include "contracts/Status.h"
+#include "contracts/Target.h"
 
 #include "llvm/Support/JSON.h"
 

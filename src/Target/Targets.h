@@ -4,8 +4,8 @@
 #ifndef GPURUNNER_TARGET_TARGETS_H
 #define GPURUNNER_TARGET_TARGETS_H
 
-#include "gpurunner/Status.h"
-#include "gpurunner/Target.h"
+#include "contracts/Status.h"
+#include "contracts/Target.h"
 
 namespace gpurunner {
 

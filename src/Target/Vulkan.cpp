@@ -2,7 +2,7 @@
 // targets to compile for when there is none to ask.
 
 #include "Target/Families.h"
-#include "gpurunner/VulkanAbi.h"
+#include "contracts/VulkanAbi.h"
 
 using namespace gpurunner;
 using namespace gpurunner::vulkan;

@@ -2,7 +2,7 @@
 
 #include "Values/Array.h"
 #include "Values/Reject.h"
-#include "gpurunner/Abi.h"
+#include "contracts/Abi.h"
 
 #include <cstdlib>
 #include <fstream>

@@ -5,7 +5,7 @@
 
 #include "Support/FencedMemory.h"
 #include "Values/ElementType.h"
-#include "gpurunner/ValueType.h"
+#include "contracts/ValueType.h"
 
 #include "llvm/ADT/ArrayRef.h"
 

@@ -2,7 +2,7 @@
 
 #include "Values/ElementType.h"
 #include "Values/Reject.h"
-#include "compat/Float16.h"
+#include "core/Float16.h"
 
 #include "llvm/Support/Endian.h"
 

@@ -3,7 +3,7 @@
 #include "Values/EntryCall.h"
 #include "Values/Parse.h"
 #include "Values/Reject.h"
-#include "gpurunner/Abi.h"
+#include "contracts/Abi.h"
 
 #include "llvm/ADT/STLExtras.h"
 

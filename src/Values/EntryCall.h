@@ -4,7 +4,7 @@
 #define GPURUNNER_VALUES_ENTRYCALL_H
 
 #include "Values/Array.h"
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 #include <functional>
 

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_VALUES_FILEFORMAT_H
 #define GPURUNNER_VALUES_FILEFORMAT_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/ADT/StringRef.h"
 

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_VALUES_NPYHEADER_H
 #define GPURUNNER_VALUES_NPYHEADER_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include <iosfwd>
 

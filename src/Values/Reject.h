@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_VALUES_REJECT_H
 #define GPURUNNER_VALUES_REJECT_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"

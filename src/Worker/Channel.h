@@ -4,7 +4,7 @@
 #define GPURUNNER_WORKER_CHANNEL_H
 
 #include "Support/Descriptor.h"
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include <array>
 #include <optional>

@@ -5,6 +5,7 @@
 #include "Support/Files.h"
 #include "Worker/Resident.h"
 #include "Worker/Worker.h"
+#include "loader/Toolkits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

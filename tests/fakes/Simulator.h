@@ -8,7 +8,7 @@
 #ifndef GPURUNNER_TESTS_FAKES_SIMULATOR_H
 #define GPURUNNER_TESTS_FAKES_SIMULATOR_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 #include <deque>
 #include <map>

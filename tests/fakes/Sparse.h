@@ -5,7 +5,7 @@
 #define GPURUNNER_TESTS_FAKES_SPARSE_H
 
 #include "Cuda.h"
-#include "sparse/Abi.h"
+#include "contracts/SparseAbi.h"
 #include "sparse/Api.h"
 
 namespace gpurunner::sparse {

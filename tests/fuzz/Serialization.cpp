@@ -3,7 +3,7 @@
 #include "Cache/Serialization.h"
 #include "Parsers.h"
 #include "Worker/Channel.h"
-#include "aot/Package.h"
+#include "loader/Package.h"
 
 using namespace gpurunner;
 using namespace gpurunner::fuzz;
@@ -44,7 +44,11 @@ Parser fuzz::getPackageParser() {
   Package package{.inputName = "a.mlir",
                   .imports = {"gpurunnerWaitAll"},
                   .variants = {{.arch = "sm_80", .images = {makeImage()}}}};
-  return {"package", checkStored<Package>, {serialize(package)}};
+  auto check = [](std::string_view input) {
+    std::optional<Package> read = readPackage(packageFormat, input);
+    return read ? acceptIf(writePackage(*read) == input) : Verdict::Refused;
+  };
+  return {"package", check, {writePackage(package)}};
 }
 
 Parser fuzz::getRequestParser() {

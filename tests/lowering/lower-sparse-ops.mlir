@@ -9,7 +9,8 @@ func.func @product(%a: !gpu.sparse.spmat_handle, %x: memref<4xf32>, %size: index
   %bytes, %t1 = gpu.spmv_buffer_size async [%t0] %a, %dense, %dense into f32
   // CHECK: call @gpurunnerSparseMultiply(%[[TOKEN]],
   %t2 = gpu.spmv async [%t1] %a, %dense, %dense, %room : memref<?xi8> into f32
-  // CHECK: call @gpurunnerSparseDestroy(%[[A]])
+  // CHECK: %[[ID:.*]] = arith.index_castui %[[A]]
+  // CHECK-NEXT: call @gpurunnerSparseDestroy(%[[ID]])
   gpu.destroy_sp_mat %a
   // CHECK: return %c16
   return %bytes : index

@@ -24,6 +24,7 @@ add_unit_tests(gpurunner-runtime-tests GpuRunnerRuntime
 add_unit_tests(gpurunner-unit-tests GpuRunnerCore
   CudaAbiTest.cpp
   HipAbiTest.cpp
+  JitProgramTest.cpp
   NpyTest.cpp
   ParsersTest.cpp
   SerializationTest.cpp
@@ -31,7 +32,9 @@ add_unit_tests(gpurunner-unit-tests GpuRunnerCore
   ValuesTest.cpp
 )
 target_link_libraries(gpurunner-unit-tests PRIVATE GpuRunnerParserChecks)
-target_compile_definitions(gpurunner-unit-tests PRIVATE __HIP_PLATFORM_AMD__)
+target_compile_definitions(gpurunner-unit-tests PRIVATE __HIP_PLATFORM_AMD__
+  GPURUNNER_FAKE_CUDA="$<TARGET_FILE:FakeCuda>")
+add_dependencies(gpurunner-unit-tests FakeCuda)
 if(GPURUNNER_CUDA_INCLUDE_DIR)
   target_include_directories(gpurunner-unit-tests SYSTEM PRIVATE ${GPURUNNER_CUDA_INCLUDE_DIR})
 endif()

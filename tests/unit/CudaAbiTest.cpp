@@ -1,8 +1,8 @@
 // Compares the runtime's declarations of the CUDA driver's ABI with cuda.h.
 
 #include "Signatures.h"
+#include "contracts/Device.h"
 #include "cuda/Api.h"
-#include "gpurunner/Device.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 // Rounding to bf16, at every boundary.
 
-#include "compat/Float16.h"
+#include "core/Float16.h"
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_TESTS_UNIT_RECORDINGQUEUE_H
 #define GPURUNNER_TESTS_UNIT_RECORDINGQUEUE_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 #include <gtest/gtest.h>
 

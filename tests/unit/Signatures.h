@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_TESTS_UNIT_SIGNATURES_H
 #define GPURUNNER_TESTS_UNIT_SIGNATURES_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include <vector>
 

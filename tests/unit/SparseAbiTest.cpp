@@ -1,8 +1,8 @@
 // Compares the runtime's declarations of the sparse libraries' ABIs with their
 // headers.
 
+#include "contracts/SparseAbi.h"
 #include "Signatures.h"
-#include "sparse/Abi.h"
 #include "sparse/Api.h"
 
 #include <gtest/gtest.h>

@@ -7,7 +7,7 @@
 #include "Values/Parse.h"
 #include "Values/Printout.h"
 #include "Values/Write.h"
-#include "gpurunner/Abi.h"
+#include "contracts/Abi.h"
 
 #include <gmock/gmock.h>
 

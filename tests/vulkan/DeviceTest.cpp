@@ -68,7 +68,7 @@ protected:
   static constexpr size_t mebibyte = size_t(1) << 20;
 
   std::mt19937 random{1}; // NOLINT(bugprone-random-generator-seed): repeatable
-  std::unique_ptr<Driver> driver = must(vulkan::startDriver({}));
+  std::unique_ptr<Driver> driver = must(vulkan::getDriverEntry().start({}));
   std::unique_ptr<Device> device = must(driver->open(0));
   std::unique_ptr<Queue> queue = must(device->createQueue(QueueKind::Blocking));
 };

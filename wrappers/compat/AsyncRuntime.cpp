@@ -4,8 +4,6 @@
 #include "compat/Compat.h"
 #include "core/Run.h"
 
-#include <iostream>
-
 using namespace gpurunner;
 
 namespace {
@@ -108,8 +106,9 @@ static void awaitAndExecute(Future *future, void *coroutine, Resume resume) {
 }
 
 void gpurunner::addAsyncSymbols(SymbolTable &table) {
-  auto add = [&](const std::string &name, auto *function) {
-    table.add("mlirAsyncRuntime" + name, function);
+  auto add = [&](const std::string &name, auto *function,
+                 CallFlags flags = NoFlags) {
+    table.add("mlirAsyncRuntime" + name, function, flags);
   };
   add("AddRef", addReferences);
   add("DropRef", dropReferences);
@@ -118,7 +117,7 @@ void gpurunner::addAsyncSymbols(SymbolTable &table) {
   add("CreateGroup", createGroup);
   add("AddTokenToGroup", addToGroup);
   add("GetValueStorage", +[](Future *value) { return value->storage.data(); });
-  add("Execute", execute);
+  add("Execute", execute, SpawnsTask);
   for (std::string kind : {"Token", "Value"}) {
     add("Emplace" + kind, complete<false>);
     add("Set" + kind + "Error", complete<true>);
@@ -126,13 +125,13 @@ void gpurunner::addAsyncSymbols(SymbolTable &table) {
   for (std::string kind : {"Token", "Value", "Group"})
     add("Is" + kind + "Error", hasError);
   for (std::string kind : {"Token", "Value", "AllInGroup"}) {
-    add("Await" + kind, await);
-    add("Await" + kind + "AndExecute", awaitAndExecute);
+    add("Await" + kind, await, MayFail);
+    add("Await" + kind + "AndExecute", awaitAndExecute, MayFail | SpawnsTask);
   }
   add(
       "PrintCurrentThreadId", +[] {
-        std::cout << "Current thread id: " << std::this_thread::get_id()
-                  << '\n';
+        Run::print(
+            concat("Current thread id: ", std::this_thread::get_id(), "\n"));
       });
   // Upstream spells it so.
   table.add(

@@ -3,8 +3,9 @@
 // same.
 
 #include "compat/Compat.h"
-#include "compat/Float16.h"
-#include "gpurunner/Abi.h"
+#include "contracts/Abi.h"
+#include "core/Float16.h"
+#include "core/Run.h"
 
 #include "mlir/ExecutionEngine/RunnerUtils.h"
 
@@ -21,45 +22,86 @@ static constexpr const char *cInterface = "_mlir_ciface_";
 template <typename T>
 using Unranked = UnrankedMemRefType<T>;
 
+static constexpr CallFlags reads = NoCapture | ReadsElements;
+
+template <typename T>
+static void printMemRef(const char *kind, const DynamicMemRefType<T> &memref,
+                        bool hasData) {
+  std::ostringstream text;
+  printMemRefMetaData(text << kind, memref);
+  if (hasData) {
+    text << " data = \n" << (memref.rank ? "" : "[");
+    impl::MemRefDataPrinter<T>::print(text, memref.data, memref.rank,
+                                      memref.rank, memref.offset, memref.sizes,
+                                      memref.strides);
+    text << (memref.rank ? "" : "]");
+  }
+  text << '\n';
+  Run::print(text.view());
+}
+
 template <typename T, int Rank>
 static void printRanked(StridedMemRefType<T, Rank> *memref) {
-  impl::printMemRef(*memref);
+  printMemRef("Memref ", DynamicMemRefType<T>(*memref), /*hasData=*/true);
+}
+
+template <typename T, bool HasData>
+static void printUnranked(Unranked<T> *memref) {
+  printMemRef("Unranked Memref ", DynamicMemRefType<T>(*memref), HasData);
+}
+
+/// Returns how many elements differ, or -1 if the layouts do.
+template <typename T>
+static int64_t verify(Unranked<T> *actualMemRef, Unranked<T> *wantedMemRef) {
+  DynamicMemRefType<T> actual(*actualMemRef), wanted(*wantedMemRef);
+  auto areEqual = [&](const int64_t *one, const int64_t *other) {
+    return std::equal(one, one + actual.rank, other, other + wanted.rank);
+  };
+  std::ostringstream text;
+  int64_t numErrors = -1, numPrinted = 0;
+  if (!actual.rank ||
+      (actual.offset == wanted.offset && areEqual(actual.sizes, wanted.sizes) &&
+       areEqual(actual.strides, wanted.strides))) {
+    numErrors = impl::MemRefDataVerifier<T>::verify(
+        text, actual.data, wanted.data, actual.rank, actual.offset,
+        actual.sizes, actual.strides, numPrinted);
+  } else {
+    printMemRefMetaData(text, actual);
+    printMemRefMetaData(text, wanted);
+  }
+  if (numErrors)
+    Run::printError(text.view());
+  return numErrors;
 }
 
 /// Each helper is offered with and without the C interface.
 template <typename T>
 static void addHelpersFor(SymbolTable &table, const char *suffix) {
-  static constexpr auto print = [](int64_t rank, void *descriptor) {
-    Unranked<T> memref{rank, descriptor};
-    impl::printMemRef(memref);
+  auto addPrinter = [&]<bool HasData>(const std::string &name) {
+    CallFlags flags = HasData ? reads : NoCapture;
+    table.add(cInterface + name + suffix, printUnranked<T, HasData>, flags);
+    table.add(
+        name + suffix,
+        +[](int64_t rank, void *descriptor) {
+          Unranked<T> memref{rank, descriptor};
+          printUnranked<T, HasData>(&memref);
+        },
+        flags);
   };
-  static constexpr auto printShape = [](int64_t rank, void *descriptor) {
-    Unranked<T> memref{rank, descriptor};
-    impl::printMemRefShape(memref);
-    std::cout << '\n';
-  };
-  static constexpr auto verify = [](int64_t rank, void *actual, void *wanted) {
-    Unranked<T> left{rank, actual}, right{rank, wanted};
-    return impl::verifyMemRef(left, right);
-  };
+  addPrinter.template operator()<true>("printMemref");
+  addPrinter.template operator()<false>("printMemrefShape");
+  table.add(std::string(cInterface) + "printMemref1d" + suffix,
+            printRanked<T, 1>, reads);
 
-  table.add(std::string("printMemref") + suffix, +print);
-  table.add(std::string("printMemrefShape") + suffix, +printShape);
-  table.add(std::string("verifyMemRef") + suffix, +verify);
-  std::string wrapped = cInterface;
+  std::string name = std::string("verifyMemRef") + suffix;
+  table.add(cInterface + name, verify<T>, reads);
   table.add(
-      wrapped + "printMemref" + suffix,
-      +[](Unranked<T> *memref) { print(memref->rank, memref->descriptor); });
-  table.add(
-      wrapped + "printMemrefShape" + suffix, +[](Unranked<T> *memref) {
-        printShape(memref->rank, memref->descriptor);
-      });
-  table.add(
-      wrapped + "verifyMemRef" + suffix,
-      +[](Unranked<T> *actual, Unranked<T> *wanted) {
-        return impl::verifyMemRef(*actual, *wanted);
-      });
-  table.add(wrapped + "printMemref1d" + suffix, printRanked<T, 1>);
+      name,
+      +[](int64_t rank, void *actual, void *wanted) {
+        Unranked<T> left{rank, actual}, right{rank, wanted};
+        return verify(&left, &right);
+      },
+      reads);
 }
 
 static Buffer toBuffer(const Unranked<char> &memref, int64_t elementBytes) {
@@ -109,8 +151,8 @@ static void addFill(SymbolTable &table, const char *suffix) {
   std::string name = "fillResource" + std::to_string(rank) + "D" + suffix;
   void (*expanded)(T *, T *, int64_t, Index..., Index..., T) =
       fillExpanded<T, Index...>;
-  table.add(name, expanded);
-  table.add(cInterface + name, fill<T, rank>);
+  table.add(name, expanded, NoCapture | WritesElements);
+  table.add(cInterface + name, fill<T, rank>, NoCapture | WritesElements);
 }
 
 template <typename T>
@@ -144,14 +186,14 @@ void gpurunner::addMemRefUtilSymbols(SymbolTable &table) {
   addHelpersFor<double>(table, "F64");
   addHelpersFor<std::complex<float>>(table, "C32");
   addHelpersFor<std::complex<double>>(table, "C64");
-  table.add("_mlir_ciface_printMemref0dF32", printRanked<float, 0>);
-  table.add("_mlir_ciface_printMemref2dF32", printRanked<float, 2>);
-  table.add("_mlir_ciface_printMemref3dF32", printRanked<float, 3>);
-  table.add("_mlir_ciface_printMemref4dF32", printRanked<float, 4>);
+  table.add("_mlir_ciface_printMemref0dF32", printRanked<float, 0>, reads);
+  table.add("_mlir_ciface_printMemref2dF32", printRanked<float, 2>, reads);
+  table.add("_mlir_ciface_printMemref3dF32", printRanked<float, 3>, reads);
+  table.add("_mlir_ciface_printMemref4dF32", printRanked<float, 4>, reads);
   table.add("_mlir_ciface_printMemrefVector4x4xf32",
-            printRanked<Vector2D<4, 4, float>, 2>);
+            printRanked<Vector2D<4, 4, float>, 2>, reads);
 
-  table.add("memrefCopy", copyMemRef);
+  table.add("memrefCopy", copyMemRef, reads | WritesElements);
   addFills<float>(table, "Float");
   addFills<int32_t>(table, "Int");
   addFills<int8_t>(table, "Int8");

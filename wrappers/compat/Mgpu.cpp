@@ -2,6 +2,7 @@
 // a thin layer over the run. Their streams and events are tokens.
 
 #include "compat/Compat.h"
+#include "contracts/RuntimeCalls.h"
 #include "core/Run.h"
 
 using namespace gpurunner;
@@ -204,11 +205,11 @@ void gpurunner::addMgpuSymbols(SymbolTable &table) {
   table.add("mgpuModuleLoad", loadModule);
   table.add("mgpuModuleLoadJIT", loadPtx);
   table.add("mgpuModuleGetFunction", getFunction);
-  table.add("mgpuLaunchKernel", launch);
-  table.add("mgpuLaunchClusterKernel", launchClusters);
+  table.add("mgpuLaunchKernel", launch, Launches);
+  table.add("mgpuLaunchClusterKernel", launchClusters, Launches);
   table.add("mgpuSetDefaultDevice", gpurunnerSetDevice);
 
-  table.add("mgpuStreamCreate", gpurunnerNewToken);
+  table.add("mgpuStreamCreate", gpurunnerNewToken, StartsStream);
   table.add("mgpuStreamSynchronize", gpurunnerWait);
   table.add("mgpuStreamWaitEvent", gpurunnerJoin);
   table.add("mgpuEventCreate", gpurunnerNewToken);

@@ -2,18 +2,22 @@
 // and the bf16 conversions that older versions of libgcc lack.
 
 #include "compat/Compat.h"
-#include "compat/Float16.h"
+#include "core/Float16.h"
+#include "core/Run.h"
 
 #include <chrono>
-#include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
 #include <random>
 
 using namespace gpurunner;
 
-static void printText(const char *text) { std::fputs(text, stdout); }
-static void printFloat(double value) { std::printf("%g", value); }
+static void printText(const char *text) { Run::print(text); }
+
+static void printFloat(double value) {
+  char text[32];
+  Run::print({text, size_t(std::snprintf(text, sizeof(text), "%g", value))});
+}
 
 template <typename Duration>
 static auto readClock() {
@@ -28,8 +32,8 @@ static float truncateToBFloat(Float value) {
 }
 
 void gpurunner::addScalarUtilSymbols(SymbolTable &table) {
-  table.add("printI64", +[](int64_t n) { std::printf("%" PRId64, n); });
-  table.add("printU64", +[](uint64_t n) { std::printf("%" PRIu64, n); });
+  table.add("printI64", +[](int64_t n) { Run::print(std::to_string(n)); });
+  table.add("printU64", +[](uint64_t n) { Run::print(std::to_string(n)); });
   table.add("printF16", +[](uint16_t x) { printFloat(Half{x}.widen()); });
   table.add("printBF16", +[](uint16_t x) { printFloat(BFloat{x}.widen()); });
   table.add("printF32", +[](float x) { printFloat(x); });
@@ -40,8 +44,9 @@ void gpurunner::addScalarUtilSymbols(SymbolTable &table) {
   table.add("printComma", +[] { printText(", "); });
   table.add("printNewline", +[] { printText("\n"); });
   table.add(
-      "printFlops",
-      +[](double flops) { std::fprintf(stderr, "%f GFLOPS\n", flops / 1e9); });
+      "printFlops", +[](double flops) {
+        Run::printError(std::to_string(flops / 1e9) + " GFLOPS\n");
+      });
 
   table.add("rtclock", readClock<std::chrono::duration<double>>);
   table.add("nanoTime", readClock<std::chrono::nanoseconds>);
@@ -59,6 +64,6 @@ void gpurunner::addScalarUtilSymbols(SymbolTable &table) {
       });
   table.add("rtdrand", +[](std::mt19937 *engine) { delete engine; });
 
-  table.add("__truncsfbf2", truncateToBFloat<float>);
-  table.add("__truncdfbf2", truncateToBFloat<double>);
+  table.add("__truncsfbf2", truncateToBFloat<float>, ForKernels);
+  table.add("__truncdfbf2", truncateToBFloat<double>, ForKernels);
 }

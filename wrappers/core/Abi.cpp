@@ -1,8 +1,8 @@
-// Hands the calls of generated code to the current run.
+// Hands the calls of generated code to the calling thread's run.
 
-#include "gpurunner/Abi.h"
+#include "contracts/Abi.h"
+#include "contracts/RuntimeCalls.h"
 #include "core/Run.h"
-#include "core/Symbols.h"
 
 using namespace gpurunner;
 
@@ -11,6 +11,12 @@ using Caller = const Gpu::Caller &;
 void gpurunner::gpurunnerAt(SiteId site) { Run::setSite(site); }
 
 int32_t gpurunner::gpurunnerFailed() { return Run::current().hasFailed(); }
+
+void *gpurunner::gpurunnerShareRun() { return Run::current().share(); }
+
+void gpurunner::gpurunnerEnterRun(void *run) {
+  Run::adopt(static_cast<Run *>(run));
+}
 
 void gpurunner::gpurunnerAssertionFailed(const char *message) {
   Run::current().fail(
@@ -132,25 +138,4 @@ void gpurunner::gpurunnerLaunchWide(Token token, const char *kernel,
     return gpu.launch(caller, token, *loaded, std::move(launch),
                       std::span(buffers, numBuffers));
   });
-}
-
-void gpurunner::addAbiSymbols(SymbolTable &table) {
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerAt);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerFailed);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerAssertionFailed);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerNewToken);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerJoin);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerWait);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerWaitAll);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSettle);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSetDevice);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerAlloc);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerRelease);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerDealloc);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerRegister);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerUnregister);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerCopy);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerFill);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerLaunch);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerLaunchWide);
 }

@@ -43,6 +43,7 @@ public:
   Status unmap(Range range);
   /// Unmaps all at once, for which a driver waits for its kernels.
   void unmapAll() { mappings.clear(); }
+  bool hasMappings() const { return !mappings.empty(); }
   bool isMapped(Range range) { return mappings.findOverlap(range); }
   /// The mapped range that holds `address`, or an empty one.
   Range getMappedRange(char *address) {

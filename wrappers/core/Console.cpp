@@ -1,8 +1,8 @@
-// Prints for kernels, through the same stdout as the host.
+// Prints for kernels, through the same output as the host.
 
 #include "core/Console.h"
+#include "core/Extensions.h"
 #include "core/Format.h"
-#include "sanitizer/Sanitizer.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -27,7 +27,7 @@ void Console::post(const DeviceImage &image, uint32_t message,
     if (printer)
       printer(image, line);
     else
-      std::fwrite(line.data(), 1, line.size(), stdout);
+      output.print(line);
   } else if (arguments.size() >=
              (posted.kind == DeviceMessage::Kind::Finding ? 7 : 6)) {
     FailedThread &failed = failedThreads.emplace_back();
@@ -53,7 +53,7 @@ void Console::printAsCudaDoes(const FailedThread &failed) const {
              ": block: ", toString(failed.block),
              ", thread: ", toString(failed.thread), " Assertion `",
              failed.assertion->text, "` failed.\n");
-  std::fputs(text.c_str(), stderr);
+  output.printError(text);
 }
 
 Failure Console::describeFinding(const FailedThread &failed) const {
@@ -64,10 +64,10 @@ Failure Console::describeFinding(const FailedThread &failed) const {
   text += concat(", thread ", toString(failed.thread), " of block ",
                  toString(failed.block));
   if (message.allocation)
-    sanitizer::noteAllocation(failure, failed.image->site(message.allocation));
-  else if (sanitizer)
-    sanitizer->noteAllocation(failure,
-                              std::bit_cast<char *>(failed.details[0]));
+    noteAllocation(failure, failed.image->site(message.allocation));
+  else if (monitor)
+    noteAllocation(failure, monitor->findAllocation(
+                                std::bit_cast<char *>(failed.details[0])));
   return failure;
 }
 
@@ -96,7 +96,6 @@ Status Console::takeAssertionFailure() {
     return describeFinding(first);
   std::erase_if(failed, isFinding);
 
-  std::fflush(stdout);
   for (const FailedThread &one :
        std::span(failed).first(std::min(failed.size(), maxListedThreads)))
     printAsCudaDoes(one);

@@ -3,8 +3,9 @@
 #ifndef GPURUNNER_CORE_CONSOLE_H
 #define GPURUNNER_CORE_CONSOLE_H
 
-#include "gpurunner/CompiledProgram.h"
-#include "gpurunner/Status.h"
+#include "contracts/CompiledProgram.h"
+#include "contracts/Status.h"
+#include "core/Output.h"
 
 #include <atomic>
 #include <functional>
@@ -13,14 +14,16 @@
 
 namespace gpurunner {
 
-class Sanitizer;
+class Monitor;
 
 /// Any thread may use a console.
 class Console {
 public:
   /// `inputName` is what the user called the program's file.
-  explicit Console(std::string inputName, Sanitizer *sanitizer = nullptr)
-      : inputName(std::move(inputName)), sanitizer(sanitizer) {}
+  explicit Console(std::string inputName,
+                   Output &output = Output::getStandard(),
+                   Monitor *monitor = nullptr)
+      : inputName(std::move(inputName)), output(output), monitor(monitor) {}
 
   /// The arguments of an assertion are the block's and the thread's ids. A
   /// finding has after them an address in its buffer, and its format's own.
@@ -29,7 +32,7 @@ public:
 
   /// While it is, what kernels print is dropped.
   void setMuted(bool value) { isMuted = value; }
-  /// Takes what kernels print, in the place of stdout.
+  /// Takes what kernels print, in the place of the output.
   using Printer = std::function<void(const DeviceImage &, std::string_view)>;
   void setPrinter(Printer value) {
     std::scoped_lock lock(mutex);
@@ -52,7 +55,8 @@ private:
   Failure describeFinding(const FailedThread &failed) const;
 
   std::string inputName;
-  Sanitizer *sanitizer;
+  Output &output;
+  Monitor *monitor;
   std::atomic<bool> isMuted = false;
   std::mutex mutex;
   Printer printer;

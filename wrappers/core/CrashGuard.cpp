@@ -1,7 +1,8 @@
 // Catches fatal signals on a stack of their own, and jumps out of them.
 
 #include "core/CrashGuard.h"
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
+#include "core/Pages.h"
 
 #include <atomic>
 #include <bit>
@@ -145,7 +146,7 @@ std::optional<Crash> gpurunner::callGuarded(const std::function<void()> &body) {
   Crash crash{caught.signal, caught.address, caught.hasAddress, caught.isWrite};
   crash.isStackOverflow =
       caught.signal == SIGSEGV &&
-      caught.address >= caught.stackPointer - 4096 &&
+      caught.address >= caught.stackPointer - getPageSize() &&
       caught.address < reinterpret_cast<const char *>(&caught);
   if (passedSignal)
     crash = {.signal = passedSignal, .isFromOtherThread = true};

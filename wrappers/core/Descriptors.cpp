@@ -1,7 +1,7 @@
-// Compiled code takes what a type states from the type, and never looks at
-// those fields of a descriptor.
+// Checks the descriptors that C passes against their types. Compiled code takes
+// what a type states from the type, and never reads those fields.
 
-#include "core/Descriptors.h"
+#include "contracts/RuntimeCalls.h"
 #include "core/Run.h"
 
 using namespace gpurunner;
@@ -58,8 +58,4 @@ void gpurunner::gpurunnerCheckDescriptor(MemRefHeader *descriptor,
                 concat("the descriptor of arg", number, " has ", mismatch))
             .note("a type leaves open what it spells as '?', as in "
                   "memref<?xf32, strided<[?], offset: ?>>"));
-}
-
-void gpurunner::addDescriptorSymbols(SymbolTable &table) {
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerCheckDescriptor);
 }

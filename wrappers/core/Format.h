@@ -4,7 +4,7 @@
 #ifndef GPURUNNER_CORE_FORMAT_H
 #define GPURUNNER_CORE_FORMAT_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include <span>
 #include <string_view>

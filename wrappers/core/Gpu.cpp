@@ -4,8 +4,6 @@
 #include "core/FastGuard.h"
 #include "core/LaunchCheck.h"
 #include "core/Strided.h"
-#include "sanitizer/Sanitizer.h"
-#include "sparse/Session.h"
 
 #include <csignal>
 #include <cstdlib>
@@ -14,15 +12,19 @@
 using namespace gpurunner;
 
 Gpu::Gpu(const CompiledProgram &program, Driver &driver, int ordinal,
-         Device &device, Options options)
+         std::unique_ptr<Device> device, Options options)
     : driver(driver), syncLaunches(options.syncLaunches),
-      sanitizer(options.sanitizer),
-      watcher(sanitizer && sanitizer->seesKernels ? sanitizer : nullptr),
-      console(std::move(options.inputName), sanitizer),
-      devices{{ordinal, &device}}, device(&device), kernels(program, console),
-      sparseSession(std::make_unique<sparse::Session>(options.cudaPath)) {}
+      monitor(options.monitor),
+      watcher(monitor && monitor->seesKernels ? monitor : nullptr),
+      console(std::move(options.inputName), *options.output, monitor),
+      device(device.get()), kernels(program, console) {
+  devices[ordinal] = std::move(device);
+}
 
-Gpu::~Gpu() = default;
+void Gpu::invalidate(std::optional<Range> range) {
+  for (const auto &library : libraries)
+    library->invalidate(range);
+}
 
 Status Gpu::setDevice(int ordinal) {
   if (!devices.contains(ordinal)) {
@@ -31,10 +33,10 @@ Status Gpu::setDevice(int ordinal) {
                      concat("there is no device ", ordinal,
                             "; this machine has ", driver.countDevices()));
     GPURUNNER_LET(opened, driver.open(ordinal));
-    devices[ordinal] = openedDevices.emplace_back(std::move(opened)).get();
+    devices[ordinal] = std::move(opened);
     GPURUNNER_TRY(kernels.loadAll(*devices[ordinal]));
   }
-  device = devices[ordinal];
+  device = devices[ordinal].get();
   return {};
 }
 
@@ -62,9 +64,9 @@ Status Gpu::allocate(const Caller &caller, const Buffer &buffer, size_t bytes,
   GPURUNNER_LET(address,
                 allocations.allocate(*device, bytes, kind, caller.site));
   buffer.header->allocated = buffer.header->aligned = address;
-  sparseSession->getInspector().forget({address, address + bytes});
-  if (sanitizer)
-    sanitizer->declare(buffer, kind, caller.site);
+  invalidate(Range{address, address + bytes});
+  if (monitor)
+    monitor->declare(buffer, kind, caller.site);
   return {};
 }
 
@@ -83,13 +85,6 @@ Status Gpu::registerHost(Range range) {
     return {};
   GPURUNNER_TRY(mirrors.evict(range));
   return allocations.map(*device, range);
-}
-
-void Gpu::releaseHostMemory() {
-  console.setMuted(true);
-  if (device->sharesHostMemory())
-    (void)streams.drainAll();
-  unregisterAll();
 }
 
 Result<char *> Gpu::findDeviceAddress(Range range) {
@@ -152,7 +147,7 @@ Result<Stream *> Gpu::issue(const Caller &caller, Token token,
     if (range.empty())
       continue;
     if (buffer.isWritten)
-      sparseSession->getInspector().forget(range);
+      invalidate(range);
     GPURUNNER_LET(address, locate(range));
     if (address) {
       redirect(buffer, range, address);
@@ -241,7 +236,7 @@ Status Gpu::launch(const Caller &caller, Token token,
   GPURUNNER_LET(stream, issue(caller, token, buffers, /*mayStayOnHost=*/false));
   // A launch that is lowered already does not say what it writes.
   if (launch.argumentPointers)
-    sparseSession->getInspector().forgetAll();
+    invalidate(std::nullopt);
   stream->addLaunch(caller.site);
   launch.site = &caller.site;
   launch.info = &kernel.info;
@@ -269,7 +264,7 @@ Status Gpu::callLibrary(const Caller &caller, Token token,
 
 Failure Gpu::explain(Failure failure) {
   // The output so far comes first, whether or not the device still works.
-  for (auto [ordinal, opened] : devices)
+  for (const auto &[ordinal, opened] : devices)
     opened->flushMessages();
   if (Status assertion = console.takeAssertionFailure(); assertion.failed()) {
     assertion.failure().isKernelFault = failure.isKernelFault;
@@ -300,6 +295,20 @@ Status Gpu::finish() {
   Status status = streams.drainAll();
   return status.failed() ? explain(std::move(status.failure()))
                          : console.takeAssertionFailure();
+}
+
+Status Gpu::returnToCallersStream(const Caller &caller) {
+  if (!mirrors.empty() || allocations.hasMappings())
+    return waitAll(caller);
+  GPURUNNER_TRY(streams.issue(noToken, *device));
+  return {};
+}
+
+void Gpu::stop() {
+  console.setMuted(true);
+  for (const auto &[ordinal, opened] : devices)
+    opened->cancel();
+  streams.drainRegardless();
 }
 
 Failure Gpu::explainDriverCrash(int signal) {

@@ -4,15 +4,11 @@
 #define GPURUNNER_CORE_GPU_H
 
 #include "core/Console.h"
+#include "core/Extensions.h"
 #include "core/Kernels.h"
 #include "core/Mirrors.h"
 
 namespace gpurunner {
-
-class Sanitizer;
-namespace sparse {
-class Session;
-} // namespace sparse
 
 /// The devices of one run, and all that the run has made on them. Calls come
 /// one at a time, under the run's lock.
@@ -22,10 +18,9 @@ public:
     /// What the user called the program's file.
     std::string inputName;
     bool syncLaunches = false;
-    /// Null without `--sanitize`. It outlives this.
-    Sanitizer *sanitizer = nullptr;
-    /// Where the CUDA toolkit is, if not in a usual place.
-    std::string cudaPath;
+    /// Both outlive this. The monitor may be null.
+    Output *output = &Output::getStandard();
+    Monitor *monitor = nullptr;
   };
 
   /// Who is calling.
@@ -38,8 +33,17 @@ public:
 
   /// `device` is the open device `ordinal` of `driver`.
   Gpu(const CompiledProgram &program, Driver &driver, int ordinal,
-      Device &device, Options options);
-  ~Gpu();
+      std::unique_ptr<Device> device, Options options);
+
+  void addLibrary(std::unique_ptr<KernelLibrary> library) {
+    libraries.push_back(std::move(library));
+  }
+  /// One of this type must have been added.
+  template <typename T>
+  T &getLibrary() {
+    auto isWanted = [](auto &one) { return dynamic_cast<T *>(one.get()); };
+    return static_cast<T &>(**std::ranges::find_if(libraries, isWanted));
+  }
 
   Status loadKernels() { return kernels.loadAll(*device); }
   Kernels &getKernels() { return kernels; }
@@ -62,9 +66,6 @@ public:
     return allocations.unmap(allocations.getMappedRange(address));
   }
   void unregisterAll() { allocations.unmapAll(); }
-  /// After a failure: returns once no kernel is using the host's memory in
-  /// place.
-  void releaseHostMemory();
   /// Where kernels find `range`, which this registers if need be.
   Result<char *> findDeviceAddress(Range range);
   bool isDeviceOnly(char *address);
@@ -81,13 +82,21 @@ public:
   Status callLibrary(const Caller &caller, Token token,
                      std::span<const Buffer> buffers,
                      const std::function<Status(Queue &)> &call);
-  sparse::Session &getSparse() { return *sparseSession; }
 
   /// Follows every call: writes back and frees what its waits have let go, or
   /// finds the cause of its failure.
   Status conclude(Status status);
   /// Waits for what the program left running.
   Status finish();
+  /// As Streams::useCallersStream().
+  Status useCallersStream(std::optional<void *> stream) {
+    return streams.useCallersStream(stream, *device);
+  }
+  /// Has the caller's stream follow all other work. If some of that uses the
+  /// host's memory, which is the caller's again, this waits instead.
+  Status returnToCallersStream(const Caller &caller);
+  /// After a failure: returns once no work is running.
+  void stop();
   /// Says what is wrong with the host's use of `address`, if it is ours.
   std::optional<Failure> explainHostFault(char *address, bool isWrite);
   /// For a fatal signal on a thread that is not the program's.
@@ -97,22 +106,22 @@ private:
   Result<char *> locate(Range range);
   Result<Stream *> issue(const Caller &caller, Token token,
                          std::span<const Buffer> buffers, bool mayStayOnHost);
+  void invalidate(std::optional<Range> range);
   Failure explain(Failure failure);
 
   Driver &driver;
   bool syncLaunches;
-  Sanitizer *sanitizer;
+  Monitor *monitor;
   /// The same, if it is to see every op.
-  Sanitizer *watcher;
+  Monitor *watcher;
   Console console;
-  std::map<int, Device *> devices;
-  std::vector<std::unique_ptr<Device>> openedDevices;
   Device *device;
+  std::map<int, std::unique_ptr<Device>> devices;
   Kernels kernels;
   Streams streams;
   Allocations allocations{streams};
   Mirrors mirrors{streams, allocations};
-  std::unique_ptr<sparse::Session> sparseSession;
+  std::vector<std::unique_ptr<KernelLibrary>> libraries;
 };
 
 } // namespace gpurunner

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_CORE_KERNELS_H
 #define GPURUNNER_CORE_KERNELS_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 #include <deque>
 

@@ -3,9 +3,9 @@
 #ifndef GPURUNNER_CORE_LAUNCHCHECK_H
 #define GPURUNNER_CORE_LAUNCHCHECK_H
 
-#include "gpurunner/Abi.h"
-#include "gpurunner/CompiledProgram.h"
-#include "gpurunner/Status.h"
+#include "contracts/Abi.h"
+#include "contracts/CompiledProgram.h"
+#include "contracts/Status.h"
 
 namespace gpurunner {
 

@@ -3,6 +3,8 @@
 #include "core/Run.h"
 #include "core/Symbols.h"
 
+#include <cstdarg>
+#include <cstdio>
 #include <cstdlib>
 
 using namespace gpurunner;
@@ -28,7 +30,7 @@ static void *reallocate(void *block, size_t bytes) {
   return moved;
 }
 
-static void freeNow(void *block) {
+void gpurunner::gpurunnerCpuFree(void *block) {
   forget(block);
   std::free(block);
 }
@@ -36,14 +38,28 @@ static void freeNow(void *block) {
 static void freeWhenUnused(void *block) {
   Run &run = Run::current();
   if (!run.hasGpu() || !block)
-    return freeNow(block);
+    return gpurunnerCpuFree(block);
   forget(block);
   run.onGpu([&](Gpu &gpu, const Gpu::Caller &) { return gpu.freeHost(block); });
 }
 
-void gpurunner::addHeapSymbols(SymbolTable &table) {
+static int printFormatted(const char *format, ...) {
+  char *text = nullptr;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  if (length >= 0) {
+    Run::print({text, size_t(length)});
+    std::free(text);
+  }
+  return length;
+}
+
+void gpurunner::addLibcSymbols(SymbolTable &table) {
   table.add(
-      "malloc", +[](size_t bytes) { return track(std::malloc(bytes), bytes); });
+      "malloc", +[](size_t bytes) { return track(std::malloc(bytes), bytes); },
+      ForKernels);
   table.add(
       "calloc", +[](size_t count, size_t bytes) {
         return track(std::calloc(count, bytes), count * bytes);
@@ -59,13 +75,17 @@ void gpurunner::addHeapSymbols(SymbolTable &table) {
         return error;
       });
   table.add("realloc", reallocate);
-  table.add("free", freeNow);
-}
+  table.add("free", freeWhenUnused, MayFail);
 
-void gpurunner::addLibcSymbols(SymbolTable &table) {
-  // The first definition of a name stands.
-  table.add("free", freeWhenUnused);
-  addHeapSymbols(table);
+  // LLVM turns some calls of the first into the other two.
+  table.add("printf", printFormatted);
+  table.add(
+      "puts", +[](const char *line) { return printFormatted("%s\n", line); });
+  table.add(
+      "putchar", +[](int letter) {
+        printFormatted("%c", letter);
+        return int(uint8_t(letter));
+      });
   for (const char *name : {"exit", "_exit", "_Exit", "quick_exit"})
     table.add(name, +[](int status) { Run::current().exit(status); });
 }

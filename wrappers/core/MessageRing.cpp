@@ -2,6 +2,7 @@
 
 #include "core/MessageRing.h"
 #include "core/Console.h"
+#include "core/Pages.h"
 
 #include <algorithm>
 
@@ -15,6 +16,11 @@ static uint32_t getMessage(uint64_t header) { return uint32_t(header >> 16); }
 
 static bool isCheck(const DeviceMessage &message) {
   return message.kind != DeviceMessage::Kind::Print;
+}
+
+void *MessageRing::Shared::operator new(size_t bytes) {
+  size_t page = getPageSize();
+  return std::aligned_alloc(page, (bytes + page - 1) / page * page);
 }
 
 Result<std::unique_ptr<MessageRing>> MessageRing::create(Device &device,

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_CORE_MESSAGERING_H
 #define GPURUNNER_CORE_MESSAGERING_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 #include <atomic>
 #include <mutex>
@@ -50,7 +50,11 @@ public:
   bool hasFailed() const { return isFailed; }
 
 private:
-  struct alignas(4096) Shared {
+  /// A driver pins whole pages, so it shares none with other data.
+  struct Shared {
+    static void *operator new(size_t bytes);
+    static void operator delete(void *memory) { std::free(memory); }
+
     uint64_t words[capacity];
     uint64_t tail;
   };

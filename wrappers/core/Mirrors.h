@@ -18,6 +18,7 @@ public:
   Mirrors(Streams &streams, Allocations &allocations)
       : streams(streams), allocations(allocations) {}
 
+  bool empty() const { return mirrors.empty(); }
   bool overlaps(Range range) { return mirrors.findOverlap(range); }
 
   /// Makes sure that one mirror on `device` has the host's current bytes for

@@ -6,8 +6,11 @@
 #include <cstdint>
 #include <fstream>
 #include <string>
+#include <unistd.h>
 
 namespace gpurunner {
+
+inline size_t getPageSize() { return sysconf(_SC_PAGESIZE); }
 
 /// Whether `address` is in a page that can be read and not written. It is slow.
 inline bool isReadOnly(const void *address) {

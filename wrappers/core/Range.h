@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_CORE_RANGE_H
 #define GPURUNNER_CORE_RANGE_H
 
-#include "gpurunner/Abi.h"
+#include "contracts/Abi.h"
 
 #include <algorithm>
 #include <iterator>

@@ -2,45 +2,66 @@
 
 #include "core/Run.h"
 
+#include <cstdlib>
 #include <future>
 
 using namespace gpurunner;
 
-Run *Run::instance = nullptr;
-
+static thread_local Run *scopedRun = nullptr, *adoptedRun = nullptr;
 static thread_local SiteId currentSite = 0;
-/// Set on the threads of a TaskPool.
-static thread_local Run *runOfTask = nullptr;
+/// It is on no stack, so that it can be unlocked after a crash.
+static thread_local std::unique_lock<std::mutex> gpuLock;
 
-Run::Run(const CompiledProgram &program, std::unique_ptr<Gpu> gpu,
-         Symbolizer symbolizer, Sanitizer *sanitizer)
-    : program(program), symbolizer(std::move(symbolizer)), sanitizer(sanitizer),
+/// Such a thread can allocate and print, but has no one to report to.
+static Run &getRunOfUnknownThreads() {
+  auto abort = [](const Failure &) {
+    std::fputs("libgpurunner: error: a thread that belongs to no call of a "
+               "program has failed, or has used a device\n",
+               stderr);
+    std::abort();
+  };
+  static Run *run = new Run({}, nullptr, nullptr, {.onFailure = abort});
+  return *run;
+}
+
+Run &(*Run::getDefault)() = getRunOfUnknownThreads;
+
+Run::Scope::Scope(Run &run) : outer(std::exchange(scopedRun, &run)) {}
+Run::Scope::~Scope() { scopedRun = outer; }
+
+void Run::adopt(Run *run) { adoptedRun = scopedRun ? nullptr : run; }
+
+Run &Run::current() {
+  return scopedRun ? *scopedRun : adoptedRun ? *adoptedRun : getDefault();
+}
+
+Run::Run(std::span<const Site> sites, std::unique_ptr<Gpu> gpu,
+         std::mutex *gpuMutex, Options options)
+    : sites(sites), options(std::move(options)), gpuMutex(gpuMutex),
       gpu(std::move(gpu)) {
-  instance = this;
+  if (this->options.reclaimsHostMemory)
+    heap.emplace();
 }
 
 Run::~Run() {
+  if (!gpu)
+    return;
+  std::scoped_lock lock(*gpuMutex);
+  // A call on the caller's stream leaves work behind.
+  gpu->stop();
   gpu.reset();
-  instance = nullptr;
-}
-
-Run &Run::current() {
-  if (runOfTask)
-    return *runOfTask;
-  return instance ? *instance : getDefault();
 }
 
 void Run::setSite(SiteId site) { currentSite = site; }
 
 const Site &Run::getSite() const {
   static const Site unknown;
-  return currentSite < program.sites.size() ? program.sites[currentSite]
-                                            : unknown;
+  return currentSite < sites.size() ? sites[currentSite] : unknown;
 }
 
 void Run::fail(Failure failure) {
-  if (onFailure)
-    onFailure(failure);
+  if (options.onFailure)
+    options.onFailure(failure);
   {
     std::scoped_lock lock(failureMutex);
     if (!firstFailure)
@@ -50,46 +71,96 @@ void Run::fail(Failure failure) {
   tasks.cancel();
 }
 
-void Run::callHostCode(const std::function<void()> &body) {
-  std::optional<Crash> crash = callGuarded(body);
-  if (!crash || !crash->signal)
-    return;
-  // The lock is not taken, since the crash may have happened under it.
+Status Run::getStatus() {
+  std::scoped_lock lock(failureMutex);
+  return firstFailure ? Status(*firstFailure) : Status();
+}
+
+std::unique_lock<std::mutex> *Run::lockGpu() {
+  if (!hasGpu())
+    fail({ExitStatus::Unavailable, "this run has no device"});
+  if (hasFailed())
+    return nullptr;
+  gpuLock = std::unique_lock(*gpuMutex);
+  // stop() may have come between.
+  if (!hasFailed())
+    return &gpuLock;
+  gpuLock = {};
+  return nullptr;
+}
+
+void Run::unlockGpu(Status status) {
+  if (status.failed())
+    fail(std::move(status.failure()));
+  gpuLock = {};
+}
+
+void Run::failWith(const Crash &crash) {
+  if (gpuLock.mutex() || crash.isFromOtherThread)
+    isTorn = true;
+  // The lock is not taken, since a thread that has crashed may hold it.
   std::optional<Failure> failure;
-  if (gpu && crash->isFromOtherThread)
-    failure = gpu->explainDriverCrash(crash->signal);
-  else if (gpu)
-    failure = gpu->explainHostFault(crash->address, crash->isWrite);
+  if (hasGpu() && !hasFailed())
+    failure = crash.isFromOtherThread
+                  ? gpu->explainDriverCrash(crash.signal)
+                  : gpu->explainHostFault(crash.address, crash.isWrite);
   if (!failure)
     failure.emplace(ExitStatus::Failed,
-                    "the host code crashed with " + crash->describe());
+                    "the host code crashed with " + crash.describe());
   if (refusedBytes)
     failure->note(
         concat("before that, there was not enough memory to allocate ",
                refusedBytes.load(), " bytes"));
   currentSite = 0;
-  for (const char *address : crash->trace)
-    if ((currentSite = symbolizer(address)))
+  for (const char *address : crash.trace)
+    if (options.findSite && (currentSite = options.findSite(address)))
       break;
-  fail(std::move(*failure));
+  unlockGpu(std::move(*failure));
 }
 
-bool Run::awaitStragglers(std::chrono::seconds patience) {
-  std::packaged_task<void()> wait([this] {
+/// Returns whether `body` has returned.
+bool Run::callHostCode(const std::function<void()> &body) {
+  Scope scope(*this);
+  std::optional<Crash> crash = callGuarded(body);
+  if (crash && crash->signal)
+    failWith(*crash);
+  return !crash;
+}
+
+bool Run::execute(const std::function<void()> &body, bool ownsProcess) {
+  std::optional<AbortCatcher> catcher;
+  if (ownsProcess)
+    catcher.emplace();
+  bool hasReturned = callHostCode(body);
+  if (isConcurrent)
+    callHostCode([&] { tasks.waitForTasks(); });
+  return hasReturned && !hasFailed();
+}
+
+bool Run::stop(std::chrono::seconds patience, bool isLost) {
+  // On a thread of its own, since neither wait can be interrupted.
+  std::packaged_task<void()> wait([this, isLost] {
+    if (gpu && !isTorn && !isLost) {
+      std::scoped_lock guard(*gpuMutex);
+      gpu->stop();
+    }
     tasks.waitForRunningTasks();
-    // A crash may have left the lock held.
-    if (std::unique_lock lock(gpuMutex, std::try_to_lock); lock && gpu)
-      gpu->releaseHostMemory();
+    if (isTorn)
+      return;
+    if (gpu) {
+      std::scoped_lock guard(*gpuMutex);
+      gpu->unregisterAll();
+      if (isLost)
+        return;
+      gpu.reset();
+    }
+    isStopped = true;
   });
   std::future<void> end = wait.get_future();
-  std::thread(std::move(wait)).detach();
-  return end.wait_for(patience) == std::future_status::ready;
-}
-
-void Run::unregisterHostMemory() {
-  std::scoped_lock lock(gpuMutex);
-  if (gpu)
-    gpu->unregisterAll();
+  std::thread thread(std::move(wait));
+  bool hasEnded = end.wait_for(patience) == std::future_status::ready;
+  hasEnded ? thread.join() : thread.detach();
+  return hasEnded;
 }
 
 void Run::exit(int status) {
@@ -97,7 +168,7 @@ void Run::exit(int status) {
   // Other threads of the program stop as they do after a failure.
   if (tasks.isBusy()) {
     // This is then the last chance to learn that a kernel has failed.
-    if (gpu)
+    if (hasGpu())
       onGpu(std::mem_fn(&Gpu::waitAll));
     failed = true;
     tasks.cancel();
@@ -108,24 +179,5 @@ void Run::exit(int status) {
 
 void Run::spawn(std::function<void()> task) {
   isConcurrent = true;
-  tasks.submit([this, task = std::move(task)] {
-    runOfTask = this;
-    callHostCode(task);
-  });
-}
-
-Status Run::execute(const std::function<void()> &entry, bool ownsProcess) {
-  std::optional<AbortCatcher> catcher;
-  if (ownsProcess)
-    catcher.emplace();
-  callHostCode(entry);
-  callHostCode([&] {
-    tasks.waitForTasks();
-    currentSite = 0;
-    if (Status status = gpu && !hasFailed() ? gpu->finish() : Status();
-        status.failed())
-      fail(std::move(status.failure()));
-  });
-  std::scoped_lock lock(failureMutex);
-  return firstFailure ? Status(*firstFailure) : Status();
+  tasks.submit([this, task = std::move(task)] { callHostCode(task); });
 }

@@ -13,58 +13,85 @@
 
 namespace gpurunner {
 
-/// A process has one run at a time, which the functions of Abi.h find through
-/// current().
+/// Runs share nothing, so any number may be under way in a process. Compiled
+/// code passes no context: each thread that runs it is bound to its run.
 class Run {
 public:
-  /// Maps an address in the program's host code to its site, and any other
-  /// address to 0.
-  using Symbolizer = std::function<SiteId(const char *address)>;
+  struct Options {
+    /// Maps an address in the host's code to its site, and any other to 0.
+    std::function<SiteId(const char *address)> findSite;
+    /// Both outlive the run. The monitor may be null.
+    Output *output = &Output::getStandard();
+    Monitor *monitor = nullptr;
+    /// Whether to free, with the run, the host memory that the program leaks.
+    bool reclaimsHostMemory = false;
+    /// For code that was not compiled by us, and would go on after a failure.
+    void (*onFailure)(const Failure &) = nullptr;
+  };
 
-  /// `gpu` is null for a program that uses no device.
-  Run(const CompiledProgram &program, std::unique_ptr<Gpu> gpu,
-      Symbolizer symbolizer, Sanitizer *sanitizer = nullptr);
+  /// `gpu` is null for a program that uses no device, and otherwise is used
+  /// only under `gpuMutex`.
+  Run(std::span<const Site> sites, std::unique_ptr<Gpu> gpu,
+      std::mutex *gpuMutex, Options options);
+  /// See canBeDestroyed().
   ~Run();
 
-  /// A task keeps to the run that spawned it, though another has begun since.
+  /// Binds the calling thread to a run while it lives.
+  class Scope {
+  public:
+    explicit Scope(Run &run);
+    Scope(const Scope &) = delete;
+    ~Scope();
+
+  private:
+    Run *outer;
+  };
+  /// Binds a thread that has no Scope, such as one of a library's.
+  static void adopt(Run *run);
+  /// Lets the program keep the run, to adopt() such threads later.
+  Run *share() {
+    isShared = true;
+    return this;
+  }
+  /// The calling thread's run.
   static Run &current();
-  /// A new run is the current one. This returns the one that was.
-  static Run *exchangeCurrent(Run *run) { return std::exchange(instance, run); }
-  /// For code that was not compiled by us, and so starts no run.
-  static inline Run &(*getDefault)() = nullptr;
-  /// For such code too, which would go on after a failure.
-  void (*onFailure)(const Failure &) = nullptr;
+  /// Stands in for that under code that was not compiled by us.
+  static Run &(*getDefault)();
 
-  /// Calls `entry`, and waits for the work that it leaves behind. After a
-  /// failure, threads and kernels may still be running, and a crash may have
-  /// left locks held: the run can then only be leaked.
-  /// Unless it `ownsProcess`, a crash of another thread is none of its
-  /// business.
-  Status execute(const std::function<void()> &entry, bool ownsProcess = true);
+  static void print(std::string_view text) {
+    current().options.output->print(text);
+  }
+  static void printError(std::string_view text) {
+    current().options.output->printError(text);
+  }
 
-  /// Has the run free, as it is destroyed, what the program did not.
-  void reclaimHostMemory() { heap.emplace(); }
-  /// Null unless that was asked for.
+  /// Calls `body`, and waits for the tasks that it spawns. Returns false if the
+  /// run has failed, or `body` has called exit(). Only if the run `ownsProcess`
+  /// is a crash of a thread that it does not know its own.
+  bool execute(const std::function<void()> &body, bool ownsProcess);
+  /// The first failure, if there is one.
+  Status getStatus();
+
+  /// After a failure, ends the tasks and the device's work, and frees the
+  /// device. Some work never ends, so this returns whether it has in time. A
+  /// device that `isLost` cannot be waited for or freed.
+  bool stop(std::chrono::seconds patience, bool isLost);
+  /// If not, a thread may still be using the run, which can only be leaked.
+  bool canBeDestroyed() const {
+    return !hasFailed() || (isStopped && !isShared);
+  }
+
+  /// Null unless the run reclaims host memory.
   HostHeap *getHeap() { return heap ? &*heap : nullptr; }
-
+  Monitor *getMonitor() const { return options.monitor; }
   /// IR that is lowered already uses a null block unchecked, so a later crash
   /// names this.
   void noteFailedAllocation(size_t bytes) { refusedBytes = bytes; }
-
-  /// After a failure, waits for the tasks and kernels that are still using the
-  /// host's memory, and unregisters that. Some never end, so this returns
-  /// whether they have.
-  bool awaitStragglers(std::chrono::seconds patience);
-  /// Lets go of the host memory that the program has registered, which may be
-  /// another's to free. It follows an execute() that did not fail.
-  void unregisterHostMemory();
 
   /// Ends the program as `exit` would, from within its code.
   [[noreturn]] void exit(int status);
   /// What the program passed to `exit`, or 0.
   int getExitStatus() const { return exitStatus; }
-  /// Whether nothing of the program is still running or was left half done.
-  bool canBeDestroyed() const { return !hasFailed(); }
 
   /// Runs `task` on another thread, as a part of this run.
   void spawn(std::function<void()> task);
@@ -76,17 +103,13 @@ public:
   /// that of the calling thread.
   void fail(Failure failure);
 
-  /// Calls `body(gpu, caller)`, which returns a Status, under the run's lock.
+  bool hasGpu() const { return gpuMutex != nullptr; }
+  /// Calls `body(gpu, caller)`, which returns a Status, under the lock.
   template <typename Body>
   void onGpu(const Body &body) {
-    if (hasFailed())
-      return;
-    if (!gpu)
-      return fail({ExitStatus::Unavailable, "this run has no device"});
-    std::unique_lock lock(gpuMutex);
-    Gpu::Caller caller{getSite(), lock, isConcurrent};
-    if (Status status = gpu->conclude(body(*gpu, caller)); status.failed())
-      fail(std::move(status.failure()));
+    if (std::unique_lock<std::mutex> *lock = lockGpu())
+      unlockGpu(gpu->conclude(
+          body(*gpu, Gpu::Caller{getSite(), *lock, isConcurrent})));
   }
   /// The same for a `body` that returns a T, or a Result of one. After a
   /// failure, the value is the type's default.
@@ -100,27 +123,34 @@ public:
     });
     return value;
   }
-  bool hasGpu() const { return gpu != nullptr; }
-  /// Null without `--sanitize`.
-  Sanitizer *getSanitizer() const { return sanitizer; }
+  /// As Gpu::finish().
+  void finishGpu() {
+    if (lockGpu())
+      unlockGpu(gpu->finish());
+  }
 
 private:
   const Site &getSite() const;
-  void callHostCode(const std::function<void()> &body);
+  /// Null if the run has failed.
+  std::unique_lock<std::mutex> *lockGpu();
+  void unlockGpu(Status status);
+  bool callHostCode(const std::function<void()> &body);
+  void failWith(const Crash &crash);
 
-  static Run *instance;
-
-  const CompiledProgram &program;
-  Symbolizer symbolizer;
-  Sanitizer *sanitizer;
+  std::span<const Site> sites;
+  Options options;
   /// It outlives the device's mappings of its blocks.
   std::optional<HostHeap> heap;
-  std::mutex gpuMutex;
+  std::mutex *gpuMutex;
   std::unique_ptr<Gpu> gpu;
 
   std::mutex failureMutex;
   std::optional<Failure> firstFailure;
   std::atomic<bool> failed = false;
+  /// Whether a crash may have left `gpu` half changed.
+  std::atomic<bool> isTorn = false;
+  std::atomic<bool> isStopped = false;
+  std::atomic<bool> isShared = false;
   std::atomic<bool> isConcurrent = false;
   std::atomic<int> exitStatus = 0;
   std::atomic<size_t> refusedBytes = 0;

@@ -5,11 +5,11 @@
 #ifndef GPURUNNER_CORE_SERIALIZATION_H
 #define GPURUNNER_CORE_SERIALIZATION_H
 
-#include "gpurunner/CompiledProgram.h"
-
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <tuple>
 
@@ -24,15 +24,6 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
     auto &[__VA_ARGS__] = value;                                               \
     return std::tie(__VA_ARGS__);                                              \
   }
-GPURUNNER_MEMBERS(Site, line, column, file, function, originLine, originColumn)
-GPURUNNER_MEMBERS(Diagnostic, severity, site, text)
-GPURUNNER_MEMBERS(Limits, block, threads, grid, cluster, workgroupBytes,
-                  staticBytes, threadsPerAxis)
-GPURUNNER_MEMBERS(KernelInfo, name, symbol, workgroupBytes, requiredBlock,
-                  isGuarded, arithmetic)
-GPURUNNER_MEMBERS(DeviceMessage, kind, text, site, allocation)
-GPURUNNER_MEMBERS(DeviceImage, name, format, bytes, level, limits, kernels,
-                  messages, sites, hasLines)
 
 namespace serialization {
 

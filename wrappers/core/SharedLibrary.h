@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_CORE_SHAREDLIBRARY_H
 #define GPURUNNER_CORE_SHAREDLIBRARY_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include <dlfcn.h>
 
@@ -35,6 +35,8 @@ public:
            dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void *>(&self)) == 0 &&
            owner == self;
   }
+
+  bool operator==(const SharedLibrary &) const = default;
 
 private:
   void *handle = nullptr;

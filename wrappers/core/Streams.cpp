@@ -30,7 +30,10 @@ Stream *Streams::find(Token token) const {
 
 Result<Stream *> Streams::borrow(Token token, Device &device) {
   Stream *previous = find(token);
-  if (previous && previous->device == &device)
+  std::optional<void *> handle = token == noToken && &device == callersDevice
+                                     ? callersStream
+                                     : std::nullopt;
+  if (previous && previous->device == &device && previous->handle == handle)
     return previous;
   if (busy.size() >= maxBusyStreams)
     GPURUNNER_TRY(drain(*busy.front()));
@@ -38,11 +41,14 @@ Result<Stream *> Streams::borrow(Token token, Device &device) {
   QueueKind kind =
       token == noToken ? QueueKind::Blocking : QueueKind::Concurrent;
   auto idle = std::ranges::find_if(streams, [&](const Stream &stream) {
-    return !stream.isBusy() && stream.device == &device && stream.kind == kind;
+    return !stream.isBusy() && stream.device == &device &&
+           stream.kind == kind && stream.handle == handle;
   });
   if (idle == streams.end()) {
-    GPURUNNER_LET(queue, device.createQueue(kind));
-    idle = streams.insert(streams.end(), {&device, kind, std::move(queue)});
+    GPURUNNER_LET(queue, handle ? device.wrapStream(*handle)
+                                : device.createQueue(kind));
+    idle = streams.insert(streams.end(),
+                          {&device, kind, std::move(queue), handle});
   }
   Stream &stream = *idle;
   stream.token = token;
@@ -50,7 +56,7 @@ Result<Stream *> Streams::borrow(Token token, Device &device) {
   stream.issued = ++now;
   busy.push_back(&stream);
 
-  // The token has moved to another device, and takes its order along.
+  // The token has moved to another queue, and takes its order along.
   if (previous) {
     previous->token.reset();
     GPURUNNER_TRY(follow(stream, *previous));
@@ -78,6 +84,15 @@ Result<Stream *> Streams::issue(Token token, Device &device) {
       GPURUNNER_TRY(follow(*stream, *other));
   stream->issued = ++now;
   return stream;
+}
+
+Status Streams::useCallersStream(std::optional<void *> handle, Device &device) {
+  callersStream = handle;
+  callersDevice = &device;
+  // The caller's work so far counts as one token-free op.
+  if (handle)
+    GPURUNNER_TRY(issue(noToken, device));
+  return {};
 }
 
 Status Streams::join(Token token, Token other) {

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_CORE_STREAMS_H
 #define GPURUNNER_CORE_STREAMS_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 #include <deque>
 #include <mutex>
@@ -31,6 +31,8 @@ struct Stream {
   Device *device;
   QueueKind kind;
   std::unique_ptr<Queue> queue;
+  /// The caller's own stream, if the queue only wraps that.
+  std::optional<void *> handle;
   /// The token that it serves, if any.
   std::optional<Token> token;
   Tick issued = 0;
@@ -58,6 +60,10 @@ public:
   Result<Stream *> issue(Token token, Device &device);
   Status join(Token token, Token other);
 
+  /// Puts token-free ops on the caller's stream `handle`, and all other ops
+  /// after the work that is on it now. With none, they go back to our own.
+  Status useCallersStream(std::optional<void *> handle, Device &device);
+
   /// The stream with the unfinished work of `token`, or null.
   Stream *find(Token token) const;
   bool isIdle() const { return busy.empty(); }
@@ -66,6 +72,13 @@ public:
   /// threads get it meanwhile.
   Status drain(Stream &stream, std::unique_lock<std::mutex> *lock = nullptr);
   Status drainAll(std::unique_lock<std::mutex> *lock = nullptr);
+
+  /// After a failure: drains every queue, whether or not that fails too.
+  void drainRegardless() {
+    for (Stream &stream : streams)
+      if (stream.isBusy())
+        (void)stream.queue->drain();
+  }
 
   /// The streams whose work waits have covered since the last call.
   std::vector<Stream *> takeAdvanced() { return std::exchange(advanced, {}); }
@@ -82,6 +95,8 @@ private:
   /// In the order in which they were borrowed.
   std::vector<Stream *> busy;
   std::vector<Stream *> advanced;
+  std::optional<void *> callersStream;
+  Device *callersDevice = nullptr;
   Token lastToken = noToken;
   Tick now = 0;
 };

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_CORE_STRIDED_H
 #define GPURUNNER_CORE_STRIDED_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 namespace gpurunner {
 

@@ -1,7 +1,9 @@
-// The functions that the runtime offers to JIT-compiled code.
+// The functions that the runtime offers to compiled code, by name.
 
 #ifndef GPURUNNER_CORE_SYMBOLS_H
 #define GPURUNNER_CORE_SYMBOLS_H
+
+#include "contracts/RuntimeCalls.h"
 
 #include <string>
 #include <unordered_map>
@@ -10,31 +12,38 @@ namespace gpurunner {
 
 class SymbolTable {
 public:
+  struct Symbol {
+    void *address = nullptr;
+    CallFlags flags = NoFlags;
+  };
+
+  void add(std::string name, Symbol symbol) {
+    symbol.flags = symbol.flags | groupFlags;
+    symbols.emplace(std::move(name), symbol);
+  }
   template <typename Function>
-  void add(std::string name, Function *function) {
-    symbols.emplace(std::move(name), reinterpret_cast<void *>(function));
+  void add(std::string name, Function *function, CallFlags flags = NoFlags) {
+    add(std::move(name), {reinterpret_cast<void *>(function), flags});
+  }
+  /// Gives `flags` to all that `addAll` adds.
+  void addGroup(void (*addAll)(SymbolTable &), CallFlags flags) {
+    groupFlags = flags;
+    addAll(*this);
+    groupFlags = NoFlags;
   }
 
-  /// Null if there is no such symbol.
-  void *find(const std::string &name) const {
+  /// Its address is null if there is no such symbol.
+  Symbol find(const std::string &name) const {
     auto found = symbols.find(name);
-    return found == symbols.end() ? nullptr : found->second;
+    return found == symbols.end() ? Symbol() : found->second;
   }
 
 private:
-  std::unordered_map<std::string, void *> symbols;
+  std::unordered_map<std::string, Symbol> symbols;
+  CallFlags groupFlags = NoFlags;
 };
 
-/// Adds the function `name` under its own name.
-#define GPURUNNER_ADD_SYMBOL(table, name) (table).add(#name, name)
-
-/// All that host code can call.
-void addBuiltInSymbols(SymbolTable &table);
-/// Abi.h.
-void addAbiSymbols(SymbolTable &table);
-/// The current run's `malloc` and its kin, for kernels on the CPU.
-void addHeapSymbols(SymbolTable &table);
-/// The same for host code, whose `free` waits for the device, and `exit`.
+/// The run's own `malloc`, `free`, `printf` and `exit`, and their kin.
 void addLibcSymbols(SymbolTable &table);
 
 } // namespace gpurunner

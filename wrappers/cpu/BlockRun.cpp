@@ -1,8 +1,8 @@
 // The scheduler of a block's coroutines.
 
 #include "cpu/BlockRun.h"
+#include "contracts/RuntimeCalls.h"
 #include "core/CrashGuard.h"
-#include "core/Symbols.h"
 
 #include <algorithm>
 #include <bit>
@@ -19,29 +19,21 @@ static constexpr uint32_t maxRoundsHeld = 4096;
 
 static thread_local BlockRun *current = nullptr;
 
-Thread *cpu::gpurunnerCpuThread() { return current->running; }
+Thread *gpurunner::gpurunnerCpuThread() { return current->running; }
 
-void *cpu::gpurunnerCpuAllocate(uint64_t bytes, uint64_t alignment) {
+void *gpurunner::gpurunnerCpuAllocate(uint64_t bytes, uint64_t alignment) {
   return std::memset(current->arena.allocate(bytes, alignment), 0, bytes);
 }
 
-void cpu::gpurunnerCpuPost(uint32_t message, const uint64_t *words,
-                           uint32_t count) {
+void gpurunner::gpurunnerCpuPost(uint32_t message, const uint64_t *words,
+                                 uint32_t count) {
   current->messages.insert(current->messages.end(), {message, count});
   current->messages.insert(current->messages.end(), words, words + count);
 }
 
-void cpu::gpurunnerCpuAbort() {
+void gpurunner::gpurunnerCpuAbort() {
   abandonGuardedCall();
   std::abort();
-}
-
-void BlockRun::addSymbols(SymbolTable &table) {
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerCpuThread);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerCpuAllocate);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerCpuPost);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerCpuAbort);
-  table.add("gpurunnerCpuFree", +[](void *block) { std::free(block); });
 }
 
 static size_t alignUp(size_t bytes) {

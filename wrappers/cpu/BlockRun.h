@@ -3,16 +3,13 @@
 #ifndef GPURUNNER_CPU_BLOCKRUN_H
 #define GPURUNNER_CPU_BLOCKRUN_H
 
-#include "gpurunner/CpuAbi.h"
-#include "gpurunner/Device.h"
+#include "contracts/CpuAbi.h"
+#include "contracts/Device.h"
+#include "contracts/RuntimeCalls.h"
 #include "sanitizer/BlockWatch.h"
 
 #include <memory_resource>
 #include <set>
-
-namespace gpurunner {
-class SymbolTable;
-} // namespace gpurunner
 
 namespace gpurunner::cpu {
 
@@ -49,12 +46,10 @@ public:
   /// For each message its number, the count of its words, and the words.
   std::vector<uint64_t> messages;
 
-  /// Those of CpuAbi.h.
-  static void addSymbols(SymbolTable &table);
-
 private:
-  friend Thread *gpurunnerCpuThread();
-  friend void *gpurunnerCpuAllocate(uint64_t bytes, uint64_t alignment);
+  friend Thread *gpurunner::gpurunnerCpuThread();
+  friend void *gpurunner::gpurunnerCpuAllocate(uint64_t bytes,
+                                               uint64_t alignment);
 
   struct Free {
     void operator()(char *memory) const { std::free(memory); }

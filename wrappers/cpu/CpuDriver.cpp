@@ -2,11 +2,9 @@
 // are objects, linked into this process.
 
 #include "cpu/CpuDriver.h"
-#include "compat/Compat.h"
 #include "cpu/CpuQueue.h"
 
 #include <cstring>
-#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -53,12 +51,7 @@ private:
 
 class CpuDevice : public Device {
 public:
-  explicit CpuDevice(ObjectLoader loader) : loader(loader) {
-    addHeapSymbols(symbols);
-    addScalarUtilSymbols(symbols);
-    BlockRun::addSymbols(symbols);
-    Sanitizer::addSymbols(symbols);
-  }
+  explicit CpuDevice(ObjectLoader loader) : loader(std::move(loader)) {}
 
   Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind) override {
     size_t alignment = bytes >= 2 * hugePage ? hugePage : granule;
@@ -92,29 +85,21 @@ public:
       return Failure(ExitStatus::Unavailable,
                      "the CPU device cannot load code for a GPU; run the file "
                      "as it was before it was lowered");
-    GPURUNNER_LET(
-        object,
-        loader(image.bytes, [&](const std::string &name) -> Result<void *> {
-          void *own = symbols.find(name);
-          if (void *address = own ? own : dlsym(RTLD_DEFAULT, name.c_str()))
-            return address;
-          return Failure(ExitStatus::Unavailable,
-                         concat("the C library lacks '", name, "'"));
-        }));
+    GPURUNNER_LET(object, loader(image.bytes));
     return std::make_unique<CpuModule>(std::move(object), image, console);
   }
 
+  void cancel() override { machine.cancel(); }
   void flushMessages() override { machine.postAll(); }
 
 private:
   ObjectLoader loader;
-  SymbolTable symbols;
   Machine machine;
 };
 
 class CpuDriver : public Driver {
 public:
-  explicit CpuDriver(ObjectLoader loader) : loader(loader) {}
+  explicit CpuDriver(ObjectLoader loader) : loader(std::move(loader)) {}
 
   int countDevices() const override { return 1; }
 
@@ -135,6 +120,15 @@ private:
 };
 } // namespace
 
-Result<std::unique_ptr<Driver>> cpu::startDriver(const DriverOptions &options) {
-  return std::make_unique<CpuDriver>(options.loadObject);
+DriverEntry cpu::getDriverEntry() {
+  auto start =
+      [](const DriverOptions &options) -> Result<std::unique_ptr<Driver>> {
+    return std::make_unique<CpuDriver>(options.loadObject);
+  };
+  return {DeviceKind::Cpu,
+          "cpu",
+          /*isAutomatic=*/true,
+          [](DeviceUse) {},
+          start,
+          [](const Variant &, const Target &) { return 1; }};
 }

@@ -1,13 +1,13 @@
-// The CPU's line of the table of drivers.
+// The CPU's row of the table of drivers.
 
 #ifndef GPURUNNER_CPU_CPUDRIVER_H
 #define GPURUNNER_CPU_CPUDRIVER_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 namespace gpurunner::cpu {
 
-Result<std::unique_ptr<Driver>> startDriver(const DriverOptions &options);
+DriverEntry getDriverEntry();
 
 } // namespace gpurunner::cpu
 

@@ -24,6 +24,15 @@ void Machine::postAll() {
     grid->postMessages();
 }
 
+void Machine::cancel() {
+  std::unique_lock lock(mutex);
+  if (!failure)
+    failure.emplace(ExitStatus::Failed, "the device's work was cancelled");
+  activity.hasFailed = true;
+  advanced.notify_all();
+  advanced.wait(lock, [&] { return !numRunningTasks; });
+}
+
 namespace {
 using Clock = std::chrono::steady_clock;
 
@@ -126,12 +135,14 @@ private:
 
 void CpuQueue::perform(const Task &task, std::unique_lock<std::mutex> &lock) {
   if (!machine.failure) {
+    ++machine.numRunningTasks;
     lock.unlock();
     Status status = [&] {
       Counted working(machine.activity.working);
       return task();
     }();
     lock.lock();
+    --machine.numRunningTasks;
     if (status.failed() && !machine.failure) {
       machine.failure = std::move(status.failure());
       machine.activity.hasFailed = true;
@@ -206,7 +217,7 @@ Status CpuQueue::launch(Kernel &kernel, const Launch &launch) {
     }
     return grid->takeStatus();
   });
-  if (launch.work)
+  if (launch.monitorData)
     keepPace();
   return status;
 }

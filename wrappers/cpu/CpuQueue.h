@@ -14,6 +14,8 @@ struct Machine {
   /// Posts what these launches have not posted yet.
   void post(const std::set<uint64_t> &launches);
   void postAll();
+  /// Fails the device, and waits for the tasks that are under way.
+  void cancel();
 
   Activity activity;
   Cores cores{activity};
@@ -27,6 +29,7 @@ struct Machine {
   /// Finished launches with messages, numbered in the order of their issue.
   std::map<uint64_t, std::shared_ptr<Grid>> unposted;
   uint64_t numLaunches = 0;
+  unsigned numRunningTasks = 0;
 };
 
 std::unique_ptr<Queue> createQueue(Machine &machine, QueueKind kind);

@@ -3,7 +3,6 @@
 
 #include "cpu/Grid.h"
 #include "core/Console.h"
-#include "core/Run.h"
 
 #include <algorithm>
 #include <csignal>
@@ -24,15 +23,16 @@ static constexpr int64_t blocksAfterAssertion = 128;
 static constexpr std::chrono::seconds deadlockTime(1);
 
 Grid::Grid(const CpuKernel &kernel, const Launch &launch, Activity &activity)
-    : kernel(kernel), shape(launch.shape), site(*launch.site),
-      hostIsConcurrent(launch.hostIsConcurrent),
+    : run(Run::current()), kernel(kernel), shape(launch.shape),
+      site(*launch.site), hostIsConcurrent(launch.hostIsConcurrent),
       arguments(launch.arguments.size() / sizeof(Chunk) + 1),
       activity(activity), numBlocks(volume(launch.shape.grid)), end(numBlocks) {
   std::ranges::copy(launch.arguments,
                     reinterpret_cast<std::byte *>(arguments.data()));
-  if (launch.work)
-    watch.emplace(
-        sanitizer::LaunchWatch{*Run::current().getSanitizer(), launch.work});
+  if (launch.monitorData)
+    watch.emplace(sanitizer::LaunchWatch{
+        *Sanitizer::current(),
+        std::static_pointer_cast<const sanitizer::Work>(launch.monitorData)});
 }
 
 bool Grid::take(int64_t count, int64_t &first, int64_t &last) {
@@ -200,6 +200,7 @@ Failure Grid::describe(const Crash &crash, const BlockRun &block) const {
 void Grid::work(unsigned share) {
   static thread_local BlockRun loops;
   BlockRun *current = &loops;
+  Run::Scope scope(run);
   std::unique_lock<Sanitizer> lock;
   if (watch) {
     lock = std::unique_lock(watch->sanitizer);

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_CPU_GRID_H
 #define GPURUNNER_CPU_GRID_H
 
-#include "core/CrashGuard.h"
+#include "core/Run.h"
 #include "cpu/BlockRun.h"
 
 #include <atomic>
@@ -74,6 +74,8 @@ private:
   Failure describe(const Crash &crash, const BlockRun &block) const;
   Failure describeDeadlock(const BlockRun &block) const;
 
+  /// That of the launch, for the kernel's calls of the runtime.
+  Run &run;
   const CpuKernel &kernel;
   LaunchShape shape;
   Site site;

@@ -4,7 +4,7 @@
 #ifndef GPURUNNER_CUDA_API_H
 #define GPURUNNER_CUDA_API_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 namespace gpurunner::cuda {
 

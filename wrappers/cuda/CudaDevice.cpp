@@ -2,8 +2,8 @@
 
 #include "cuda/CudaDevice.h"
 #include "core/MessageRing.h"
-#include "core/Pages.h"
 #include "cuda/CudaQueue.h"
+#include "cuda/Pins.h"
 
 #include <atomic>
 
@@ -32,13 +32,11 @@ struct PinnedAllocation : Memory {
   Owned<&Api::memFreeHost, void *> owned;
 };
 
-using Registration = Owned<&Api::memHostUnregister, void *>;
-
 struct Mapping : Memory {
-  Mapping(char *address, Registration registration)
-      : Memory(address), registration(std::move(registration)) {}
+  Mapping(char *address, std::shared_ptr<void> pin)
+      : Memory(address), pin(std::move(pin)) {}
 
-  Registration registration;
+  std::shared_ptr<void> pin;
 };
 
 /// Declared first in its owner, so that it is released last.
@@ -79,6 +77,11 @@ public:
 
   Result<std::unique_ptr<Queue>> createQueue(QueueKind) override {
     return cuda::createQueue(context, publishedRing);
+  }
+
+  Result<std::unique_ptr<Queue>> wrapStream(void *stream) override {
+    return cuda::createQueue(context, publishedRing,
+                             static_cast<Handle>(stream));
   }
 
   Result<std::unique_ptr<Module>> load(const DeviceImage &image,
@@ -176,24 +179,18 @@ char *CudaDevice::findOnDevice(const void *address) {
 }
 
 Result<std::unique_ptr<Memory>> CudaDevice::map(char *host, size_t bytes) {
-  auto pin = [&](int flags) {
-    return context.call(&Api::memHostRegister, host, bytes,
-                        registerPortable | registerDeviceMap | flags);
-  };
-  if (Status status = pin(0); status.failed()) {
+  Result<std::shared_ptr<void>> pin =
+      pinHostMemory(context, {host, host + bytes});
+  if (pin.failed()) {
     // Memory that other code has allocated or pinned serves as it is.
     if (char *known = findOnDevice(host);
         known && findOnDevice(host + bytes - 1) == known + bytes - 1)
       return std::make_unique<Memory>(known);
-    // A caller's constants lie in pages that CUDA takes only with a flag.
-    if (!context.api.isCuda || !isReadOnly(host))
-      return status.failure();
-    GPURUNNER_TRY(pin(registerReadOnly));
+    return pin.failure();
   }
-  Registration registration(context, host);
   char *address = nullptr;
   GPURUNNER_TRY(context.call(&Api::memHostGetDevicePointer, &address, host, 0));
-  return std::make_unique<Mapping>(address, std::move(registration));
+  return std::make_unique<Mapping>(address, std::move(*pin));
 }
 
 Result<std::unique_ptr<Module>> CudaDevice::load(const DeviceImage &image,

@@ -3,6 +3,8 @@
 #include "cuda/CudaDriver.h"
 #include "cuda/CudaDevice.h"
 
+#include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <fstream>
 
@@ -20,9 +22,8 @@ public:
   int countDevices() const override { return count; }
   Result<DeviceDescription> describe(int ordinal) override;
   Result<std::unique_ptr<Device>> open(int ordinal) override;
-  Result<std::unique_ptr<SavedDevice>> saveCurrentDevice() override {
-    return saveContext(*api);
-  }
+  Result<std::unique_ptr<SavedDevice>> saveCurrentDevice() override;
+  bool noteKernelFault(Failure &fault, const std::string &summary) override;
 
 private:
   std::unique_ptr<Api> api;
@@ -33,6 +34,30 @@ private:
   ObjectLoader loadObject;
 };
 } // namespace
+
+/// The first fault of a kernel in this process. No reset helps: the driver
+/// repeats a fault until the process ends, and nothing stops a kernel that
+/// hangs.
+static std::atomic<const std::string *> stickyFault = nullptr;
+
+bool CudaDriver::noteKernelFault(Failure &fault, const std::string &summary) {
+  fault.note(
+      "CUDA cannot be used again in this process, so later calls fail too");
+  auto kept = std::make_unique<std::string>(summary);
+  if (const std::string *none = nullptr;
+      stickyFault.compare_exchange_strong(none, kept.get()))
+    (void)kept.release();
+  return true;
+}
+
+Result<std::unique_ptr<SavedDevice>> CudaDriver::saveCurrentDevice() {
+  if (const std::string *fault = stickyFault)
+    return Failure(ExitStatus::Failed,
+                   "CUDA cannot be used again in this process, since an "
+                   "earlier kernel failed")
+        .note("that was " + *fault);
+  return saveContext(*api);
+}
 
 Result<DeviceDescription> CudaDriver::describe(int ordinal) {
   int device = 0;
@@ -89,7 +114,7 @@ Result<std::unique_ptr<Device>> CudaDriver::open(int ordinal) {
        loadObject});
 }
 
-void cuda::tuneEnvironment(DeviceUse use) {
+static void tuneEnvironment(DeviceUse use) {
   // Each hardware queue adds to the start of a context, and one stream needs
   // one. With several, a kernel of the driver's own must not be loaded lazily,
   // which waits for running kernels. The user's settings stand.
@@ -99,8 +124,7 @@ void cuda::tuneEnvironment(DeviceUse use) {
     setenv("CUDA_MODULE_LOADING", "EAGER", /*overwrite=*/0);
 }
 
-Result<std::unique_ptr<Driver>>
-cuda::startDriver(const DriverOptions &options) {
+static Result<std::unique_ptr<Driver>> start(const DriverOptions &options) {
   GPURUNNER_LET(api, Api::load());
   GPURUNNER_LET(count, api->start({errorNoDevice, errorStubLibrary}));
   if (count == 0)
@@ -108,4 +132,45 @@ cuda::startDriver(const DriverOptions &options) {
   int version = 0;
   GPURUNNER_TRY(api->call(&Api::driverGetVersion, &version));
   return std::make_unique<CudaDriver>(std::move(api), count, version, options);
+}
+
+namespace {
+/// Such as sm_90a.
+struct Capability {
+  explicit Capability(std::string_view arch) {
+    arch.remove_prefix(std::min<size_t>(arch.size(), 3));
+    const char *end = std::from_chars(arch.begin(), arch.end(), version).ptr;
+    suffix = end == arch.end() ? '\0' : *end;
+  }
+
+  int version = 0;
+  char suffix;
+};
+} // namespace
+
+/// Machine code is better than PTX, and newer is better than older.
+static int rank(const Variant &variant, const Target &device) {
+  Capability own(variant.arch), gpu(device.arch);
+  bool isSameFamily = own.version / 10 == gpu.version / 10;
+  if (own.version > gpu.version ||
+      (own.suffix == 'a' && own.version != gpu.version) ||
+      (own.suffix == 'f' && !isSameFamily))
+    return 0;
+  auto all = [&](auto isWanted) {
+    return std::ranges::all_of(variant.images, isWanted, &DeviceImage::format);
+  };
+  constexpr int forBinary = 1 << 16;
+  int newness = 2 * own.version + bool(own.suffix);
+  if (isSameFamily &&
+      all([](ImageFormat one) { return one != ImageFormat::Ptx; }))
+    return forBinary + newness;
+  bool hasPtx = all([](ImageFormat one) {
+    return one == ImageFormat::Ptx || one == ImageFormat::Fatbin;
+  });
+  return hasPtx ? newness : 0;
+}
+
+DriverEntry cuda::getDriverEntry() {
+  return {DeviceKind::Cuda, "cuda", /*isAutomatic=*/true,
+          tuneEnvironment,  start,  rank};
 }

@@ -1,14 +1,13 @@
-// The CUDA line of the table of drivers.
+// CUDA's row of the table of drivers.
 
 #ifndef GPURUNNER_CUDA_CUDADRIVER_H
 #define GPURUNNER_CUDA_CUDADRIVER_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 namespace gpurunner::cuda {
 
-void tuneEnvironment(DeviceUse use);
-Result<std::unique_ptr<Driver>> startDriver(const DriverOptions &options);
+DriverEntry getDriverEntry();
 
 } // namespace gpurunner::cuda
 

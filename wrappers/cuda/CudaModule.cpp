@@ -85,7 +85,7 @@ Status CudaModule::initialize(const DeviceImage &image,
                               const CubinCache &cache) {
   if (image.format == ImageFormat::Linked) {
     GPURUNNER_TRY(context.enter());
-    GPURUNNER_LET(object, cache.loadObject(image.bytes, nullptr));
+    GPURUNNER_LET(object, cache.loadObject(image.bytes));
     linked = std::move(object);
     return {};
   }

@@ -3,8 +3,8 @@
 #ifndef GPURUNNER_CUDA_CUDAMODULE_H
 #define GPURUNNER_CUDA_CUDAMODULE_H
 
+#include "contracts/Device.h"
 #include "cuda/Context.h"
-#include "gpurunner/Device.h"
 
 namespace gpurunner::cuda {
 

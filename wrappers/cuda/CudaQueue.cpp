@@ -33,10 +33,14 @@ struct CudaTimestamp : Timestamp {
 class CudaQueue : public Queue {
 public:
   CudaQueue(const Context &context, const std::atomic<MessageRing *> &ring)
-      : context(context), ring(ring), stream(context), event(context) {}
+      : context(context), ring(ring), ownStream(context), event(context) {}
 
-  Status initialize() {
-    return context.call(&Api::streamCreate, stream.out(), streamNonBlocking);
+  Status initialize(std::optional<Handle> callersStream) {
+    if (!callersStream)
+      GPURUNNER_TRY(
+          context.call(&Api::streamCreate, ownStream.out(), streamNonBlocking));
+    stream = callersStream.value_or(ownStream.get());
+    return {};
   }
 
   Status copy(char *to, const char *from, const Rows &rows) override;
@@ -48,9 +52,9 @@ public:
     size_t width = rows.bytes / pattern.size();
     auto fillWith = [&](auto oneRow, auto manyRows) {
       if (rows.count == 1)
-        return context.call(oneRow, to, value, width, stream.get());
+        return context.call(oneRow, to, value, width, stream);
       return context.call(manyRows, to, rows.toPitch, value, width, rows.count,
-                          stream.get());
+                          stream);
     };
     if (pattern.size() == 1)
       return fillWith(&Api::memsetD8Async, &Api::memsetD2D8Async);
@@ -67,9 +71,8 @@ public:
       GPURUNNER_TRY(source.context.call(&Api::eventCreate, source.event.out(),
                                         eventDisableTiming));
     GPURUNNER_TRY(source.context.call(&Api::eventRecord, source.event.get(),
-                                      source.stream.get()));
-    return context.call(&Api::streamWaitEvent, stream.get(), source.event.get(),
-                        0);
+                                      source.stream));
+    return context.call(&Api::streamWaitEvent, stream, source.event.get(), 0);
   }
 
   Status drain() override {
@@ -82,8 +85,7 @@ public:
   Result<std::unique_ptr<Timestamp>> stamp() override {
     auto stamp = std::make_unique<CudaTimestamp>(context);
     GPURUNNER_TRY(context.call(&Api::eventCreate, stamp->event.out(), 0));
-    GPURUNNER_TRY(
-        context.call(&Api::eventRecord, stamp->event.get(), stream.get()));
+    GPURUNNER_TRY(context.call(&Api::eventRecord, stamp->event.get(), stream));
     return stamp;
   }
 
@@ -93,7 +95,7 @@ public:
     if (!context.api.isCuda)
       return nullptr;
     GPURUNNER_TRY(context.enter());
-    return stream.get();
+    return stream;
   }
 
 private:
@@ -103,7 +105,8 @@ private:
 
   const Context &context;
   const std::atomic<MessageRing *> &ring;
-  Owned<&Api::streamDestroy> stream;
+  Owned<&Api::streamDestroy> ownStream;
+  Handle stream = nullptr;
   Owned<&Api::eventDestroy> event;
 };
 } // namespace
@@ -117,13 +120,13 @@ Status CudaQueue::copy(char *to, const char *from, const Rows &rows) {
     GPURUNNER_TRY(context.enter());
     const auto &[symbol, function] = context.api.memcpy2DAsync;
     // Within a device, the driver may refuse any pitch that it did not choose.
-    if (int result = function(&copy, stream.get()); result != errorInvalidValue)
+    if (int result = function(&copy, stream); result != errorInvalidValue)
       return result ? context.api.explain(result, symbol) : Status();
   }
   for (int64_t row = 0; row < rows.count; ++row)
     GPURUNNER_TRY(context.call(&Api::memcpyAsync, to + row * rows.toPitch,
                                from + row * rows.fromPitch, rows.bytes,
-                               stream.get()));
+                               stream));
   return {};
 }
 
@@ -136,7 +139,7 @@ Status CudaQueue::synchronize() {
   if (context.api.isCuda && messages && messages->mayFail()) {
     GPURUNNER_TRY(context.enter());
     Clock::time_point lastWell = Clock::now();
-    while (context.api.streamQuery.function(stream.get()) == errorNotReady) {
+    while (context.api.streamQuery.function(stream) == errorNotReady) {
       if (!messages->hasFailed())
         lastWell = Clock::now();
       else if (Clock::now() - lastWell > gracePeriod)
@@ -144,7 +147,7 @@ Status CudaQueue::synchronize() {
       std::this_thread::yield();
     }
   }
-  return context.call(&Api::streamSynchronize, stream.get());
+  return context.call(&Api::streamSynchronize, stream);
 }
 
 Status CudaQueue::batch(const std::function<Status()> &issue) {
@@ -159,8 +162,7 @@ Status CudaQueue::batch(const std::function<Status()> &issue) {
     (void)(*gate)->try_acquire_for(std::chrono::milliseconds(20));
   };
   auto *copy = new Gate(gate);
-  if (Status held =
-          context.call(&Api::launchHostFunc, stream.get(), +hold, copy);
+  if (Status held = context.call(&Api::launchHostFunc, stream, +hold, copy);
       held.failed()) {
     delete copy;
     return held;
@@ -244,11 +246,10 @@ Status CudaQueue::launch(Kernel &kernel, const Launch &launch) {
   if (!launch.shape.hasCluster())
     return context.call(&Api::launchKernel, loaded.function, grid[0], grid[1],
                         grid[2], block[0], block[1], block[2], sharedBytes,
-                        stream.get(), launch.argumentPointers, extra);
+                        stream, launch.argumentPointers, extra);
 
   LaunchAttribute attribute{launchClusterSize, {}};
-  LaunchConfig config{{},           {},         unsigned(sharedBytes),
-                      stream.get(), &attribute, 1};
+  LaunchConfig config{{}, {}, unsigned(sharedBytes), stream, &attribute, 1};
   std::ranges::copy(cluster, attribute.value);
   std::ranges::copy(grid, config.grid);
   std::ranges::copy(block, config.block);
@@ -258,9 +259,10 @@ Status CudaQueue::launch(Kernel &kernel, const Launch &launch) {
 
 Result<std::unique_ptr<Queue>>
 cuda::createQueue(const Context &context,
-                  const std::atomic<MessageRing *> &ring) {
+                  const std::atomic<MessageRing *> &ring,
+                  std::optional<Handle> callersStream) {
   auto queue = std::make_unique<CudaQueue>(context, ring);
-  GPURUNNER_TRY(queue->initialize());
+  GPURUNNER_TRY(queue->initialize(callersStream));
   return queue;
 }
 

@@ -3,9 +3,9 @@
 #ifndef GPURUNNER_CUDA_CUDAQUEUE_H
 #define GPURUNNER_CUDA_CUDAQUEUE_H
 
+#include "contracts/Device.h"
 #include "core/MessageRing.h"
 #include "cuda/Context.h"
-#include "gpurunner/Device.h"
 
 namespace gpurunner::cuda {
 
@@ -27,7 +27,8 @@ struct CudaKernel : Kernel {
 
 /// `ring` is the device's, or null while no module has messages.
 Result<std::unique_ptr<Queue>>
-createQueue(const Context &context, const std::atomic<MessageRing *> &ring);
+createQueue(const Context &context, const std::atomic<MessageRing *> &ring,
+            std::optional<Handle> callersStream = std::nullopt);
 
 /// The stream of `queue`, for a call into one of NVIDIA's libraries, which work
 /// in the context that this makes current. Null if `queue` is not CUDA's.

@@ -1,7 +1,7 @@
 // Maps a line of PTX back to its site.
 
 #include "cuda/PtxLog.h"
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include <charconv>
 

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_CUDA_PTXLOG_H
 #define GPURUNNER_CUDA_PTXLOG_H
 
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 #include <string_view>
 

@@ -103,12 +103,10 @@ static void adaptTransfers(Api &api) {
                           fillRows<uint32_t, &Api::memsetD32Async>};
 }
 
-static Result<SharedLibrary> openNewest(const std::string &rocmPath) {
-  std::vector<std::string> folders = {rocmPath + "/lib/"};
-  if (rocmPath.empty()) {
-    const char *root = std::getenv("ROCM_PATH");
-    folders = {"", concat(root && *root ? root : "/opt/rocm", "/lib/")};
-  }
+static Result<SharedLibrary> openNewest(const DriverOptions &options) {
+  std::vector<std::string> folders(!options.isRocmNamed, "");
+  for (const std::string &root : options.rocmRoots)
+    folders.push_back(root + "/lib/");
   for (const std::string &folder : folders)
     for (int version : {7, 6, 5})
       if (Result<SharedLibrary> found =
@@ -120,8 +118,15 @@ static Result<SharedLibrary> openNewest(const std::string &rocmPath) {
       "no HIP runtime is installed: cannot load libamdhip64.so.7, .6 or .5");
 }
 
-Result<std::unique_ptr<Api>> hip::loadApi(const std::string &rocmPath) {
-  GPURUNNER_LET(opened, openNewest(rocmPath));
+Result<std::unique_ptr<Api>> hip::loadApi(const DriverOptions &options) {
+  GPURUNNER_LET(opened, openNewest(options));
+  // Another run may be calling through the table.
+  static std::mutex mutex;
+  static SharedLibrary bound;
+  std::scoped_lock lock(mutex);
+  if (opened == bound)
+    return std::make_unique<Api>(library.twins);
+  bound = {};
   const char *missing = nullptr;
   auto bind = [&](auto &function, const char *symbol) {
     // From version 6 on, that is the name of the form that we know.
@@ -150,5 +155,6 @@ Result<std::unique_ptr<Api>> hip::loadApi(const std::string &rocmPath) {
   // Not every version 5 has it.
   bind(api.launchHostFunc.function,
        api.launchHostFunc.symbol = "hipLaunchHostFunc");
+  bound = opened;
   return std::make_unique<Api>(api);
 }

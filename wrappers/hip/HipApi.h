@@ -4,6 +4,7 @@
 #ifndef GPURUNNER_HIP_HIPAPI_H
 #define GPURUNNER_HIP_HIPAPI_H
 
+#include "contracts/Device.h"
 #include "cuda/Api.h"
 
 namespace gpurunner::hip {
@@ -21,8 +22,7 @@ struct DeviceProperties {
   alignas(4) char rest[140];
 };
 
-/// Looks in `rocmPath`, or in the usual places if that is empty.
-Result<std::unique_ptr<cuda::Api>> loadApi(const std::string &rocmPath);
+Result<std::unique_ptr<cuda::Api>> loadApi(const DriverOptions &options);
 
 /// After loadApi().
 int getDeviceProperties(DeviceProperties *properties, int device);

@@ -18,7 +18,7 @@ public:
   HipDriver(std::unique_ptr<Api> api, int count, int version,
             ObjectLoader loadObject)
       : api(std::move(api)), count(count), version(version),
-        loadObject(loadObject) {}
+        loadObject(std::move(loadObject)) {}
 
   int countDevices() const override { return count; }
   Result<DeviceDescription> describe(int ordinal) override;
@@ -68,20 +68,20 @@ Result<DeviceDescription> HipDriver::describe(int ordinal) {
                            uint64_t(cacheBytes)};
 }
 
-void hip::tuneEnvironment(DeviceUse use) {
+static void tuneEnvironment(DeviceUse use) {
   // By default a fifth stream shares a hardware queue, and waits for its work.
   if (use == DeviceUse::SeveralStreams)
     setenv("GPU_MAX_HW_QUEUES", "16", /*overwrite=*/0);
 }
 
-Result<std::unique_ptr<Driver>> hip::startDriver(const DriverOptions &options) {
+static Result<std::unique_ptr<Driver>> start(const DriverOptions &options) {
   // Loading HIP takes longer than a small run on the CPU, and many machines
   // have it without a GPU. The second file is that of WSL.
   if (options.isGuess && access("/dev/kfd", F_OK) != 0 &&
       access("/dev/dxg", F_OK) != 0)
     return Failure(ExitStatus::Unavailable, "there is no AMD GPU");
 
-  GPURUNNER_LET(api, loadApi(options.rocmPath));
+  GPURUNNER_LET(api, loadApi(options));
   Result<int> count = api->start(
       {cuda::errorNoDevice, errorInvalidDevice, errorInsufficientDriver});
   if (count.failed() && count.failure().status != ExitStatus::Unavailable)
@@ -92,4 +92,12 @@ Result<std::unique_ptr<Driver>> hip::startDriver(const DriverOptions &options) {
   GPURUNNER_TRY(api->call(&Api::driverGetVersion, &version));
   return std::make_unique<HipDriver>(std::move(api), *count, version,
                                      options.loadObject);
+}
+
+DriverEntry hip::getDriverEntry() {
+  auto rank = [](const Variant &variant, const Target &device) -> int {
+    return variant.arch == device.arch;
+  };
+  return {DeviceKind::Hip, "hip", /*isAutomatic=*/true,
+          tuneEnvironment, start, rank};
 }

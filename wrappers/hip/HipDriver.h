@@ -1,14 +1,13 @@
-// The HIP line of the table of drivers.
+// HIP's row of the table of drivers.
 
 #ifndef GPURUNNER_HIP_HIPDRIVER_H
 #define GPURUNNER_HIP_HIPDRIVER_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 namespace gpurunner::hip {
 
-void tuneEnvironment(DeviceUse use);
-Result<std::unique_ptr<Driver>> startDriver(const DriverOptions &options);
+DriverEntry getDriverEntry();
 
 } // namespace gpurunner::hip
 

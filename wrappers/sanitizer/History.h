@@ -4,8 +4,8 @@
 #ifndef GPURUNNER_SANITIZER_HISTORY_H
 #define GPURUNNER_SANITIZER_HISTORY_H
 
-#include "gpurunner/CompiledProgram.h"
-#include "gpurunner/SanitizerAbi.h"
+#include "contracts/CompiledProgram.h"
+#include "contracts/SanitizerAbi.h"
 
 #include <memory>
 

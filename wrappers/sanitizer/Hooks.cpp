@@ -1,9 +1,9 @@
-// The functions of SanitizerAbi.h, for the host and for kernels alike.
+// The sanitizer's runtime calls, for the host and for kernels alike.
 
+#include "contracts/RuntimeCalls.h"
 #include "core/CrashGuard.h"
 #include "core/Format.h"
 #include "core/Run.h"
-#include "core/Symbols.h"
 #include "sanitizer/BlockWatch.h"
 
 #include <cstring>
@@ -11,6 +11,10 @@
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
 using Agent = const Checker::Agent &;
+
+Sanitizer *Sanitizer::current() {
+  return static_cast<Sanitizer *>(Run::current().getMonitor());
+}
 
 /// Calls `check(checker, agent)` for the thread that is running. A kernel ends
 /// at once if that fails, and the host at its next look at the run.
@@ -25,14 +29,13 @@ static void forCaller(const Check &check) {
       abandonGuardedCall();
     return;
   }
-  Run &run = Run::current();
-  Sanitizer *sanitizer = run.getSanitizer();
+  Sanitizer *sanitizer = Sanitizer::current();
   if (!sanitizer || !sanitizer->seesKernels)
     return;
   std::scoped_lock guard(*sanitizer);
   if (Status status = check(sanitizer->getChecker(), sanitizer->getHost());
       status.failed())
-    run.fail(std::move(status.failure()));
+    Run::current().fail(std::move(status.failure()));
 }
 
 static Site resolve(const Checker &checker, SiteId site) {
@@ -47,7 +50,7 @@ static bool isPrivate(const BlockWatch &block, const char *address) {
          address < block.launch.stackTop;
 }
 
-void sanitizer::gpurunnerSanitizeAccess(char *address, int64_t bytes,
+void gpurunner::gpurunnerSanitizeAccess(char *address, int64_t bytes,
                                         int32_t kind, const char *value,
                                         SiteId site) {
   if (BlockWatch *block = BlockWatch::current())
@@ -61,7 +64,7 @@ void sanitizer::gpurunnerSanitizeAccess(char *address, int64_t bytes,
   });
 }
 
-void sanitizer::gpurunnerSanitizeCopy(char *to, char *from, int64_t bytes,
+void gpurunner::gpurunnerSanitizeCopy(char *to, char *from, int64_t bytes,
                                       SiteId site) {
   BlockWatch *block = BlockWatch::current();
   if (block && isPrivate(*block, from))
@@ -74,7 +77,7 @@ void sanitizer::gpurunnerSanitizeCopy(char *to, char *from, int64_t bytes,
   });
 }
 
-void sanitizer::gpurunnerSanitizeCopyBuffer(const Buffer *to,
+void gpurunner::gpurunnerSanitizeCopyBuffer(const Buffer *to,
                                             const Buffer *from, SiteId site) {
   auto copyRun = [&](int64_t target, int64_t source, int64_t bytes) {
     gpurunnerSanitizeCopy(to->data() + target, from->data() + source, bytes,
@@ -87,14 +90,14 @@ void sanitizer::gpurunnerSanitizeCopyBuffer(const Buffer *to,
   Layout(*to).forEachRun(Layout(*from), copyRun);
 }
 
-void sanitizer::gpurunnerSanitizeAcquire(char *address) {
+void gpurunner::gpurunnerSanitizeAcquire(char *address) {
   forCaller([&](Checker &checker, Agent agent) {
     checker.releases.acquire(agent.thread, address);
     return Status();
   });
 }
 
-void sanitizer::gpurunnerSanitizeFence(int32_t isForBlockOnly) {
+void gpurunner::gpurunnerSanitizeFence(int32_t isForBlockOnly) {
   forCaller([&](Checker &checker, Agent agent) {
     if (agent.hasCompany)
       checker.releases.fence(agent.thread, isForBlockOnly);
@@ -102,31 +105,31 @@ void sanitizer::gpurunnerSanitizeFence(int32_t isForBlockOnly) {
   });
 }
 
-void sanitizer::gpurunnerSanitizeExpectPartialOrder() {
+void gpurunner::gpurunnerSanitizeExpectPartialOrder() {
   BlockWatch::current()->expectPartialOrder();
 }
 
-void sanitizer::gpurunnerSanitizeArrive(const char *op, uint64_t trips) {
+void gpurunner::gpurunnerSanitizeArrive(const char *op, uint64_t trips) {
   BlockWatch::current()->arrive(op, trips);
 }
 
-void sanitizer::gpurunnerSanitizeStartCopy(char *to, int64_t bytes,
+void gpurunner::gpurunnerSanitizeStartCopy(char *to, int64_t bytes,
                                            SiteId site) {
   BlockWatch::current()->startCopy({to, to + bytes}, site);
 }
 
-void sanitizer::gpurunnerSanitizeCommitCopies() {
+void gpurunner::gpurunnerSanitizeCommitCopies() {
   BlockWatch::current()->commitCopies();
 }
 
-void sanitizer::gpurunnerSanitizeAwaitCopies(int32_t numLeft) {
+void gpurunner::gpurunnerSanitizeAwaitCopies(int32_t numLeft) {
   BlockWatch::current()->awaitCopies(numLeft);
 }
 
-void sanitizer::gpurunnerSanitizeDeclare(const Buffer *buffer, int32_t kind,
+void gpurunner::gpurunnerSanitizeDeclare(const Buffer *buffer, int32_t kind,
                                          SiteId site) {
   auto storage = Storage(kind);
-  Sanitizer *sanitizer = Run::current().getSanitizer();
+  Sanitizer *sanitizer = Sanitizer::current();
   if (!sanitizer || (storage != Storage::Heap && Range::of(*buffer).empty()))
     return;
   std::unique_lock guard(*sanitizer, std::defer_lock);
@@ -140,7 +143,7 @@ void sanitizer::gpurunnerSanitizeDeclare(const Buffer *buffer, int32_t kind,
     checker.regions.add({*buffer, storage, resolve(checker, site)});
 }
 
-void sanitizer::gpurunnerSanitizeView(const Buffer *view) {
+void gpurunner::gpurunnerSanitizeView(const Buffer *view) {
   forCaller([&](Checker &checker, Agent) {
     if (Region *region = checker.regions.find(view->data()))
       region->addView(*view);
@@ -148,14 +151,14 @@ void sanitizer::gpurunnerSanitizeView(const Buffer *view) {
   });
 }
 
-void sanitizer::gpurunnerSanitizeUse(const Buffer *buffer, int32_t use,
+void gpurunner::gpurunnerSanitizeUse(const Buffer *buffer, int32_t use,
                                      SiteId site) {
   forCaller([&](Checker &checker, Agent agent) {
     return checker.use(agent, Layout(*buffer), Use(use), site);
   });
 }
 
-void sanitizer::gpurunnerSanitizeEscape(char *address) {
+void gpurunner::gpurunnerSanitizeEscape(char *address) {
   forCaller([&](Checker &checker, Agent) {
     if (Region *region = checker.regions.find(address))
       region->shadow.markWritten(0, region->range.size());
@@ -163,7 +166,7 @@ void sanitizer::gpurunnerSanitizeEscape(char *address) {
   });
 }
 
-int32_t sanitizer::gpurunnerSanitizeDealloc(const Buffer *buffer, SiteId site) {
+int32_t gpurunner::gpurunnerSanitizeDealloc(const Buffer *buffer, SiteId site) {
   bool isTakenOver = false;
   forCaller([&](Checker &checker, Agent agent) -> Status {
     Region *region = checker.regions.find(buffer->header->aligned);
@@ -188,7 +191,7 @@ int32_t sanitizer::gpurunnerSanitizeDealloc(const Buffer *buffer, SiteId site) {
   return isTakenOver;
 }
 
-int64_t sanitizer::gpurunnerSanitizeRoom(char *address) {
+int64_t gpurunner::gpurunnerSanitizeRoom(char *address) {
   int64_t room = INT64_MAX;
   forCaller([&](Checker &checker, Agent) {
     if (const Region *region = checker.regions.find(address);
@@ -199,31 +202,12 @@ int64_t sanitizer::gpurunnerSanitizeRoom(char *address) {
   return room;
 }
 
-void sanitizer::gpurunnerSanitizeReport(const char *format,
+void gpurunner::gpurunnerSanitizeReport(const char *format,
                                         const uint64_t *words, int64_t count) {
   Failure failure(ExitStatus::Failed, "");
   appendFormatted(failure.error.text, format, {words + 1, words + count});
-  if (Sanitizer *sanitizer = Run::current().getSanitizer())
-    sanitizer->noteAllocation(failure, std::bit_cast<char *>(words[0]));
+  if (Sanitizer *sanitizer = Sanitizer::current())
+    noteAllocation(failure,
+                   sanitizer->findAllocation(std::bit_cast<char *>(words[0])));
   Run::current().fail(std::move(failure));
-}
-
-void Sanitizer::addSymbols(SymbolTable &table) {
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeAccess);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeCopy);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeCopyBuffer);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeAcquire);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeFence);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeExpectPartialOrder);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeArrive);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeStartCopy);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeCommitCopies);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeAwaitCopies);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeDeclare);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeView);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeUse);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeEscape);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeDealloc);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeRoom);
-  GPURUNNER_ADD_SYMBOL(table, gpurunnerSanitizeReport);
 }

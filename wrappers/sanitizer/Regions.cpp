@@ -1,6 +1,7 @@
 // Finds the buffer and the element at an address.
 
 #include "sanitizer/Regions.h"
+#include "core/Pages.h"
 
 #include <algorithm>
 #include <numeric>
@@ -115,7 +116,7 @@ void Regions::quarantine(Region &region, std::shared_ptr<void> memory) {
   region.shadow = Shadow(0, 1, /*isWritten=*/true);
 
   // Only the addresses are wanted, so the pages can go.
-  constexpr uintptr_t page = 4096;
+  const uintptr_t page = getPageSize();
   char *begin = region.range.begin;
   begin += -reinterpret_cast<uintptr_t>(begin) % page;
   if (begin < region.range.end)

@@ -1,6 +1,7 @@
 // Every report starts with its kind, and says who did what to which element.
 
 #include "sanitizer/Reports.h"
+#include "core/Extensions.h"
 
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
@@ -84,11 +85,6 @@ static std::string describeElement(const Report &report) {
 
 std::string Party::describe() const {
   return concat(describeDeed(), " ", describeElement(report));
-}
-
-Failure &sanitizer::noteAllocation(Failure &failure, const Site &site) {
-  return site.isKnown() ? failure.note("the buffer was allocated here", site)
-                        : failure;
 }
 
 static const char *describeMissingOrder(const Party &earlier,

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_SANITIZER_REPORTS_H
 #define GPURUNNER_SANITIZER_REPORTS_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 #include "sanitizer/Regions.h"
 
 namespace gpurunner::sanitizer {
@@ -29,8 +29,6 @@ struct Report {
 Failure reportDoubleDealloc(const Region &region, Site site);
 /// For a `memref.dealloc` of other memory than its own.
 Failure reportWrongDealloc(const Region &region, Site site);
-
-Failure &noteAllocation(Failure &failure, const Site &site);
 
 /// "[1,2,0]", for the thread or the block with this linear id.
 std::string spellId(int64_t linear, const Dim3 &size);

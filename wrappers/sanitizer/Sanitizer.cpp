@@ -44,10 +44,10 @@ void Sanitizer::declare(const Buffer &buffer, MemoryKind kind,
   checker.regions.add({buffer, storage, site});
 }
 
-void Sanitizer::noteAllocation(Failure &failure, char *address) {
+Site Sanitizer::findAllocation(char *address) {
   std::scoped_lock guard(*this);
-  if (const Region *region = checker.regions.find(address))
-    sanitizer::noteAllocation(failure, region->site);
+  const Region *region = checker.regions.find(address);
+  return region ? region->site : Site();
 }
 
 void Sanitizer::join(Token token, Token other) {
@@ -97,7 +97,7 @@ Status Sanitizer::launch(const Op &op, const LoadedKernel &kernel,
   return issue({Work::Kind::Launch, op.site, kernel.info.name, kernel.image,
                 launch.shape},
                op.token, [&](std::shared_ptr<const Work> work) {
-                 launch.work = std::move(work);
+                 launch.monitorData = std::move(work);
                  return op.queue.launch(*kernel.kernel, launch);
                });
 }

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_SANITIZER_SANITIZER_H
 #define GPURUNNER_SANITIZER_SANITIZER_H
 
-#include "core/Kernels.h"
+#include "core/Extensions.h"
 #include "sanitizer/Checker.h"
 #include "sanitizer/StreamOrder.h"
 
@@ -12,42 +12,30 @@
 
 namespace gpurunner {
 
-class SymbolTable;
-
 /// Bounds are checked by the compiled code itself, on any device. All else
 /// needs every access to be seen, which only the CPU allows.
-class Sanitizer {
+class Sanitizer : public Monitor {
 public:
   Sanitizer(const CompiledProgram &program, bool seesKernels)
-      : seesKernels(seesKernels), checker(program) {}
+      : Monitor(seesKernels), checker(program) {}
 
-  /// If not, it only knows where buffers were allocated.
-  const bool seesKernels;
+  /// That of the calling thread's run, or null.
+  static Sanitizer *current();
 
-  // Any thread may call these. They take the lock.
+  // These take the lock.
 
-  /// For `gpu.alloc`.
-  void declare(const Buffer &buffer, MemoryKind kind, const Site &site);
-  /// Adds a note on the buffer that holds `address`, if there is one.
-  void noteAllocation(Failure &failure, char *address);
-
-  void join(Token token, Token other);
-  /// Calls `wait`, which waits for `token`, or for all work if that is none.
-  Status await(Token token, const std::function<Status()> &wait);
-
-  /// An op that a stream is about to get.
-  struct Op {
-    Queue &queue;
-    Token token;
-    const Site &site;
-  };
-  /// Does the launch, too.
-  Status launch(const Op &op, const LoadedKernel &kernel, Launch launch);
-  Status copy(const Op &op, const Buffer &to, const Buffer &from);
-  Status fill(const Op &op, const Buffer &to);
-  Status announceDealloc(const Buffer &buffer, const Site &site);
+  void declare(const Buffer &buffer, MemoryKind kind,
+               const Site &site) override;
+  Site findAllocation(char *address) override;
+  void join(Token token, Token other) override;
+  Status await(Token token, const std::function<Status()> &wait) override;
+  Status launch(const Op &op, const LoadedKernel &kernel,
+                Launch launch) override;
+  Status copy(const Op &op, const Buffer &to, const Buffer &from) override;
+  Status fill(const Op &op, const Buffer &to) override;
+  Status announceDealloc(const Buffer &buffer, const Site &site) override;
   Status dealloc(const Op &op, const Buffer &buffer,
-                 std::shared_ptr<Memory> memory);
+                 std::shared_ptr<Memory> memory) override;
 
   // These need the lock, which a kernel holds for as long as it runs.
 
@@ -57,9 +45,6 @@ public:
   void giveWay();
   sanitizer::Checker &getChecker() { return checker; }
   sanitizer::Checker::Agent getHost();
-
-  /// Those of SanitizerAbi.h.
-  static void addSymbols(SymbolTable &table);
 
 private:
   using Work = sanitizer::Work;

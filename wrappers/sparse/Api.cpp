@@ -12,19 +12,10 @@ namespace fs = std::filesystem;
 
 using Folders = std::vector<fs::path>;
 
-static Folders listToolkitFolders(const std::string &cudaPath) {
-  Folders roots = {cudaPath}, folders;
-  if (cudaPath.empty()) {
-    roots.clear();
-    for (const char *name :
-         {"CUDA_ROOT", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"})
-      if (const char *root = std::getenv(name); root && *root)
-        roots.emplace_back(root);
-    roots.insert(roots.end(),
-                 {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"});
-  }
-  for (const fs::path &root : roots)
-    folders.insert(folders.end(), {root / "lib64", root / "lib"});
+static Folders listToolkitFolders(const ListRoots &listRoots) {
+  Folders folders;
+  for (const std::string &root : listRoots())
+    folders.insert(folders.end(), {root + "/lib64", root + "/lib"});
   return folders;
 }
 
@@ -52,7 +43,7 @@ static Folders listWheelFolders() {
 }
 
 static Result<SharedLibrary> open(const char *name, const char *file,
-                                  const std::string &cudaPath) {
+                                  const ListRoots &listRoots) {
   Result<SharedLibrary> library = SharedLibrary::open(file);
   auto tryIn = [&](const Folders &folders) {
     for (const fs::path &folder : folders)
@@ -61,7 +52,7 @@ static Result<SharedLibrary> open(const char *name, const char *file,
         library = SharedLibrary::open(folder / file);
   };
   if (library.failed())
-    tryIn(listToolkitFolders(cudaPath));
+    tryIn(listToolkitFolders(listRoots));
   if (library.failed())
     tryIn(listWheelFolders());
   if (!library.failed())
@@ -77,8 +68,8 @@ static Result<SharedLibrary> open(const char *name, const char *file,
 #define GPURUNNER_BIND(member, symbol, ...)                                    \
   api->member.function = library.find<decltype(api->member.function)>(#symbol);
 
-Result<std::unique_ptr<Cusparse>> Cusparse::load(const std::string &cudaPath) {
-  GPURUNNER_LET(library, open("cuSPARSE", "libcusparse.so.12", cudaPath));
+Result<std::unique_ptr<Cusparse>> Cusparse::load(const ListRoots &listRoots) {
+  GPURUNNER_LET(library, open("cuSPARSE", "libcusparse.so.12", listRoots));
   auto api = std::make_unique<Cusparse>();
 #define GPURUNNER_SPARSE_ENTRY GPURUNNER_BIND
 #include "sparse/Cusparse.def"
@@ -86,8 +77,8 @@ Result<std::unique_ptr<Cusparse>> Cusparse::load(const std::string &cudaPath) {
 }
 
 Result<std::unique_ptr<CusparseLt>>
-CusparseLt::load(const std::string &cudaPath) {
-  GPURUNNER_LET(library, open("cuSPARSELt", "libcusparseLt.so.0", cudaPath));
+CusparseLt::load(const ListRoots &listRoots) {
+  GPURUNNER_LET(library, open("cuSPARSELt", "libcusparseLt.so.0", listRoots));
   auto api = std::make_unique<CusparseLt>();
 #define GPURUNNER_SPARSE_ENTRY GPURUNNER_BIND
 #include "sparse/CusparseLt.def"

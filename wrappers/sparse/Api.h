@@ -10,6 +10,9 @@
 
 namespace gpurunner::sparse {
 
+/// Gives the folders in which a CUDA toolkit may be.
+using ListRoots = std::function<std::vector<std::string>()>;
+
 /// A stream, or one of cuSPARSE's objects.
 using cuda::Handle;
 
@@ -49,8 +52,7 @@ struct EntryPoint {
 };
 
 struct Cusparse {
-  /// `cudaPath` is empty for the usual places.
-  static Result<std::unique_ptr<Cusparse>> load(const std::string &cudaPath);
+  static Result<std::unique_ptr<Cusparse>> load(const ListRoots &listRoots);
 
 #define GPURUNNER_SPARSE_ENTRY(member, symbol, ...)                            \
   EntryPoint<__VA_ARGS__> member{#symbol};
@@ -58,7 +60,7 @@ struct Cusparse {
 };
 
 struct CusparseLt {
-  static Result<std::unique_ptr<CusparseLt>> load(const std::string &cudaPath);
+  static Result<std::unique_ptr<CusparseLt>> load(const ListRoots &listRoots);
 
 #define GPURUNNER_SPARSE_ENTRY(member, symbol, ...)                            \
   EntryPoint<__VA_ARGS__> member{#symbol};

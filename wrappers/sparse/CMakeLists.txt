@@ -1,16 +1,6 @@
-target_sources(GpuRunnerRuntime PRIVATE
-  Abi.cpp
-  Api.cpp
-  Conversion.cpp
-  Indices.cpp
-  Lane.cpp
-  Matrix.cpp
-  Mgpu.cpp
-  Products.cpp
-  Reading.cpp
-  Session.cpp
-  TensorFile.cpp
-  TensorParser.cpp
-  TwoOfFour.cpp
-  Writing.cpp
-)
+gpurunner_add_library(
+  SOURCES Abi.cpp Api.cpp Conversion.cpp Indices.cpp Lane.cpp Matrix.cpp Mgpu.cpp Products.cpp
+    Reading.cpp Session.cpp TensorFile.cpp TensorParser.cpp TwoOfFour.cpp Writing.cpp
+  USES core cuda)
+# For the numbers that MLIR's sparsifier gives to types.
+target_include_directories(${library} SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS})

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_SPARSE_ELEMENTS_H
 #define GPURUNNER_SPARSE_ELEMENTS_H
 
-#include "compat/Float16.h"
+#include "core/Float16.h"
 
 #include <complex>
 #include <span>

@@ -21,9 +21,9 @@ Status Lane::enter() {
 }
 
 template <typename Api>
-static Status loadOnce(std::unique_ptr<Api> &api, const std::string &cudaPath) {
+static Status loadOnce(std::unique_ptr<Api> &api, const ListRoots &listRoots) {
   if (!api) {
-    GPURUNNER_LET(loaded, Api::load(cudaPath));
+    GPURUNNER_LET(loaded, Api::load(listRoots));
     api = std::move(loaded);
   }
   return {};
@@ -31,7 +31,7 @@ static Status loadOnce(std::unique_ptr<Api> &api, const std::string &cudaPath) {
 
 Result<Handle> Lane::startCusparse() {
   if (!handle) {
-    GPURUNNER_TRY(loadOnce(libraries.general, libraries.cudaPath));
+    GPURUNNER_TRY(loadOnce(libraries.general, libraries.listRoots));
     const Cusparse &api = *libraries.general;
     GPURUNNER_LET(made, make(api.create, api.destroy));
     GPURUNNER_TRY(api.setStream(made.get(), stream));
@@ -42,7 +42,7 @@ Result<Handle> Lane::startCusparse() {
 
 Result<Opaque *> Lane::startCusparseLt() {
   if (!ltHandle) {
-    GPURUNNER_TRY(loadOnce(libraries.structured, libraries.cudaPath));
+    GPURUNNER_TRY(loadOnce(libraries.structured, libraries.listRoots));
     const CusparseLt &api = *libraries.structured;
     GPURUNNER_LET(made, makeLt(&api.destroy, api.init));
     ltHandle = std::move(made);

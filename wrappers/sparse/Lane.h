@@ -4,14 +4,14 @@
 #ifndef GPURUNNER_SPARSE_LANE_H
 #define GPURUNNER_SPARSE_LANE_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 #include "sparse/Api.h"
 
 namespace gpurunner::sparse {
 
 /// Each is loaded when it is first needed.
 struct Libraries {
-  std::string cudaPath;
+  ListRoots listRoots;
   std::unique_ptr<Cusparse> general;
   std::unique_ptr<CusparseLt> structured;
 };

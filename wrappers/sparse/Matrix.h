@@ -3,8 +3,8 @@
 #ifndef GPURUNNER_SPARSE_MATRIX_H
 #define GPURUNNER_SPARSE_MATRIX_H
 
-#include "gpurunner/Status.h"
-#include "sparse/Abi.h"
+#include "contracts/SparseAbi.h"
+#include "contracts/Status.h"
 
 #include <array>
 

@@ -1,7 +1,8 @@
 // Upstream's sparse `mgpu*` functions, for IR that is lowered already, as a
-// thin layer over sparse/Abi.h. Trailing parameters that say nothing new are
-// left out, which the calling convention allows.
+// thin layer over contracts/SparseAbi.h. Trailing parameters that say nothing
+// new are left out, which the calling convention allows.
 
+#include "contracts/RuntimeCalls.h"
 #include "core/Run.h"
 #include "sparse/Session.h"
 #include "sparse/Symbols.h"
@@ -22,7 +23,7 @@ static Id create(Layout layout, char *values, Array positions = {},
   Array elements{values, getBytes(layout.element), unbounded};
   Matrix matrix{layout, positions, coordinates, elements, layout.columns};
   return Run::current().askGpu<Id>([&](Gpu &gpu, const Gpu::Caller &) {
-    return gpu.getSparse().add(matrix);
+    return gpu.getLibrary<Session>().add(matrix);
   });
 }
 
@@ -73,7 +74,7 @@ static Id createBsr(int64_t rows, int64_t columns, int64_t entries,
 static void setCsrPointers(Id id, char *positions, char *coordinates,
                            char *values) {
   Run::current().onGpu([&](Gpu &gpu, const Gpu::Caller &) -> Status {
-    GPURUNNER_LET(matrix, gpu.getSparse().find(id));
+    GPURUNNER_LET(matrix, gpu.getLibrary<Session>().find(id));
     matrix->positions.data = positions;
     matrix->coordinates.data = coordinates;
     matrix->values.data = values;
@@ -132,7 +133,7 @@ static void planLt(int64_t *sizes, int32_t modeA, int32_t modeB, LtSlot *a,
   std::fill_n(sizes, 3, nominalWorkspaceBytes);
   *a = {a->id, modeA, modeB};
   Run::current().onGpu([&](Gpu &gpu, const Gpu::Caller &) -> Status {
-    GPURUNNER_LET(matrix, gpu.getSparse().find(a->id));
+    GPURUNNER_LET(matrix, gpu.getLibrary<Session>().find(a->id));
     matrix->format = prunes ? Format::Unpruned : Format::TwoOfFour;
     return {};
   });
@@ -150,9 +151,9 @@ void sparse::addMgpuSymbols(SymbolTable &table) {
       table.add(name, +function);
   };
   // A library starts when an op needs it, and stops with the run.
-  addAll({"mgpuCreateSparseEnv", "mgpuDestroySparseEnv",
-          "mgpuCreateSparseLtEnv", "mgpuDestroySparseLtEnv"},
-         [] {});
+  for (const char *name : {"mgpuCreateSparseEnv", "mgpuCreateSparseLtEnv"})
+    table.add(name, +[] {}, UsesLibrary);
+  addAll({"mgpuDestroySparseEnv", "mgpuDestroySparseLtEnv"}, [] {});
   addAll({"mgpuSpMVBufferSize", "mgpuSpMMBufferSize", "mgpuSDDMMBufferSize",
           "mgpuSpGEMMWorkEstimation"},
          [] { return nominalWorkspaceBytes; });

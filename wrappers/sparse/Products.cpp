@@ -2,7 +2,7 @@
 // operand that it does not take is converted.
 
 #include "sparse/Products.h"
-#include "compat/Float16.h"
+#include "core/Float16.h"
 
 #include <cstring>
 

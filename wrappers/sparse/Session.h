@@ -10,7 +10,7 @@
 namespace gpurunner::sparse {
 
 /// Calls come under the run's lock.
-class Session {
+class Session : public KernelLibrary {
 public:
   /// Where an op's work goes.
   struct Turn {
@@ -19,7 +19,7 @@ public:
     Token token;
   };
 
-  explicit Session(std::string cudaPath) : libraries{std::move(cudaPath)} {}
+  explicit Session(ListRoots listRoots) : libraries{std::move(listRoots)} {}
 
   Id add(const Matrix &matrix);
   Id addSpGEMM();
@@ -30,7 +30,9 @@ public:
   Status compute(const Turn &turn, Id state, const Product &product);
   Status copy(const Turn &turn, Id state, Id c);
 
-  IndexInspector &getInspector() { return inspector; }
+  void invalidate(std::optional<Range> range) override {
+    range ? inspector.forget(*range) : inspector.forgetAll();
+  }
 
 private:
   struct Use {

@@ -7,8 +7,6 @@
 
 namespace gpurunner::sparse {
 
-/// sparse/Abi.h, and the others below.
-void addSymbols(SymbolTable &table);
 /// The parts of libmlir_c_runner_utils that read and write tensors.
 void addReaderSymbols(SymbolTable &table);
 void addWriterSymbols(SymbolTable &table);

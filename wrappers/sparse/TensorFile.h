@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_SPARSE_TENSORFILE_H
 #define GPURUNNER_SPARSE_TENSORFILE_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include <vector>
 

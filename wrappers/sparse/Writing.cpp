@@ -13,7 +13,11 @@ using namespace gpurunner::sparse;
 namespace {
 /// A tensor is written as it is visited, so that its text is never held whole.
 struct Writer {
-  /// Empty for standard output.
+  void write(const std::string &text) const {
+    file ? void(std::fputs(text.c_str(), file)) : Run::print(text);
+  }
+
+  /// Empty and null for the run's output.
   std::string path;
   FILE *file;
 };
@@ -25,13 +29,14 @@ static void failToWrite(const std::string &path) {
 }
 
 static Writer *openWriter(const char *path) {
-  FILE *file = *path ? std::fopen(path, "we") : stdout;
-  if (!file) {
+  FILE *file = *path ? std::fopen(path, "we") : nullptr;
+  if (*path && !file) {
     failToWrite(path);
     return nullptr;
   }
-  std::fputs("# extended FROSTT format\n", file);
-  return new Writer{path, file};
+  auto *writer = new Writer{path, file};
+  writer->write("# extended FROSTT format\n");
+  return writer;
 }
 
 static void closeWriter(Writer *opened) {
@@ -49,7 +54,7 @@ static void writeHeader(Writer *writer, uint64_t rank, uint64_t entries,
   for (uint64_t size : sizes->get())
     text += concat(size, " ");
   text.back() = '\n';
-  std::fputs(text.c_str(), writer->file);
+  writer->write(text);
 }
 
 /// As `%g`, with more than its six digits where reading it back needs them.
@@ -82,7 +87,7 @@ static void writeEntry(Writer *writer, uint64_t /*rank*/,
     text << coordinate + 1 << ' ';
   text << format(reinterpret_cast<const T *>(value->aligned)[value->offset])
        << '\n';
-  std::fputs(text.str().c_str(), writer->file);
+  writer->write(text.str());
 }
 
 void sparse::addWriterSymbols(SymbolTable &table) {

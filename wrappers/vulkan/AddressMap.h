@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_VULKAN_ADDRESSMAP_H
 #define GPURUNNER_VULKAN_ADDRESSMAP_H
 
-#include "gpurunner/VulkanAbi.h"
+#include "contracts/VulkanAbi.h"
 #include "vulkan/DeviceBuffer.h"
 
 namespace gpurunner::vulkan {

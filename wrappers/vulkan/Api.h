@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_VULKAN_API_H
 #define GPURUNNER_VULKAN_API_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 #include <algorithm>
 #include <utility>

@@ -2,7 +2,7 @@
 // back at once.
 
 #include "vulkan/Batch.h"
-#include "gpurunner/VulkanAbi.h"
+#include "contracts/VulkanAbi.h"
 
 #include <cstring>
 

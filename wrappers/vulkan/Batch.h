@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_VULKAN_BATCH_H
 #define GPURUNNER_VULKAN_BATCH_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 #include "vulkan/DeviceBuffer.h"
 
 namespace gpurunner::vulkan {

@@ -1,7 +1,7 @@
 // Turns the properties and features of a device into a Target.
 
 #include "vulkan/Description.h"
-#include "gpurunner/VulkanAbi.h"
+#include "contracts/VulkanAbi.h"
 
 #include <algorithm>
 #include <charconv>

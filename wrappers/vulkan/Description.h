@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_VULKAN_DESCRIPTION_H
 #define GPURUNNER_VULKAN_DESCRIPTION_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 #include "vulkan/Adapter.h"
 
 namespace gpurunner::vulkan {

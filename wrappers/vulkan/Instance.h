@@ -20,6 +20,9 @@ public:
   /// The instance must outlive the context.
   Result<std::shared_ptr<Context>> retainContext(int ordinal);
 
+  /// Runs share the contexts, and so Driver::getLock().
+  std::mutex deviceLock;
+
 private:
   Status initialize();
   Status findAdapters(uint32_t version);

@@ -1,7 +1,7 @@
 // Opens an adapter.
 
 #include "vulkan/LogicalDevice.h"
-#include "gpurunner/VulkanAbi.h"
+#include "contracts/VulkanAbi.h"
 
 using namespace gpurunner;
 using namespace gpurunner::vulkan;

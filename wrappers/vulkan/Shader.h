@@ -3,8 +3,8 @@
 #ifndef GPURUNNER_VULKAN_SHADER_H
 #define GPURUNNER_VULKAN_SHADER_H
 
-#include "gpurunner/Device.h"
-#include "gpurunner/VulkanAbi.h"
+#include "contracts/Device.h"
+#include "contracts/VulkanAbi.h"
 #include "vulkan/LogicalDevice.h"
 #include "vulkan/ShaderInterface.h"
 

@@ -1,7 +1,7 @@
 // Reads the entry points and the descriptors of a module, in one pass over it.
 
 #include "vulkan/ShaderInterface.h"
-#include "gpurunner/VulkanAbi.h"
+#include "contracts/VulkanAbi.h"
 
 #include <algorithm>
 #include <charconv>

@@ -3,8 +3,8 @@
 #ifndef GPURUNNER_VULKAN_SHADERINTERFACE_H
 #define GPURUNNER_VULKAN_SHADERINTERFACE_H
 
-#include "gpurunner/Status.h"
-#include "gpurunner/Target.h"
+#include "contracts/Status.h"
+#include "contracts/Target.h"
 
 #include <map>
 #include <set>

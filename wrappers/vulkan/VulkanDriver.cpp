@@ -25,14 +25,28 @@ public:
     return createDevice(std::move(context), cache);
   }
 
+  std::mutex &getLock() override { return instance->deviceLock; }
+
 private:
   std::shared_ptr<Instance> instance;
   BlobCache *cache;
 };
 } // namespace
 
-Result<std::unique_ptr<Driver>>
-vulkan::startDriver(const DriverOptions &options) {
+static Result<std::unique_ptr<Driver>> start(const DriverOptions &options) {
   GPURUNNER_LET(instance, Instance::retain());
   return std::make_unique<VulkanDriver>(std::move(instance), options.cache);
+}
+
+/// SPIR-V that uses more of the device's features is better.
+static int rank(const Variant &variant, const Target &device) {
+  return variant.arch <= device.arch &&
+                 std::ranges::includes(device.listCapabilities(), variant.needs)
+             ? 1 + int(variant.needs.size())
+             : 0;
+}
+
+DriverEntry vulkan::getDriverEntry() {
+  return {DeviceKind::Vulkan, "vulkan", /*isAutomatic=*/false,
+          [](DeviceUse) {},   start,    rank};
 }

@@ -1,13 +1,13 @@
-// The devices of all the Vulkan drivers that are installed.
+// Vulkan's row of the table of drivers, for all its drivers that are installed.
 
 #ifndef GPURUNNER_VULKAN_VULKANDRIVER_H
 #define GPURUNNER_VULKAN_VULKANDRIVER_H
 
-#include "gpurunner/Device.h"
+#include "contracts/Device.h"
 
 namespace gpurunner::vulkan {
 
-Result<std::unique_ptr<Driver>> startDriver(const DriverOptions &options);
+DriverEntry getDriverEntry();
 
 } // namespace gpurunner::vulkan
 

@@ -4,6 +4,7 @@
 #include "Backends/Libraries.h"
 #include "Cache/Cache.h"
 #include "Support/Files.h"
+#include "loader/Toolkits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
@@ -19,13 +20,7 @@ using namespace gpurunner;
 static constexpr std::array libraries = {"ocml", "ockl"};
 
 DeviceLibs::DeviceLibs(const std::string &rocmPath) {
-  std::vector<std::string> roots = {rocmPath};
-  if (rocmPath.empty()) {
-    roots = readVariables(
-        {"HIP_DEVICE_LIB_PATH", "ROCM_PATH", "ROCM_ROOT", "CONDA_PREFIX"});
-    roots.insert(roots.end(), {"/opt/rocm", "/usr"});
-  }
-  for (const std::string &root : roots)
+  for (const std::string &root : listRocmRoots(rocmPath))
     for (const char *place : {"/amdgcn/bitcode", "/lib/amdgcn/bitcode",
                               "/lib/x86_64-linux-gnu/amdgcn/bitcode", ""})
       folders.push_back(root + place);

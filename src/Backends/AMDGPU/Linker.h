@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_BACKENDS_AMDGPU_LINKER_H
 #define GPURUNNER_BACKENDS_AMDGPU_LINKER_H
 
-#include "gpurunner/Status.h"
+#include "contracts/Status.h"
 
 namespace gpurunner {
 

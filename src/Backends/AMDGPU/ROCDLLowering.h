@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_BACKENDS_AMDGPU_ROCDLLOWERING_H
 #define GPURUNNER_BACKENDS_AMDGPU_ROCDLLOWERING_H
 
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 namespace mlir {
 class Attribute;

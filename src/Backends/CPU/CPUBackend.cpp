@@ -7,9 +7,11 @@
 #include "Backends/KernelModule.h"
 #include "Backends/LLVMBackend.h"
 #include "Backends/Libraries.h"
+#include "Codegen/RuntimeCalls.h"
 #include "Lowering/Primitives.h"
 #include "Sanitizer/Passes.h"
-#include "gpurunner/SanitizerAbi.h"
+#include "contracts/SanitizerAbi.h"
+#include "loader/Symbols.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/IR/Module.h"
@@ -61,8 +63,8 @@ private:
 static bool isProvided(StringRef name) {
   StringRef stem =
       name.ends_with("f") && name != "erf" ? name.drop_back() : name;
-  return name.starts_with("__cpu_") || name.starts_with("gpurunnerCpu") ||
-         name.starts_with(sanitizer::hookPrefix) || name == primitive::abort ||
+  return name.starts_with("__cpu_") || (getCallFlags(name) & ForKernels) ||
+         name == primitive::abort ||
          is_contained({"malloc", "free", "acosh", "asinh", "atanh", "cbrt",
                        "erf", "erfc", "expm1", "log1p"},
                       stem);
@@ -71,7 +73,7 @@ static bool isProvided(StringRef name) {
 /// Whether `kernel` calls a function that has to ask for its Thread.
 static bool needsThreads(Function &kernel) {
   return any_of(findReachable(kernel), [](Constant *reached) {
-    return reached->hasName() && reached->getName() == "gpurunnerCpuThread";
+    return isRuntimeFunction(reached, RuntimeCall::CpuThread);
   });
 }
 
@@ -110,7 +112,7 @@ static bool hasPartialOrder(Function &kernel, int64_t subgroupSize) {
   return any_of(findReachable(kernel), [&](Constant *reached) {
     auto *function = dyn_cast<Function>(reached);
     return function &&
-           (function->getName() == "gpurunnerSanitizeFence" ||
+           (isRuntimeFunction(function, RuntimeCall::SanitizeFence) ||
             any_of(findCalls(*function, primitive::syncLanes), leavesOutLanes));
   });
 }
@@ -123,8 +125,7 @@ static void instrument(llvm::Module &module, TargetMachine &machine,
   for (Function *kernel : kernels) {
     IRBuilder<> builder(&kernel->front().front());
     if (hasPartialOrder(*kernel, subgroupSize))
-      builder.CreateCall(module.getOrInsertFunction(
-          "gpurunnerSanitizeExpectPartialOrder", builder.getVoidTy()));
+      createRuntimeCall(builder, RuntimeCall::SanitizeExpectPartialOrder);
   }
   for (Function &function : module) {
     for (CallInst *sync : findCalls(function, primitive::syncLanes)) {

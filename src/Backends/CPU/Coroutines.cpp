@@ -3,6 +3,7 @@
 
 #include "Backends/CPU/ThreadCode.h"
 #include "Codegen/Codegen.h"
+#include "Codegen/RuntimeCalls.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -190,9 +191,7 @@ void cpu::readIdsFromThread(Function &function, Value *thread) {
       continue;
     IRBuilder<> builder(&instruction);
     Value *object =
-        thread ? thread
-               : builder.CreateCall(function.getParent()->getOrInsertFunction(
-                     "gpurunnerCpuThread", builder.getPtrTy()));
+        thread ? thread : createRuntimeCall(builder, RuntimeCall::CpuThread);
     if (!id || getId(id) >= BlockIdX)
       object = builder.CreateLoad(
           builder.getPtrTy(),

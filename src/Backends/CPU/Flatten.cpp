@@ -6,6 +6,7 @@
 #include "Backends/KernelModule.h"
 #include "Backends/LoopAnalyses.h"
 #include "Backends/SPIRV/ControlFlow.h"
+#include "Codegen/RuntimeCalls.h"
 #include "Lowering/Primitives.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -162,8 +163,8 @@ static Status finishCallee(Function &callee, const DeviceImage &image) {
             global && global->getAddressSpace() == workgroupAddressSpace)
           return refuse(instruction, "declare workgroup memory");
   for (CallInst *abort : findCalls(callee, primitive::abort))
-    abort->setCalledFunction(callee.getParent()->getOrInsertFunction(
-        "gpurunnerCpuAbort", abort->getFunctionType()));
+    abort->setCalledFunction(
+        declareRuntimeCall(*callee.getParent(), RuntimeCall::CpuAbort));
   readIdsFromThread(callee, /*thread=*/nullptr);
   return {};
 }

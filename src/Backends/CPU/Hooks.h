@@ -4,7 +4,7 @@
 #ifndef GPURUNNER_BACKENDS_CPU_HOOKS_H
 #define GPURUNNER_BACKENDS_CPU_HOOKS_H
 
-#include "gpurunner/CpuAbi.h"
+#include "contracts/CpuAbi.h"
 
 #include "llvm/ADT/StringRef.h"
 

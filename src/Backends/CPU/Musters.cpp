@@ -6,7 +6,7 @@
 #include "Backends/CPU/Hooks.h"
 #include "Lowering/LaneEmitter.h"
 #include "Sanitizer/FindingEmitter.h"
-#include "gpurunner/CpuAbi.h"
+#include "contracts/CpuAbi.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -74,7 +74,7 @@ LogicalResult cpu::addMusters(ModuleOp module, const Target &target,
                          << " lanes",
                      {});
     }
-    emit.call("gpurunnerSanitizeArrive", {},
+    emit.call(RuntimeCall::SanitizeArrive,
               {emit.string(op->getName().getStringRef()), hashTrips(emit, op)});
     if (isa<gpu::AllReduceOp>(op))
       gpu::BarrierOp::create(emit);

@@ -249,13 +249,12 @@ LogicalResult cpu::trackAsyncCopies(ModuleOp module) {
       Value to = LLVM::AddrSpaceCastOp::create(
           emit, emit.getType<LLVM::LLVMPointerType>(), copy.getDst());
       emit.call(
-          "gpurunnerSanitizeStartCopy", {},
+          RuntimeCall::SanitizeStartCopy,
           {to, emit.i64(copy.getSize()), emit.i32(getSiteId(op->getLoc()))});
     } else if (auto wait = dyn_cast<NVVM::CpAsyncWaitGroupOp>(op)) {
-      emit.call("gpurunnerSanitizeAwaitCopies", {},
-                Value(emit.i32(wait.getN())));
+      emit.call(RuntimeCall::SanitizeAwaitCopies, Value(emit.i32(wait.getN())));
     } else {
-      emit.call("gpurunnerSanitizeCommitCopies", {}, {});
+      emit.call(RuntimeCall::SanitizeCommitCopies);
     }
   }
   return success();

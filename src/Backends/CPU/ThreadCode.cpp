@@ -1,6 +1,7 @@
 // Finds and builds the calls of hooks, and reads the structs of CpuAbi.h.
 
 #include "Backends/CPU/ThreadCode.h"
+#include "Codegen/RuntimeCalls.h"
 #include "Lowering/Primitives.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -59,8 +60,8 @@ CallInst *cpu::createBase(IRBuilderBase &builder, StringRef name) {
 
 Value *cpu::createAllocation(IRBuilderBase &builder, Value *bytes,
                              Value *alignment) {
-  return createCall(builder, "gpurunnerCpuAllocate", builder.getPtrTy(),
-                    {bytes, alignment});
+  return createRuntimeCall(builder, RuntimeCall::CpuAllocate,
+                           {bytes, alignment});
 }
 
 Value *cpu::createField(IRBuilderBase &builder, Value *object, size_t offset) {

@@ -5,8 +5,8 @@
 #define GPURUNNER_BACKENDS_CPU_THREADCODE_H
 
 #include "Backends/CPU/Hooks.h"
-#include "gpurunner/CompiledProgram.h"
-#include "gpurunner/Status.h"
+#include "contracts/CompiledProgram.h"
+#include "contracts/Status.h"
 
 #include "llvm/IR/IRBuilder.h"
 

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_BACKENDS_NVPTX_DYNAMICSTACK_H
 #define GPURUNNER_BACKENDS_NVPTX_DYNAMICSTACK_H
 
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 namespace llvm {
 class Function;

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_BACKENDS_NVPTX_NVVMLOWERING_H
 #define GPURUNNER_BACKENDS_NVPTX_NVVMLOWERING_H
 
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 #include "llvm/Support/LogicalResult.h"
 

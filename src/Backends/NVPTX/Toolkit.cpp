@@ -6,6 +6,7 @@
 #include "Support/Tools.h"
 #include "Target/Targets.h"
 #include "cuda/PtxLog.h"
+#include "loader/Toolkits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -15,19 +16,7 @@
 using namespace gpurunner;
 using namespace llvm;
 
-Toolkit::Toolkit(const std::string &path) {
-  if (!path.empty()) {
-    roots = {path};
-    return;
-  }
-  roots =
-      readVariables({"CUDA_ROOT", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"});
-  SmallString<128> ptxas;
-  if (ErrorOr<std::string> found = sys::findProgramByName("ptxas");
-      found && !sys::fs::real_path(*found, ptxas))
-    roots.emplace_back(sys::path::parent_path(sys::path::parent_path(ptxas)));
-  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"});
-}
+Toolkit::Toolkit(const std::string &path) : roots(listCudaRoots(path)) {}
 
 Result<std::string>
 Toolkit::find(const std::string &what,

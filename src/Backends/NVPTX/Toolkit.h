@@ -3,8 +3,8 @@
 #ifndef GPURUNNER_BACKENDS_NVPTX_TOOLKIT_H
 #define GPURUNNER_BACKENDS_NVPTX_TOOLKIT_H
 
-#include "gpurunner/CompiledProgram.h"
-#include "gpurunner/Status.h"
+#include "contracts/CompiledProgram.h"
+#include "contracts/Status.h"
 
 namespace gpurunner {
 

@@ -5,9 +5,9 @@
 #define GPURUNNER_BACKENDS_SPIRV_KERNEL_H
 
 #include "Backends/SPIRV/Hooks.h"
-#include "gpurunner/CompiledProgram.h"
-#include "gpurunner/Status.h"
-#include "gpurunner/VulkanAbi.h"
+#include "contracts/CompiledProgram.h"
+#include "contracts/Status.h"
+#include "contracts/VulkanAbi.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_BACKENDS_SPIRV_SPIRVLOWERING_H
 #define GPURUNNER_BACKENDS_SPIRV_SPIRVLOWERING_H
 
-#include "gpurunner/CompiledProgram.h"
+#include "contracts/CompiledProgram.h"
 
 #include "llvm/Support/LogicalResult.h"
 

@@ -6,7 +6,7 @@
 
 #define AS(type, value) __builtin_bit_cast(type, value)
 
-// These three are from gpurunner/VulkanAbi.h.
+// These three are from contracts/VulkanAbi.h.
 typedef struct {
   uint32_t head;
   uint32_t firstDropped;

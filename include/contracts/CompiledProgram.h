@@ -1,0 +1,136 @@
+// The one artefact of compilation: plain data that the cache stores and the
+// JIT loads.
+
+#ifndef GPURUNNER_CONTRACTS_COMPILEDPROGRAM_H
+#define GPURUNNER_CONTRACTS_COMPILEDPROGRAM_H
+
+#include "contracts/Diagnostic.h"
+#include "contracts/Target.h"
+#include "contracts/ValueType.h"
+
+namespace gpurunner {
+
+struct KernelInfo {
+  /// The name in the source, and the name in the image.
+  std::string name;
+  std::string symbol;
+  int64_t staticWorkgroupBytes = 0;
+  /// The only block size that the code is right for, or zeros.
+  Dim3 requiredBlock{};
+  /// Whether this is the fast version of the kernel `name`, which is right only
+  /// for the launches that pass the guard of core/FastGuard.h.
+  bool isGuarded = false;
+  /// Which of the peak rates of a Chip bounds it.
+  std::string arithmetic = "f32";
+};
+
+/// A `gpu.printf`, a `cf.assert` or a check of `--sanitize` in a kernel. The
+/// kernel posts the number of the message and its arguments, and the host does
+/// the formatting.
+struct DeviceMessage {
+  enum class Kind : uint8_t { Print, Assertion, Finding };
+
+  Kind kind = Kind::Print;
+  std::string text;
+  SiteId site = 0;
+  /// Where the buffer of a finding was allocated, if the compiler could tell.
+  SiteId allocation = 0;
+};
+
+enum class ImageFormat : uint8_t {
+  Ptx,
+  Cubin,
+  Fatbin,
+  Hsaco,
+  Object,
+  Spirv,
+  /// LLVM's, which no device loads.
+  Bitcode,
+  /// Clang has linked the code into the program. The bytes are the name of the
+  /// image's channel for messages.
+  Linked,
+};
+
+/// One GPU module, compiled.
+struct DeviceImage {
+  std::string name;
+  ImageFormat format = ImageFormat::Ptx;
+  std::string bytes;
+  /// For the driver, if it has compiling left to do.
+  uint32_t optLevel = 0;
+  /// Those of the target that it was compiled for.
+  Limits limits;
+  std::vector<KernelInfo> kernels;
+  std::vector<DeviceMessage> messages;
+  /// An image numbers its own sites, so that moving a kernel within its file
+  /// changes this table and nothing else. Entry 1 is the module itself.
+  std::vector<Site> sites;
+  /// Whether it names the lines of the source, for debuggers and profilers.
+  bool hasLines = false;
+
+  Site site(SiteId id) const { return id < sites.size() ? sites[id] : Site(); }
+};
+
+/// What a program needs of a device, which is known before any device is up.
+enum class DeviceUse : uint8_t { None, OneStream, SeveralStreams };
+
+/// A symbol that the host code uses and does not define.
+struct Import {
+  std::string name;
+  SiteId firstUse = 0;
+};
+
+struct Signature {
+  /// For the user, and in the host's code.
+  std::string name, symbol;
+  SiteId site = 0;
+  std::vector<ValueType> arguments, results;
+};
+
+struct HostCode {
+  /// A relocatable object. It defines the three symbols below, and its line
+  /// table holds site numbers in place of lines.
+  std::string object;
+  std::vector<Import> imports;
+  /// The entry point, or the kernel that it launches.
+  Signature signature;
+  /// For a package, whose object is bitcode: the functions that C can call.
+  std::vector<Signature> exports;
+
+  /// Has the type `void(uint64_t *words)`. It takes the arguments from there, a
+  /// word for each number and each field of a memref, and leaves the results
+  /// so.
+  static constexpr const char *entrySymbol = "__gpurunner_entry";
+  /// These have the type `void()`, and run the program's global constructors
+  /// and destructors.
+  static constexpr const char *startSymbol = "__gpurunner_start";
+  static constexpr const char *finishSymbol = "__gpurunner_finish";
+};
+
+/// A packaged program's kernels, for one target.
+struct Variant {
+  DeviceKind kind{};
+  std::string arch;
+  /// Those of Target::listCapabilities() that `arch` does not imply.
+  std::vector<std::string> needs;
+  Limits limits;
+  std::vector<DeviceImage> images;
+};
+
+struct CompiledProgram {
+  HostCode host;
+  std::vector<DeviceImage> images;
+  /// What the file asks for, or else the target. The last module has the say.
+  std::string arch;
+  DeviceKind kind{};
+  /// For the images that the program loads by itself.
+  Limits limits;
+  std::vector<Site> sites;
+  std::vector<Diagnostic> warnings;
+
+  Site site(SiteId id) const { return id < sites.size() ? sites[id] : Site(); }
+};
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_CONTRACTS_COMPILEDPROGRAM_H

@@ -1,0 +1,281 @@
+// The seam between the runtime and a kind of device. Everything that a program
+// means (tokens, mirrors, strides, errors) lives above it, in wrappers/core.
+
+#ifndef GPURUNNER_CONTRACTS_DEVICE_H
+#define GPURUNNER_CONTRACTS_DEVICE_H
+
+#include "contracts/Abi.h"
+#include "contracts/CompiledProgram.h"
+#include "contracts/Status.h"
+
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string_view>
+
+namespace gpurunner {
+
+class Console;
+struct Variant;
+
+/// Memory that a device can reach, until this is destroyed.
+class Memory {
+public:
+  explicit Memory(char *address) : address(address) {}
+  virtual ~Memory() = default;
+
+  /// As kernels see it.
+  char *const address;
+};
+
+enum class MemoryKind : uint8_t { DeviceOnly, HostShared };
+
+/// What a kernel takes of a core, as far as its driver tells.
+struct KernelResources {
+  std::optional<int64_t> registers;
+  /// For each thread: what the compiler spilled, and its private memory.
+  std::optional<int64_t> localBytes;
+  /// The share of a core's threads that its blocks can fill.
+  std::optional<double> occupancy;
+};
+
+class Kernel {
+public:
+  virtual ~Kernel() = default;
+  /// Whether its registers leave room for a block of this size.
+  virtual bool fits(const LaunchShape &) const { return true; }
+  virtual Result<KernelResources> describe(const LaunchShape &) {
+    return KernelResources();
+  }
+};
+
+class Module {
+public:
+  virtual ~Module() = default;
+
+  /// Loads the kernel in full, so that launching it waits for nothing.
+  virtual Result<std::unique_ptr<Kernel>> load(const KernelInfo &kernel) = 0;
+};
+
+/// `count` rows of `bytes` bytes, each a pitch after the one before.
+struct Rows {
+  int64_t bytes = 0;
+  int64_t count = 1;
+  int64_t toPitch = 0;
+  int64_t fromPitch = 0;
+};
+
+struct Launch {
+  LaunchShape shape;
+  std::span<std::byte> arguments;
+  /// Upstream's form of the arguments, a pointer to each, used if not null.
+  void **argumentPointers = nullptr;
+  /// Empty, or as gpurunnerLaunchWide() says.
+  std::span<const int64_t> argumentOffsets;
+  const Site *site = nullptr;
+  const KernelInfo *info = nullptr;
+  /// Whether the program has host threads that a wait does not stop.
+  bool hostIsConcurrent = false;
+  /// The memrefs among the arguments, whose headers lie within `arguments`.
+  std::span<const Buffer> buffers;
+  /// Set by the run's Monitor, if that follows the kernel's accesses.
+  std::shared_ptr<const void> monitorData;
+};
+
+/// The moment at which a queue had done its work so far, by the device's clock.
+class Timestamp {
+public:
+  virtual ~Timestamp() = default;
+  /// Both are of one device, and their queues have been drained since.
+  virtual Result<double> secondsSince(const Timestamp &earlier) const = 0;
+};
+
+/// Runs work in order. Calls come one at a time, but for drain(), which may
+/// come from any thread.
+class Queue {
+public:
+  virtual ~Queue() = default;
+
+  /// Pitches are at least `rows.bytes`.
+  virtual Status copy(char *to, const char *from, const Rows &rows) = 0;
+  /// Repeats `pattern`, which is 1, 2 or 4 bytes long.
+  virtual Status fill(char *to, std::span<const std::byte> pattern,
+                      const Rows &rows) = 0;
+  virtual Status launch(Kernel &kernel, const Launch &launch) = 0;
+  /// Holds back later work until the work now on `other` is done. The two are
+  /// queues of one Driver.
+  virtual Status follow(Queue &other) = 0;
+  /// Blocks until the work is done, and hands its messages to the console.
+  virtual Status drain() = 0;
+
+  virtual Result<std::unique_ptr<Timestamp>> stamp() = 0;
+  /// Calls `issue`, and holds back the few ops that it issues until it has
+  /// returned, so that the device does not wait for the host between them.
+  virtual Status batch(const std::function<Status()> &issue) { return issue(); }
+  /// Runs `task` in its turn. Only a device that shares the host's memory can.
+  virtual Status call(const std::function<Status()> & /*task*/) {
+    return Failure(ExitStatus::Unavailable, "this device cannot run host code");
+  }
+  /// Says whose work follows, for a queue serves one token after another.
+  virtual void lendTo(Token) {}
+  /// The driver's own queue, if this one only stands in front of it.
+  virtual Queue &unwrap() { return *this; }
+};
+
+enum class QueueKind : uint8_t {
+  /// The host does nothing that its work could wait for, so it may block.
+  Blocking,
+  Concurrent,
+};
+
+/// The arguments of CUDA's cuTensorMapEncodeTiled.
+struct TensorMapSpec {
+  uint32_t dataType;
+  uint32_t rank;
+  void *address;
+  const uint64_t *sizes;
+  const uint64_t *strideBytes;
+  const uint32_t *box;
+  const uint32_t *elementStrides;
+  uint32_t interleave, swizzle, l2Promotion, outOfBoundsFill;
+
+  static constexpr size_t encodedBytes = 128;
+};
+
+/// An open device. It outlives everything that it makes.
+class Device {
+public:
+  virtual ~Device() = default;
+
+  virtual Result<std::unique_ptr<Memory>> allocate(size_t bytes,
+                                                   MemoryKind kind) = 0;
+  /// If not, registered memory is mirrored like any other.
+  virtual bool canMap() const { return true; }
+  /// Lets kernels use the host's memory in place.
+  virtual Result<std::unique_ptr<Memory>> map(char *host, size_t bytes) = 0;
+  /// Whether kernels can use `address` as it is, though this run did not
+  /// allocate or map it.
+  virtual bool canReach(const void *address) = 0;
+  /// Whether that holds for all of the host's memory.
+  virtual bool sharesHostMemory() const { return false; }
+  /// Copies at once, whatever the queues are doing.
+  virtual Status copyNow(char *to, const char *from, size_t bytes) = 0;
+
+  virtual Result<std::unique_ptr<Queue>> createQueue(QueueKind kind) = 0;
+  /// A queue on a stream of the caller's, such as a CUstream.
+  virtual Result<std::unique_ptr<Queue>> wrapStream(void * /*stream*/) {
+    return Failure(ExitStatus::Unavailable,
+                   "this device cannot use a stream of the caller's");
+  }
+  /// Skips what work it can, now and from now on. Queues must still be drained.
+  virtual void cancel() {}
+  /// `image` and `console` outlive the module.
+  virtual Result<std::unique_ptr<Module>> load(const DeviceImage &image,
+                                               Console &console) = 0;
+
+  /// Hands the console what has been posted, without waiting for anything.
+  virtual void flushMessages() = 0;
+
+  virtual Status encodeTensorMap(void * /*encoded*/, const TensorMapSpec &) {
+    return Failure(ExitStatus::Unavailable,
+                   "this device has no tensor memory accelerator");
+  }
+};
+
+/// Keeps what a driver compiled. The runtime is handed one from outside.
+class BlobCache {
+public:
+  using Key = std::initializer_list<std::string_view>;
+
+  virtual ~BlobCache() = default;
+  virtual std::optional<std::string> find(Key key) = 0;
+  virtual void store(Key key, std::string_view blob) = 0;
+};
+
+/// A relocatable object, linked into this process until this is destroyed.
+class LoadedObject {
+public:
+  virtual ~LoadedObject() = default;
+  virtual Result<void *> find(const std::string &symbol) = 0;
+  /// The site of the code at `address`, or 0 if that is not this object's.
+  virtual SiteId findSite(const char *address) = 0;
+};
+
+/// The bytes outlive the result. The runtime is handed a loader from outside.
+using ObjectLoader = std::function<Result<std::unique_ptr<LoadedObject>>(
+    std::string_view bytes)>;
+
+struct DriverOptions {
+  BlobCache *cache = nullptr;
+  ObjectLoader loadObject;
+  /// Where ROCm is, and whether the user named it. If not, the dynamic loader's
+  /// own search comes first.
+  std::vector<std::string> rocmRoots;
+  bool isRocmNamed = false;
+  /// No one asked for this driver, so a quick look for a device will do.
+  bool isGuess = false;
+};
+
+struct DeviceDescription {
+  std::string name;
+  uint64_t memoryBytes = 0;
+  /// As far as the driver knows it.
+  Target target;
+  /// Of the last level of cache, or 0 if that is not known.
+  uint64_t cacheBytes = 0;
+};
+
+/// The device that a thread had current. Destroying this makes it so again.
+class SavedDevice {
+public:
+  virtual ~SavedDevice() = default;
+};
+
+/// One API, loaded and started. It outlives its devices.
+class Driver {
+public:
+  virtual ~Driver() = default;
+
+  virtual int countDevices() const = 0;
+  virtual Result<DeviceDescription> describe(int ordinal) = 0;
+  virtual Result<std::unique_ptr<Device>> open(int ordinal) = 0;
+  /// For a caller that uses the API too. Null if that has no current device.
+  virtual Result<std::unique_ptr<SavedDevice>> saveCurrentDevice() {
+    return nullptr;
+  }
+  /// Hears of a kernel's fault in a process that goes on. If that has ruined
+  /// the API, it says so in a note, returns true, and from then on has
+  /// saveCurrentDevice() fail with `summary`.
+  virtual bool noteKernelFault(Failure & /*fault*/,
+                               const std::string & /*summary*/) {
+    return false;
+  }
+  /// Guards all use of the driver's devices but Queue::drain(). Drivers that
+  /// share state share a lock.
+  virtual std::mutex &getLock() { return lock; }
+
+private:
+  std::mutex lock;
+};
+
+/// A row of the table of drivers.
+struct DriverEntry {
+  DeviceKind kind;
+  /// As in `--device`.
+  const char *name;
+  /// Whether `--device auto` takes it for a program that names no target.
+  bool isAutomatic;
+  /// Sets the variables that the driver reads as it starts. It must be called
+  /// while no other thread reads the environment.
+  void (*tuneEnvironment)(DeviceUse use);
+  /// Fails with ExitStatus::Unavailable if, and only if, the machine has no
+  /// such device.
+  Result<std::unique_ptr<Driver>> (*start)(const DriverOptions &options);
+  /// How well `device` runs the kernels of a package: higher is better, and 0
+  /// is not at all.
+  int (*rank)(const Variant &variant, const Target &device);
+};
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_CONTRACTS_DEVICE_H

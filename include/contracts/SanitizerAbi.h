@@ -1,0 +1,42 @@
+// The enums that code compiled with `--sanitize` passes to the runtime.
+
+#ifndef GPURUNNER_CONTRACTS_SANITIZERABI_H
+#define GPURUNNER_CONTRACTS_SANITIZERABI_H
+
+#include "contracts/Abi.h"
+
+namespace gpurunner::sanitizer {
+
+enum class AccessKind : uint8_t {
+  Read,
+  Write,
+  AtomicRead,
+  AtomicWrite,
+  /// An atomic that reads and writes.
+  AtomicUpdate,
+  // The runtime makes these of the Write of an async copy:
+  /// Nothing follows it.
+  PendingWrite,
+  /// It took place in the wait for the copy.
+  AwaitedWrite,
+};
+
+/// From Workgroup on, memory starts out unwritten.
+enum class Storage : uint8_t {
+  /// Not known. It was seen only as an argument of a kernel.
+  Foreign,
+  /// From `memref.alloc`.
+  Heap,
+  Stack,
+  Global,
+  Workgroup,
+  DeviceOnly,
+  HostShared,
+};
+
+/// What code that is not instrumented does with a buffer.
+enum class Use : uint8_t { Read, Write, Unknown };
+
+} // namespace gpurunner::sanitizer
+
+#endif // GPURUNNER_CONTRACTS_SANITIZERABI_H

@@ -1,0 +1,85 @@
+// A program that is compiled, loaded and called in this process.
+
+#ifndef GPURUNNER_JIT_JITPROGRAM_H
+#define GPURUNNER_JIT_JITPROGRAM_H
+
+#include "Jit/DeviceStart.h"
+#include "Jit/HostSymbols.h"
+#include "Pipeline/Build.h"
+#include "loader/LoadedProgram.h"
+
+namespace gpurunner {
+
+struct JitOptions {
+  /// Whether it loads code that may leave anything behind in a process.
+  bool hasOwnLibraries() const;
+
+  DeviceChoice device;
+  CompileOptions compile;
+  std::vector<std::string> sharedLibraries;
+  bool syncLaunches = false;
+  /// As in LoadOptions. It also lets the environment be tuned for the driver.
+  bool ownsProcess = false;
+  /// Whether the process will go on to other programs.
+  bool isOneOfMany = false;
+  Output *output = &Output::getStandard();
+  DiagnosticSink diagnose = [](const Diagnostic &) {};
+  /// If set, gets the kernels that write to nothing but their memref arguments,
+  /// as "module::kernel".
+  std::set<std::string> *selfContainedKernels = nullptr;
+};
+
+/// Call compile(), link() and load() once, and then call() any number of times.
+class JitProgram {
+public:
+  /// The references outlive the program.
+  JitProgram(const Source &source, JitOptions options, Cache &cache,
+             StageLog &log)
+      : source(source), options(std::move(options)), cache(cache), log(log) {}
+  ~JitProgram();
+
+  /// The driver starts meanwhile.
+  Status compile();
+  const CompiledProgram &getCompiled() const { return code->program; }
+
+  Status link();
+  /// Whether that failed because one of the shared libraries cannot be loaded.
+  bool lacksLibrary() const { return isLibraryMissing; }
+
+  /// May put another device in front of the one that is opened.
+  using DeviceWrapper = std::function<std::unique_ptr<Device>(
+      std::unique_ptr<Device>, const DeviceDescription &)>;
+  Status load(const DeviceWrapper &wrap = nullptr);
+  /// Null if no device is used, or none was found.
+  const ChosenDevice *getDevice();
+  /// Null before load().
+  LoadedProgram *getLoaded() const { return code->loaded.get(); }
+
+  /// Calls the entry point, as HostCode::entrySymbol says.
+  Status call(uint64_t *words, CallOptions how = {}) {
+    return code->loaded->call(entry, words, how);
+  }
+
+private:
+  /// What a thread that could not be stopped may still be using.
+  struct Code {
+    CompiledProgram program;
+    HostSymbols symbols;
+    std::unique_ptr<LoadedObject> host;
+    std::unique_ptr<LoadedProgram> loaded;
+  };
+
+  const Source &source;
+  const JitOptions options;
+  Cache &cache;
+  StageLog &log;
+
+  std::optional<DeviceStart> start;
+  std::unique_ptr<Code> code = std::make_unique<Code>();
+  WordsFunction entry = nullptr;
+  bool isLibraryMissing = false;
+};
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_JIT_JITPROGRAM_H

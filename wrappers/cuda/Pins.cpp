@@ -1,0 +1,48 @@
+// Counts the users of each range that is pinned.
+
+#include "cuda/Pins.h"
+#include "core/Pages.h"
+
+using namespace gpurunner;
+using namespace gpurunner::cuda;
+
+namespace {
+struct Pin {
+  Range range;
+  size_t numUsers = 0;
+};
+
+struct Pins {
+  std::mutex mutex;
+  RangeMap<Pin> all;
+};
+} // namespace
+
+Result<std::shared_ptr<void>> cuda::pinHostMemory(const Context &context,
+                                                  Range range) {
+  // Never destroyed, since programs may be running as the process ends.
+  static auto *pins = new Pins;
+  std::scoped_lock lock(pins->mutex);
+  Pin *pin = pins->all.findOverlap(range);
+  if (!pin || range.begin < pin->range.begin || range.end > pin->range.end) {
+    auto tryPinning = [&](int flags) {
+      return context.call(&Api::memHostRegister, range.begin, range.size(),
+                          registerPortable | registerDeviceMap | flags);
+    };
+    Status status = tryPinning(0);
+    // A caller's constants lie in pages that CUDA takes only with a flag.
+    if (status.failed() && !pin && context.api.isCuda &&
+        isReadOnly(range.begin))
+      status = tryPinning(registerReadOnly);
+    GPURUNNER_TRY(status);
+    pin = &pins->all.add({range});
+  }
+  ++pin->numUsers;
+  return std::shared_ptr<void>(pin, [&context](Pin *pin) {
+    std::scoped_lock lock(pins->mutex);
+    // This fails only in a context that has failed, which later calls report.
+    if (--pin->numUsers == 0)
+      (void)context.call(&Api::memHostUnregister,
+                         pins->all.take(*pin).range.begin);
+  });
+}
