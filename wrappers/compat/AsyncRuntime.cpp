@@ -35,11 +35,17 @@ static void addReferences(Future *future, int64_t count) {
 
 static void dropReferences(Future *future, int64_t count) {
   if ((future->references -= count) == 0)
-    delete future;
+    getTasks().release(future);
+}
+
+static Future *create(int64_t references, int64_t pending) {
+  auto future = std::make_shared<Future>(references, pending);
+  getTasks().retain(future);
+  return future.get();
 }
 
 /// One reference is the creator's, and the other is dropped on completion.
-static Future *createToken() { return new Future(2, 1); }
+static Future *createToken() { return create(2, 1); }
 
 static Future *createValue(int64_t bytes) {
   Future *value = createToken();
@@ -47,7 +53,7 @@ static Future *createValue(int64_t bytes) {
   return value;
 }
 
-static Future *createGroup(int64_t size) { return new Future(1, size); }
+static Future *createGroup(int64_t size) { return create(1, size); }
 
 template <bool IsError>
 static void complete(Future *future) {

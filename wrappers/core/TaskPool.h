@@ -6,8 +6,10 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <thread>
+#include <unordered_map>
 #include <vector>
 
 namespace gpurunner {
@@ -30,6 +32,15 @@ public:
   void inspect(const std::function<void()> &look);
   void waitForTasks();
 
+  /// Keeps what tasks share until it is released, or else as long as the pool:
+  /// a program that fails releases nothing.
+  void retain(std::shared_ptr<void> object) {
+    inspect([&] { objects[object.get()] = std::move(object); });
+  }
+  void release(void *object) {
+    inspect([&] { objects.erase(object); });
+  }
+
   /// Ends every wait, and starts no more tasks.
   void cancel();
   /// Blocks until the tasks that had started before that have ended.
@@ -44,6 +55,7 @@ private:
   std::condition_variable changed;
   std::deque<std::function<void()>> tasks;
   std::vector<std::thread> threads;
+  std::unordered_map<void *, std::shared_ptr<void>> objects;
   size_t numRunning = 0;
   size_t numWaiting = 0;
   bool isCancelled = false;
