@@ -10,10 +10,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/EmbedText.cmake)
-include(cmake/Libraries.cmake)
 include(cmake/MlirGpuAddTests.cmake)
 include(cmake/Toolchain.cmake)
 include(cmake/StaticLLVM.cmake)
+include(cmake/Libraries.cmake)
 find_package(Threads REQUIRED)
 
 add_subdirectory(wrappers)

@@ -16,6 +16,19 @@ function(gpurunner_add_precompiled_header name)
   target_precompile_headers(${name} PRIVATE ${ARGN})
 endfunction()
 
+find_program(GPURUNNER_TABLEGEN mlir-tblgen REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
+
+# Makes Passes.h.inc of this folder's Passes.td. It has registerGpuRunnerFolderPasses().
+function(gpurunner_generate_passes library)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
+  add_custom_command(OUTPUT Passes.h.inc
+    COMMAND ${GPURUNNER_TABLEGEN} --gen-pass-decls --name GpuRunner${name} -I${PROJECT_SOURCE_DIR}/src
+      -I${LLVM_INCLUDE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/Passes.td -o Passes.h.inc --write-if-changed
+    DEPENDS Passes.td ${PROJECT_SOURCE_DIR}/src/IR/PassBase.td)
+  add_custom_target(${library}-passes DEPENDS Passes.h.inc)
+  add_dependencies(GpuRunnerGenerated ${library}-passes)
+endfunction()
+
 function(gpurunner_add_library)
   cmake_parse_arguments(PARSE_ARGV 0 arg "MLIR;LLVM" "" "SOURCES;USES")
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
@@ -25,8 +38,13 @@ function(gpurunner_add_library)
 
   if(arg_MLIR OR arg_LLVM)
     add_library(${library} STATIC ${arg_SOURCES})
-    target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
+    target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(${library} SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/src)
     target_link_libraries(${library} PUBLIC GpuRunnerRuntime StaticLLVM)
+    add_dependencies(${library} GpuRunnerGenerated)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/Passes.td)
+      gpurunner_generate_passes(${library})
+    endif()
     set(header LLVMHeaders)
     if(arg_MLIR)
       set(header MLIRHeaders)

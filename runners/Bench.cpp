@@ -1,11 +1,11 @@
 // `mlir-gpu-runner bench FILE`.
 
-#include "Bench/Bench.h"
-#include "Bench/Sweep.h"
-#include "Frontend/Arithmetic.h"
+#include "Tools/Bench/Bench.h"
+#include "Options/Expression.h"
 #include "Report.h"
 #include "Session.h"
 #include "Support/Redirection.h"
+#include "Tools/Bench/Sweep.h"
 
 using namespace gpurunner;
 

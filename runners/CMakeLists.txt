@@ -1,3 +1,9 @@
+add_library(GpuRunnerTools INTERFACE)
+target_link_libraries(GpuRunnerTools INTERFACE
+  gpurunner-Emit gpurunner-Tools-Run gpurunner-Tools-Harness gpurunner-Tools-Bench)
+
+add_subdirectory(opt)
+
 add_executable(mlir-gpu-runner
   Bench.cpp
   Cache.cpp
@@ -20,7 +26,7 @@ add_executable(mlir-gpu-runner
   main.cpp
 )
 find_package(CLI11 2.1 REQUIRED CONFIG)
-target_link_libraries(mlir-gpu-runner PRIVATE GpuRunnerCore CLI11::CLI11)
+target_link_libraries(mlir-gpu-runner PRIVATE GpuRunnerTools CLI11::CLI11)
 target_compile_definitions(mlir-gpu-runner PRIVATE GPURUNNER_VERSION="${PROJECT_VERSION}")
 # CLI11 is most of this code, runs once, and is slow to optimise.
 target_compile_options(mlir-gpu-runner PRIVATE -O1 -fno-inline)

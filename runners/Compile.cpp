@@ -81,6 +81,8 @@ Status CompileCommand::compile(const Source &source, StageLog &log) const {
   if (options.entry.empty() &&
       (options.launch.isWanted || wanted.form == EmitKind::Form::Executable))
     options.entry = "main";
+  if (wanted.format && isNVIDIAFormat(*wanted.format))
+    options.kernels.nvptx.format = *wanted.format;
   if (processor != "native")
     options.kernels.processor =
         processor.empty() && wanted.isProgram() ? "x86-64" : processor;
@@ -107,7 +109,7 @@ Status CompileCommand::compile(const Source &source, StageLog &log) const {
         (wanted.isProgram() && !target.empty() && isFromVariable);
     GPURUNNER_LET(choice,
                   DeviceChoice::parse(targetDecides ? "auto" : program.device,
-                                      target, options.kernels.rocmPath));
+                                      target, options.kernels.amdgpu.rocmPath));
     request.choices.push_back(std::move(choice));
   }
   return emit(std::move(request), log);

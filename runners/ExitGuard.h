@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_RUNNERS_EXITGUARD_H
 #define GPURUNNER_RUNNERS_EXITGUARD_H
 
-#include "Frontend/Source.h"
+#include "Support/Source.h"
 
 namespace gpurunner {
 

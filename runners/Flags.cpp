@@ -1,7 +1,8 @@
 // Declares the shared options, and turns them into those of the libraries.
 
 #include "Flags.h"
-#include "Frontend/Definitions.h"
+#include "Compiler/Pipelines.h"
+#include "Options/Definitions.h"
 #include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -88,6 +89,42 @@ static const std::map<std::string, ImageFormat> &getFormats() {
   return formats;
 }
 
+bool gpurunner::isNVIDIAFormat(ImageFormat format) {
+  return llvm::is_contained(llvm::make_second_range(getFormats()), format);
+}
+
+static void addPassDebugOptions(CLI::App &command, PassDebugOptions &debug) {
+  command.add_flag("--verify-each", debug.verifiesEach,
+                   "Verify the IR after each pass");
+  command.add_flag("--mlir-timing", debug.showsTiming,
+                   "As in mlir-opt, and so are --mlir-print-ir-*");
+  auto isPass = [](const std::string &name) {
+    return isPassOrPipeline(name) ? ""
+                                  : concat("there is no pass '", name, "'");
+  };
+  // An option of the group without a name is not listed.
+  addList(command, "--mlir-print-ir-before", debug.printBefore)
+      ->check(isPass)
+      ->group("");
+  addList(command, "--mlir-print-ir-after", debug.printAfter)
+      ->check(isPass)
+      ->group("");
+  for (auto [name, flag] : {std::pair{"before-all", &debug.printsBeforeAll},
+                            {"after-all", &debug.printsAfterAll},
+                            {"after-change", &debug.printsAfterChange},
+                            {"after-failure", &debug.printsAfterFailure},
+                            {"module-scope", &debug.printsModuleScope}})
+    command.add_flag(concat("--mlir-print-ir-", name), *flag)->group("");
+  command.add_option("--mlir-print-ir-tree-dir", debug.treeDirectory)
+      ->group("");
+  command
+      .add_option_function<std::string>(
+          "--mlir-timing-display",
+          [&](const std::string &mode) { debug.listsTiming = mode == "list"; })
+      ->check(CLI::IsMember({"list", "tree"}))
+      ->group("");
+}
+
 void ProgramFlags::addTo(CLI::App &command) {
   // As with LLVM's tools, the last of a repeated option counts.
   command.option_defaults()->take_last();
@@ -121,11 +158,11 @@ void ProgramFlags::addTo(CLI::App &command) {
       ->check(CLI::ExistingFile)
       ->option_text("FILE");
   command
-      .add_option("--cuda-path", compile.kernels.cudaPath,
+      .add_option("--cuda-path", compile.kernels.nvptx.cudaPath,
                   "The CUDA toolkit, for libdevice and ptxas")
       ->option_text("DIR");
   command
-      .add_option("--rocm-path", compile.kernels.rocmPath,
+      .add_option("--rocm-path", compile.kernels.amdgpu.rocmPath,
                   "ROCm, for HIP and its device libraries")
       ->option_text("DIR");
   command
@@ -162,6 +199,7 @@ void ProgramFlags::addTo(CLI::App &command) {
   command.add_flag("--timing", showTiming, "Show each stage's time on stderr");
   command.add_option("--dump-dir", dumpDirectory, "Write each stage's output")
       ->option_text("DIR");
+  addPassDebugOptions(command, compile.debug);
 }
 
 Result<Source> ProgramFlags::readSource(bool asWritten) const {
@@ -177,7 +215,7 @@ Result<Source> ProgramFlags::readSource(bool asWritten) const {
 }
 
 Result<DeviceChoice> ProgramFlags::getDeviceChoice() const {
-  return DeviceChoice::parse(device, target, compile.kernels.rocmPath);
+  return DeviceChoice::parse(device, target, compile.kernels.amdgpu.rocmPath);
 }
 
 Result<CompileOptions>
@@ -186,8 +224,8 @@ ProgramFlags::getCompileOptions(const Source &source) const {
     GPURUNNER_TRY(requireRereadable(path, "--link-bitcode"));
   CompileOptions options = compile;
   options.kernels.optLevel = options.optLevel;
-  options.kernels.format = getFormats().at(format);
-  options.kernels.alwaysUseCoroutines = cpuMode == "coroutines";
+  options.kernels.nvptx.format = getFormats().at(format);
+  options.kernels.cpu.alwaysUseCoroutines = cpuMode == "coroutines";
   options.kernels.floatMode = usesFastMath      ? FloatMode::Fast
                               : contractsFloats ? FloatMode::Contract
                                                 : FloatMode::Exact;

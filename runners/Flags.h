@@ -4,9 +4,9 @@
 #define GPURUNNER_RUNNERS_FLAGS_H
 
 #include "Cache/Cache.h"
-#include "Frontend/Source.h"
 #include "Jit/DeviceStart.h"
-#include "Pipeline/Options.h"
+#include "Options/Options.h"
+#include "Support/Source.h"
 
 #include <CLI/CLI.hpp>
 
@@ -43,6 +43,9 @@ struct ProgramFlags {
   bool contractsFloats = false;
   bool usesFastMath = false;
 };
+
+/// Whether `--format` can name it.
+bool isNVIDIAFormat(ImageFormat format);
 
 /// Checks of an option's value, which return what is wrong with it.
 std::string checkNonNegative(const std::string &text);

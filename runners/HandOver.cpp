@@ -2,8 +2,8 @@
 
 #include "HandOver.h"
 #include "Report.h"
-#include "Worker/Resident.h"
-#include "Worker/Worker.h"
+#include "Tools/Worker/Resident.h"
+#include "Tools/Worker/Worker.h"
 
 #include "llvm/ADT/STLExtras.h"
 

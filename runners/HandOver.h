@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_RUNNERS_HANDOVER_H
 #define GPURUNNER_RUNNERS_HANDOVER_H
 
-#include "Worker/Worker.h"
+#include "Tools/Worker/Worker.h"
 
 namespace gpurunner {
 

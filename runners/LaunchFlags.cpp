@@ -1,7 +1,7 @@
 // Each size may be an expression, whose divisions round up.
 
 #include "LaunchFlags.h"
-#include "Frontend/Arithmetic.h"
+#include "Options/Expression.h"
 
 #include "llvm/ADT/StringExtras.h"
 

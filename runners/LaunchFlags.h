@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_RUNNERS_LAUNCHFLAGS_H
 #define GPURUNNER_RUNNERS_LAUNCHFLAGS_H
 
-#include "Pipeline/Options.h"
+#include "Options/Options.h"
 #include "contracts/Status.h"
 
 #include <CLI/CLI.hpp>

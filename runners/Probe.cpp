@@ -1,10 +1,11 @@
 // The hidden subcommand that tells `test` what a device has.
 
 #include "Commands.h"
-#include "Harness/Condition.h"
 #include "Report.h"
 #include "RunFlags.h"
 #include "Target/TargetJson.h"
+#include "Target/Targets.h"
+#include "Tools/Harness/Condition.h"
 
 using namespace gpurunner;
 
@@ -22,12 +23,9 @@ static Status printFeatures(const RunFlags &flags, Invocation &invocation) {
   const auto &[kind, target, origin] = chosen->platform;
   Features features = target.features;
   features.insert(target.computeTypes.begin(), target.computeTypes.end());
-  features.insert({getName(kind), target.arch,
+  features.insert({getName(kind), target.arch, getBaseArch(target),
                    concat("subgroup-", target.subgroupSize),
                    "host-supports-jit"});
-  // An sm_90a is an sm_90 too.
-  if (target.kind == DeviceKind::Cuda)
-    features.emplace(llvm::StringRef(target.arch).rtrim("af"));
   std::puts(
       concat(getName(kind), chosen->ordinal ? concat(":", chosen->ordinal) : "")
           .c_str());

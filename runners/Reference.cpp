@@ -6,11 +6,11 @@
 #include "Reference.h"
 #include "Cache/Serialization.h"
 #include "Commands.h"
-#include "Jit/Recorder.h"
-#include "Pipeline/Schedule.h"
+#include "Compiler/Schedule.h"
 #include "Report.h"
 #include "Support/Spawn.h"
-#include "Worker/Worker.h"
+#include "Tools/Run/Recorder.h"
+#include "Tools/Worker/Worker.h"
 
 #include <csignal>
 #include <sys/prctl.h>
@@ -115,8 +115,8 @@ static Result<Observation> observe(Execution &execution, Recorder &recorder) {
 }
 
 [[noreturn]] static void serve(const Job &job) {
-  Result<DeviceChoice> choice =
-      DeviceChoice::parse(job.device, job.target, job.compile.kernels.rocmPath);
+  Result<DeviceChoice> choice = DeviceChoice::parse(
+      job.device, job.target, job.compile.kernels.amdgpu.rocmPath);
   if (choice.failed())
     answer(choice.failure());
   Recorder recorder;
@@ -170,12 +170,11 @@ static CompileOptions getPlainOptions(const CompileOptions &run) {
           .entryResult = run.entryResult,
           .optLevel = 0,
           .kernels = {.optLevel = 0,
-                      .format = run.kernels.format,
                       .bitcodeFiles = run.kernels.bitcodeFiles,
-                      .cudaPath = run.kernels.cudaPath,
-                      .rocmPath = run.kernels.rocmPath,
-                      .alwaysUseCoroutines = true,
-                      .sanitize = run.kernels.sanitize},
+                      .sanitize = run.kernels.sanitize,
+                      .nvptx = run.kernels.nvptx,
+                      .amdgpu = run.kernels.amdgpu,
+                      .cpu = {.alwaysUseCoroutines = true}},
           .launch = run.launch,
           .input = {.transformFile = run.input.transformFile,
                     .transformScript = run.input.transformScript,

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_RUNNERS_REPORT_H
 #define GPURUNNER_RUNNERS_REPORT_H
 
-#include "Frontend/Source.h"
+#include "Support/Source.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -1,9 +1,9 @@
 // `mlir-gpu-runner resident status|stop`, and the two processes behind it.
 
-#include "Worker/Resident.h"
+#include "Tools/Worker/Resident.h"
 #include "Commands.h"
 #include "Report.h"
-#include "Worker/Worker.h"
+#include "Tools/Worker/Worker.h"
 
 using namespace gpurunner;
 

@@ -3,8 +3,8 @@
 #include "HandOver.h"
 #include "Report.h"
 #include "Session.h"
-#include "Worker/Watch.h"
-#include "Worker/Worker.h"
+#include "Tools/Worker/Watch.h"
+#include "Tools/Worker/Worker.h"
 
 #include "llvm/Support/FileSystem.h"
 

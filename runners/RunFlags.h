@@ -4,9 +4,9 @@
 #define GPURUNNER_RUNNERS_RUNFLAGS_H
 
 #include "Flags.h"
-#include "Jit/Execution.h"
 #include "LaunchFlags.h"
-#include "Values/Delivery.h"
+#include "Tools/Run/Execution.h"
+#include "Tools/Values/Delivery.h"
 
 namespace gpurunner {
 

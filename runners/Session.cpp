@@ -5,8 +5,8 @@
 #include "Reference.h"
 #include "Report.h"
 #include "Support/Files.h"
+#include "Tools/Worker/Worker.h"
 #include "Watchdog.h"
-#include "Worker/Worker.h"
 
 using namespace gpurunner;
 

@@ -3,10 +3,10 @@
 #ifndef GPURUNNER_RUNNERS_SESSION_H
 #define GPURUNNER_RUNNERS_SESSION_H
 
-#include "Bench/Profile.h"
 #include "Commands.h"
-#include "Jit/Recorder.h"
 #include "RunFlags.h"
+#include "Tools/Bench/Profile.h"
+#include "Tools/Run/Recorder.h"
 
 #include <thread>
 

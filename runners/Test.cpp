@@ -1,12 +1,12 @@
 // `mlir-gpu-runner test PATH...`.
 
 #include "Commands.h"
-#include "Harness/Checks.h"
-#include "Harness/Discovery.h"
-#include "Harness/Suite.h"
 #include "Report.h"
 #include "RunFlags.h"
 #include "Support/Files.h"
+#include "Tools/Harness/Checks.h"
+#include "Tools/Harness/Discovery.h"
+#include "Tools/Harness/Suite.h"
 #include "cpu/Cores.h"
 
 using namespace gpurunner;

@@ -1,14 +1,14 @@
 // Finds the subcommand, and runs it.
 
-#include "Bench/Sweep.h"
 #include "Commands.h"
-#include "Frontend/Definitions.h"
 #include "HandOver.h"
-#include "Harness/Probe.h"
+#include "Options/Definitions.h"
 #include "Reference.h"
 #include "Report.h"
-#include "Worker/Resident.h"
-#include "Worker/Worker.h"
+#include "Tools/Bench/Sweep.h"
+#include "Tools/Harness/Probe.h"
+#include "Tools/Worker/Resident.h"
+#include "Tools/Worker/Worker.h"
 
 #include "llvm/Config/llvm-config.h"
 

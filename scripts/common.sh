@@ -84,5 +84,5 @@ prepare_lint() {
   install_missing "${build_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}"
   configure -DGPURUNNER_BUILD_TESTS=ON
   # A source includes what this target generates.
-  locked ninja -C "$build" SPIRVDeviceLibrary
+  locked ninja -C "$build" GpuRunnerGenerated
 }

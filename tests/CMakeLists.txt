@@ -23,7 +23,6 @@ set(timeout 300)
 
 add_subdirectory(fakes)
 add_subdirectory(fuzz)
-add_subdirectory(lowering)
 add_subdirectory(unit)
 
 # The tests of the command line and of each rewrite, which lit runs.
@@ -31,7 +30,7 @@ add_subdirectory(unit)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py.in @ONLY)
 file(GENERATE OUTPUT lit.site.cfg.py INPUT ${CMAKE_CURRENT_BINARY_DIR}/lit.site.cfg.py.in)
 file(GLOB_RECURSE lit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-  cli/*.mlir cli/*.test lowering/*.mlir upstream/*.ll upstream/*.mlir)
+  cli/*.mlir cli/*.test layers.test llvm/*.ll lowering/*.mlir upstream/*.ll upstream/*.mlir)
 list(FILTER lit_tests EXCLUDE REGEX "/Inputs/")
 foreach(test IN LISTS lit_tests)
   add_test(NAME ${test} COMMAND ${GPURUNNER_LIT} --verbose --skip-test-time-recording
@@ -43,7 +42,7 @@ endforeach()
 # The programs, on the chosen device.
 
 set(runner $<TARGET_FILE:mlir-gpu-runner>)
-set(device_options --device=${GPURUNNER_TEST_DEVICE})
+set(device_options --verify-each --device=${GPURUNNER_TEST_DEVICE})
 if(GPURUNNER_TEST_DEVICE MATCHES "^cuda")
   list(APPEND device_options --format=${GPURUNNER_TEST_FORMAT})
 endif()
@@ -51,7 +50,7 @@ endif()
 if(GPURUNNER_LIBDEVICE OR NOT GPURUNNER_TEST_DEVICE MATCHES "^cuda")
   list(APPEND device_options --feature=libdevice)
 endif()
-set(coroutines --device=cpu --cpu-mode=coroutines --feature=libdevice)
+set(coroutines --verify-each --device=cpu --cpu-mode=coroutines --feature=libdevice)
 
 foreach(folder programs ${PROJECT_SOURCE_DIR}/examples)
   cmake_path(GET folder FILENAME name)

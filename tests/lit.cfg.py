@@ -1,4 +1,4 @@
-"""Configures lit for the tests in cli/, lowering/ and upstream/.
+"""Configures lit for the tests in cli/, llvm/, lowering/ and upstream/.
 
 Each test starts in an empty folder of its own, with an empty cache in ./cache. It sees the
 stand-ins for libcuda and HIP 7 in place of any real driver, and they log to ./calls.

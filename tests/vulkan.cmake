@@ -17,7 +17,7 @@ function(add_vulkan_test name)
   set_tests_properties(vulkan/${name} PROPERTIES TIMEOUT ${timeout})
 endfunction()
 
-set(on_vulkan --no-cache --device=vulkan)
+set(on_vulkan --no-cache --verify-each --device=vulkan)
 list(JOIN on_vulkan " " config)
 
 add_vulkan_test(device $<TARGET_FILE:gpurunner-vulkan-tests>)

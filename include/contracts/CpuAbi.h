@@ -46,7 +46,7 @@ enum class Wait : uint8_t {
   /// Like Lanes, and it orders their memory.
   Sync,
   /// For all the lanes in its mask to come to this very place.
-  Muster,
+  Collective,
 };
 
 struct Thread {

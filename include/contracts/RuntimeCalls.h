@@ -45,7 +45,7 @@ enum CallFlags : uint16_t {
   ReadsElements = 1 << 7,
   WritesElements = 1 << 8,
   /// It reads its array of arguments at once, and their buffers later.
-  Launches = 1 << 9,
+  IsLaunch = 1 << 9,
   /// It calls the function that it is given only on the run's own threads.
   SpawnsTask = 1 << 10,
   DeviceOp = MayFail | UsesDevice,
@@ -97,7 +97,7 @@ constexpr bool isRuntimeCall(std::string_view name) {
   return std::ranges::count(detail::runtimeCalls, name, &RuntimeCallInfo::name);
 }
 
-constexpr const RuntimeCallInfo &describe(RuntimeCall call) {
+constexpr const RuntimeCallInfo &getCallInfo(RuntimeCall call) {
   return detail::runtimeCalls[size_t(call)];
 }
 

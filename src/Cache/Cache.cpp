@@ -1,6 +1,10 @@
 // An entry is a file: a header with the format's version, a checksum of the key
 // and the contents, and the contents. Its time of modification is that of its
 // last use.
+//
+// llvm::pruneCache would not serve: it prunes only files named "llvmcache-*",
+// by times of access, lists the whole folder to learn its size, and does not
+// say what it has removed.
 
 #include "Cache/Cache.h"
 #include "Support/Files.h"

@@ -4,7 +4,7 @@
 #ifndef GPURUNNER_CACHE_SERIALIZATION_H
 #define GPURUNNER_CACHE_SERIALIZATION_H
 
-#include "Pipeline/Options.h"
+#include "Options/Options.h"
 #include "core/Serialization.h"
 
 namespace gpurunner {
@@ -24,15 +24,20 @@ GPURUNNER_MEMBERS(Signature, name, symbol, site, arguments, results)
 GPURUNNER_MEMBERS(HostCode, object, imports, signature, exports)
 GPURUNNER_MEMBERS(CompiledProgram, host, images, arch, kind, limits, sites,
                   warnings)
-GPURUNNER_MEMBERS(KernelOptions, level, format, bitcodeFiles, cudaPath,
-                  rocmPath, coroutines, sanitize, lineInfoFile, floatMode,
-                  stopsAtBitcode, processor)
+GPURUNNER_MEMBERS(NVPTXOptions, format, cudaPath)
+GPURUNNER_MEMBERS(AMDGPUOptions, rocmPath)
+GPURUNNER_MEMBERS(CPUOptions, alwaysUseCoroutines)
+GPURUNNER_MEMBERS(KernelOptions, level, bitcodeFiles, sanitize, lineInfoFile,
+                  floatMode, use, processor, nvptx, amdgpu, cpu)
+GPURUNNER_MEMBERS(PassDebugOptions, verifiesEach, before, after, beforeAll,
+                  afterAll, afterChange, afterFailure, moduleScope, tree,
+                  timing, list)
 GPURUNNER_MEMBERS(LaunchShape, grid, block, cluster, dynamicBytes)
 GPURUNNER_MEMBERS(BareLaunch, isWanted, kernel, shape)
 GPURUNNER_MEMBERS(InputOptions, file, script, pipeline, unregistered, maps,
                   sparse)
 GPURUNNER_MEMBERS(CompileOptions, entry, isDefault, result, level, features,
-                  kernels, launch, input, isPackaged)
+                  kernels, launch, input, isPackaged, debug)
 
 } // namespace gpurunner
 

@@ -1,6 +1,7 @@
 // Target machines, optimisation and code generation.
 
 #include "Codegen/Codegen.h"
+#include "Transforms/Workarounds/LLVMPasses.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -20,14 +21,6 @@
 
 using namespace llvm;
 using namespace gpurunner;
-
-SiteId gpurunner::getSiteId(const Instruction &instruction) {
-  return instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0;
-}
-
-SiteId gpurunner::getSiteId(const Function &function) {
-  return function.getSubprogram() ? function.getSubprogram()->getLine() : 0;
-}
 
 static void initializeBackend(const Triple &triple) {
   if (triple.isNVPTX()) {
@@ -101,8 +94,7 @@ gpurunner::createHostMachine(unsigned optLevel, const std::string &processor,
                              const std::vector<std::string> &extraFeatures) {
   std::string description =
       processor.empty() ? describeHostProcessor() : processor + " +64bit";
-  // Their conversion to bf16 flushes subnormals, and LLVM takes it for exact.
-  description += ",-avx512bf16,-avxneconvert";
+  description += withoutInexactX86Features;
   for (StringRef feature : extraFeatures)
     description +=
         (feature.starts_with("+") || feature.starts_with("-") ? "," : ",+") +
@@ -112,8 +104,8 @@ gpurunner::createHostMachine(unsigned optLevel, const std::string &processor,
 }
 
 template <typename Unit>
-static void runPipeline(Unit &unit, TargetMachine *machine,
-                        StringRef pipeline) {
+static Error runPipeline(Unit &unit, TargetMachine *machine, StringRef pipeline,
+                         function_ref<void(PassBuilder &)> extend = nullptr) {
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager callGraphs;
@@ -125,18 +117,30 @@ static void runPipeline(Unit &unit, TargetMachine *machine,
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, callGraphs, modules);
   PassManager<Unit> passes;
-  cantFail(builder.parsePassPipeline(passes, pipeline));
+  if (extend)
+    extend(builder);
+  if (Error error = builder.parsePassPipeline(passes, pipeline))
+    return error;
   passes.run(unit,
              std::get<AnalysisManager<Unit> &>(std::tie(functions, modules)));
+  return Error::success();
+}
+
+Status gpurunner::tryPasses(Module &module, TargetMachine &machine,
+                            StringRef pipeline,
+                            function_ref<void(PassBuilder &)> extend) {
+  if (Error error = runPipeline(module, &machine, pipeline, extend))
+    return Failure(ExitStatus::Rejected, toString(std::move(error)));
+  return {};
 }
 
 void gpurunner::runPasses(Module &module, TargetMachine &machine,
                           StringRef pipeline) {
-  runPipeline(module, &machine, pipeline);
+  cantFail(runPipeline(module, &machine, pipeline));
 }
 
 void gpurunner::runPasses(Function &function, StringRef pipeline) {
-  runPipeline(function, nullptr, pipeline);
+  cantFail(runPipeline(function, nullptr, pipeline));
 }
 
 void gpurunner::optimize(Module &module, TargetMachine &machine,

@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_CODEGEN_CODEGEN_H
 #define GPURUNNER_CODEGEN_CODEGEN_H
 
+#include "IR/LLVMSites.h"
 #include "contracts/Status.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -12,9 +13,9 @@
 
 namespace llvm {
 class Function;
-class Instruction;
 class LLVMContext;
 class Module;
+class PassBuilder;
 class Target;
 class TargetMachine;
 class Triple;
@@ -26,23 +27,11 @@ class ModuleOp;
 
 namespace gpurunner {
 
-struct Import;
-
 /// Translates a module in the LLVM dialect. Its sites become the lines of the
 /// debug information. Null after an error has been emitted.
 std::unique_ptr<llvm::Module> translate(mlir::ModuleOp module,
                                         llvm::LLVMContext &context,
                                         const llvm::TargetMachine &machine);
-
-/// The file whose lines are sites.
-inline constexpr llvm::StringLiteral siteFile = "<site>";
-
-/// 0 if it has none.
-SiteId getSiteId(const llvm::Instruction &instruction);
-SiteId getSiteId(const llvm::Function &function);
-
-/// The functions and variables that `module` uses and does not define.
-std::vector<Import> listImports(const llvm::Module &module);
 
 /// `triple` is for x86, NVPTX or AMDGPU, whose backend is set up on first use.
 const llvm::Target &findLLVMTarget(const llvm::Triple &triple);
@@ -59,14 +48,12 @@ std::unique_ptr<llvm::TargetMachine>
 createHostMachine(unsigned optLevel, const std::string &processor,
                   const std::vector<std::string> &extraFeatures = {});
 
-/// Moves to the entry block the `alloca`s of a constant size that are provably
-/// dead when they run again. In a loop, LLVM would let them pile up.
-void hoistAllocas(llvm::Function &function);
-/// These two are for after optimisation, which would undo them.
-void packOddVectors(llvm::Module &module);
-void rewriteCastsForX86(llvm::Module &module);
-
-/// Runs a pipeline in the syntax of `opt -passes`.
+/// Runs a pipeline in the syntax of `opt -passes`. `extend` may add names to
+/// it.
+Status tryPasses(llvm::Module &module, llvm::TargetMachine &machine,
+                 llvm::StringRef pipeline,
+                 llvm::function_ref<void(llvm::PassBuilder &)> extend);
+/// The same for a pipeline of LLVM's own passes that is known to be right.
 void runPasses(llvm::Module &module, llvm::TargetMachine &machine,
                llvm::StringRef pipeline);
 void runPasses(llvm::Function &function, llvm::StringRef pipeline);

@@ -22,7 +22,7 @@ InstructionSites::InstructionSites(const llvm::Module &module) {
   clues.assign(intrinsics.rbegin(), intrinsics.rend());
   for (const Function &function : module)
     if (!function.isDeclaration())
-      clues.emplace_back("In function: " + function.getName().str(),
+      clues.emplace_back(" " + function.getName().str() + "\n",
                          getSiteId(function));
 }
 
@@ -31,8 +31,11 @@ Failure InstructionSites::explain(StringRef reason, StringRef machine,
   auto [summary, named] = reason.split('\n').first.split(", <site>:");
   SiteId site = 0;
   if (named.consumeInteger(10, site)) {
-    auto clue = find_if(
-        clues, [&](const auto &one) { return reason.contains(one.first); });
+    // A function's name ends a line.
+    std::string lines = reason.str() + "\n";
+    auto clue = find_if(clues, [&](const auto &one) {
+      return StringRef(lines).contains(one.first);
+    });
     site = clue == clues.end() ? 0 : clue->second;
   }
   summary.consume_front("Cannot select: intrinsic %");

@@ -1,7 +1,7 @@
 // From the LLVM dialect to LLVM IR, with sites for line numbers.
 
 #include "Codegen/Codegen.h"
-#include "Frontend/Sites.h"
+#include "IR/Sites.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/Export.h"

@@ -2,8 +2,9 @@
 
 #include "Emit/Emit.h"
 #include "Cache/Cache.h"
+#include "Compiler/Backends.h"
+#include "Compiler/Build.h"
 #include "Emit/Program.h"
-#include "Pipeline/Build.h"
 #include "Support/Files.h"
 #include "Support/Redirection.h"
 #include "Target/Targets.h"
@@ -12,13 +13,12 @@ using namespace gpurunner;
 using Form = EmitKind::Form;
 
 std::span<const EmitKind> gpurunner::getEmitKinds() {
-  using enum DeviceKind;
   static constexpr EmitKind kinds[] = {
-      {"ptx", Form::Stage, Stage::KernelCode, Cuda, ImageFormat::Ptx},
-      {"cubin", Form::Stage, Stage::KernelBinary, Cuda, ImageFormat::Cubin},
-      {"fatbin", Form::Stage, Stage::KernelBinary, Cuda, ImageFormat::Fatbin},
-      {"hsaco", Form::Stage, Stage::KernelBinary, Hip},
-      {"spirv", Form::Stage, Stage::KernelBinary, Vulkan},
+      {"ptx", Form::Stage, Stage::KernelCode, ImageFormat::Ptx},
+      {"cubin", Form::Stage, Stage::KernelBinary, ImageFormat::Cubin},
+      {"fatbin", Form::Stage, Stage::KernelBinary, ImageFormat::Fatbin},
+      {"hsaco", Form::Stage, Stage::KernelBinary, ImageFormat::Hsaco},
+      {"spirv", Form::Stage, Stage::KernelBinary, ImageFormat::Spirv},
       {"bitcode", Form::Bitcode, Stage::KernelBinary},
       {"mlir", Form::Stage, Stage::Lowered},
       {"llvm", Form::Stage, Stage::HostLLVM},
@@ -31,28 +31,34 @@ std::span<const EmitKind> gpurunner::getEmitKinds() {
   return kinds;
 }
 
+/// The kind of device that has this output, if only one has.
+static std::optional<DeviceKind> findDeviceKind(const EmitKind &kind) {
+  for (const BackendInfo &backend : getBackends())
+    if (kind.format && backend.writes(*kind.format))
+      return backend.kind;
+  return std::nullopt;
+}
+
 /// The target that was asked for, or else the device that is here, or else a
 /// default. `wanted` is the only kind that will do, if there is one.
 static Result<Platform> choosePlatform(DeviceChoice choice,
                                        std::optional<DeviceKind> wanted) {
   // The device that runs programs by default has no say in what is written.
-  for (const DriverEntry &entry : getDrivers())
-    if (entry.kind == wanted &&
-        (!choice.driver || choice.driver->kind != wanted))
-      std::tie(choice.driver, choice.ordinal) = std::pair(&entry, 0);
-  bool isForCpu = choice.driver && choice.driver->kind == DeviceKind::Cpu;
+  if (wanted && (!choice.driver || choice.driver->kind != wanted))
+    std::tie(choice.driver, choice.ordinal) = std::pair(&getDriver(*wanted), 0);
+  bool isForCpu = choice.driver && isHost(choice.driver->kind);
   if (choice.target)
-    return Platform{isForCpu ? DeviceKind::Cpu : choice.target->kind,
+    return Platform{isForCpu ? choice.driver->kind : choice.target->kind,
                     *choice.target};
 
   Result<ChosenDevice> chosen = chooseDevice(choice);
   if (chosen.failed() && chosen.failure().status != ExitStatus::Unavailable)
     return chosen.failure();
-  if (!chosen.failed() &&
-      (isForCpu || chosen->platform.kind != DeviceKind::Cpu))
+  if (!chosen.failed() && (isForCpu || !isHost(chosen->platform.kind)))
     return Platform{chosen->platform.kind, chosen->platform.target,
-                    Platform::Origin::Bystander};
-  DeviceKind kind = choice.driver ? choice.driver->kind : DeviceKind::Cuda;
+                    Platform::Origin::LocalDevice};
+  DeviceKind kind =
+      choice.driver ? choice.driver->kind : getBackends().front().kind;
   return Platform{kind, getDefaultTarget(kind),
                   choice.driver ? Platform::Origin::DefaultOfKind
                                 : Platform::Origin::Default};
@@ -83,27 +89,23 @@ static Result<Compiled> compile(const EmitRequest &request,
                                 StageLog &log) {
   const EmitKind &kind = request.kind;
   Compiled compiled;
-  CompileOptions options = request.options;
   // What a transform script prints is no part of the output.
   Redirection redirection(STDERR_FILENO);
   Cache noCache("");
-  Build build(request.source, options, noCache, log);
+  Build build(request.source, request.options, noCache, log);
   auto finish = [&]() -> Result<CompiledProgram> {
     GPURUNNER_LET(use, build.getDeviceUse());
     compiled.use = use;
     return build.finish([&]() -> Result<Platform> {
-      GPURUNNER_LET(platform, choosePlatform(choice, kind.device));
+      std::optional<DeviceKind> wanted = findDeviceKind(kind);
+      GPURUNNER_LET(platform, choosePlatform(choice, wanted));
       bool needsBitcode =
           kind.form == Form::Bitcode || kind.form == Form::Offload;
-      if ((kind.device && kind.device != platform.kind) ||
-          (needsBitcode && platform.kind == DeviceKind::Vulkan))
+      if ((wanted && wanted != platform.kind) ||
+          (needsBitcode && !getBackend(platform.kind).hasBitcode))
         return Failure(ExitStatus::Rejected,
                        concat("there is no ", kind.name, " for the target ",
                               platform.target.arch));
-      // A header is to need no vendor's library either.
-      options.kernels.stopsAtBitcode =
-          needsBitcode || kind.form == Form::Header ||
-          (kind.isProgram() && platform.kind == DeviceKind::Cpu);
       return compiled.platform = platform;
     });
   };
@@ -124,8 +126,12 @@ Status gpurunner::emit(EmitRequest request, StageLog &log) {
             "--emit ", kind.name,
             " is for one --target; obj, shared, exe and offload take several"));
   request.options.isPackaged = kind.isProgram();
-  request.options.kernels.format =
-      kind.format.value_or(request.options.kernels.format);
+  // A header is to need no vendor's library.
+  if (kind.form == Form::Bitcode || kind.form == Form::Offload ||
+      kind.form == Form::Header)
+    request.options.kernels.use = ImageUse::Bitcode;
+  else if (kind.isProgram())
+    request.options.kernels.use = ImageUse::Package;
 
   CompiledProgram program;
   Package package{request.source.getName().str()};
@@ -136,7 +142,7 @@ Status gpurunner::emit(EmitRequest request, StageLog &log) {
     package.use = compiled.use;
     package.variants.push_back(
         {program.kind, program.arch,
-         program.kind == DeviceKind::Vulkan
+         getBackend(program.kind).needsCapabilities
              ? compiled.platform.target.listCapabilities()
              : std::vector<std::string>(),
          program.limits, std::move(program.images)});

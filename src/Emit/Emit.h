@@ -3,10 +3,10 @@
 #ifndef GPURUNNER_EMIT_EMIT_H
 #define GPURUNNER_EMIT_EMIT_H
 
-#include "Frontend/Source.h"
 #include "Jit/DeviceStart.h"
-#include "Pipeline/Options.h"
-#include "Pipeline/Stages.h"
+#include "Options/Options.h"
+#include "Support/Source.h"
+#include "Support/Stages.h"
 
 namespace gpurunner {
 
@@ -25,8 +25,7 @@ struct EmitKind {
   Form form;
   /// The stage whose output it is, if it is one's.
   std::optional<Stage> stage;
-  /// The kind of device that has this output, if only one has.
-  std::optional<DeviceKind> device;
+  /// That of the images, if it is they.
   std::optional<ImageFormat> format;
 
   /// Whether it is the whole program, which may be for several targets.

@@ -2,8 +2,8 @@
 // call.
 
 #include "Emit/Exports.h"
-#include "Codegen/RuntimeCalls.h"
-#include "Values/EntryCall.h"
+#include "IR/LLVMCalls.h"
+#include "Support/Signatures.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"

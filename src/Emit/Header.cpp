@@ -1,7 +1,7 @@
 // A header needs no other of ours, and several can be included together.
 
 #include "Emit/Exports.h"
-#include "Values/EntryCall.h"
+#include "Support/Signatures.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

@@ -2,11 +2,13 @@
 // libraries and their start files are.
 
 #include "Emit/Link.h"
+#include "Compiler/Backends.h"
 #include "Support/Files.h"
 #include "Support/Tools.h"
 #include "loader/Toolkits.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -27,7 +29,8 @@ static std::string getRuntimePath() {
 static Result<std::vector<std::string>> findCompiler() {
   std::vector<std::string> commands = readVariables({"CXX"});
   if (commands.empty())
-    commands = {"c++", "g++", "clang++", "clang++-22"};
+    commands = {"c++", "g++", "clang++",
+                concat("clang++-", LLVM_VERSION_MAJOR)};
   for (const std::string &command : commands) {
     SmallVector<StringRef> words;
     SplitString(command, words, sys::fs::exists(command) ? "" : " ");
@@ -85,20 +88,15 @@ static std::string spellAsInput(const std::string &path) {
 std::string gpurunner::spellOffloadCommand(const std::string &path,
                                            ArrayRef<Variant> variants) {
   std::string command = "clang++ -O3 -fgpu-rdc --offload-new-driver";
-  bool isCuda = false;
+  const char *flags = "";
   for (const Variant &variant : variants) {
-    isCuda |= variant.kind == DeviceKind::Cuda;
-    if (variant.kind != DeviceKind::Cpu)
+    if (const std::optional<OffloadInfo> &offload =
+            getBackend(variant.kind).offload) {
       command += " --offload-arch=" + quoteForShell(variant.arch);
+      flags = offload->linkFlags;
+    }
   }
   command += concat(" ", spellAsInput(path == "-" ? "program.ll" : path), " ",
                     quoteForShell(getRuntimePath()));
-  if (isCuda)
-    return command +
-           R"( --cuda-path="$CUDA_HOME" -Xoffload-linker "$CUDA_HOME/nvvm/libdevice/libdevice.10.bc")"
-           R"( -L"$CUDA_HOME/lib64" -lcudart_static -ldl -lrt -pthread)";
-  return command +
-         R"( --rocm-path="$ROCM_PATH" -Xoffload-linker )"
-         R"("${HIP_DEVICE_LIB_PATH:-$ROCM_PATH/amdgcn/bitcode}/ocml.bc")"
-         R"( -L"$ROCM_PATH/lib" -lamdhip64 -ldl -pthread)";
+  return command + flags;
 }

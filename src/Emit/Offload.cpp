@@ -2,6 +2,7 @@
 // that of CUDA or HIP sources, and registers the names that another section
 // lists.
 
+#include "Compiler/Backends.h"
 #include "Emit/Packager.h"
 #include "core/MessageRing.h"
 
@@ -56,8 +57,8 @@ static Function *declareFinder(llvm::Module &module, const std::string &name) {
 
 void gpurunner::embedForOffload(PackageModule &host, const Variant &variant,
                                 DeviceImage &image, const std::string &suffix) {
-  bool isCuda = variant.kind == DeviceKind::Cuda;
-  object::OffloadKind kind = isCuda ? object::OFK_Cuda : object::OFK_HIP;
+  const OffloadInfo &offload = *getBackend(variant.kind).offload;
+  object::OffloadKind kind = offload.kind;
   LLVMContext context;
   std::unique_ptr<llvm::Module> device = readBitcode(image.bytes, context);
 
@@ -93,10 +94,9 @@ void gpurunner::embedForOffload(PackageModule &host, const Variant &variant,
 
   image.format = ImageFormat::Linked;
   image.bytes = channel;
-  std::string api = isCuda ? "cuda" : "hip";
-  Function *findKernel = declareFinder(host.module, api + "GetFuncBySymbol");
-  if (!isCuda)
+  Function *findKernel = declareFinder(host.module, offload.findKernel);
+  if (offload.mayLackFindKernel)
     findKernel->setLinkage(GlobalValue::ExternalWeakLinkage);
   host.findKernel = findKernel;
-  host.findVariable = declareFinder(host.module, api + "GetSymbolAddress");
+  host.findVariable = declareFinder(host.module, offload.findVariable);
 }

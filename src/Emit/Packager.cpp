@@ -2,8 +2,8 @@
 // programs can be linked together.
 
 #include "Emit/Packager.h"
-#include "Codegen/HostModule.h"
 #include "Emit/Exports.h"
+#include "LLVMTransforms/HostModule.h"
 #include "loader/Symbols.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -33,7 +33,7 @@ static void linkCpuImage(PackageModule &host, DeviceImage &image,
       readBitcode(image.bytes, host.module.getContext());
   // The host's `free` would wait for the very kernel that calls it.
   if (Function *free = kernels->getFunction("free"))
-    free->setName(describe(RuntimeCall::CpuFree).name);
+    free->setName(getCallInfo(RuntimeCall::CpuFree).name);
   hideDefinitions(*kernels);
   for (KernelInfo &kernel : image.kernels) {
     GlobalValue *entry = kernels->getNamedValue(kernel.symbol);
@@ -58,7 +58,7 @@ static Constant *addImports(llvm::Module &module,
   // LLVM calls two of these of its own accord, and `main` the third.
   std::set<std::string> used = {
       "__truncsfbf2", "__truncdfbf2",
-      std::string(describe(RuntimeCall::Failed).name)};
+      std::string(getCallInfo(RuntimeCall::Failed).name)};
   for (Function &function : module)
     if (function.isDeclaration() &&
         getBuiltInSymbols().find(function.getName().str()).address)

@@ -3,6 +3,7 @@
 #include "Emit/Program.h"
 #include "Cache/Cache.h"
 #include "Codegen/Codegen.h"
+#include "Compiler/Backends.h"
 #include "Emit/Exports.h"
 #include "Emit/Link.h"
 #include "Emit/Packager.h"
@@ -11,6 +12,7 @@
 #include "Support/Guard.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace gpurunner;
@@ -81,11 +83,12 @@ Status gpurunner::writeProgram(const EmitRequest &request,
     GPURUNNER_LET(header, buildHeader(program));
     return writeFile(request.path, header);
   }
-  auto isFor = [&](DeviceKind kind) {
-    return std::ranges::count(package.variants, kind, &Variant::kind) > 0;
+  auto isOffloadedTo = [&](const BackendInfo &backend) {
+    return backend.offload &&
+           std::ranges::count(package.variants, backend.kind, &Variant::kind);
   };
   if (form == Form::Offload &&
-      isFor(DeviceKind::Cuda) == isFor(DeviceKind::Hip))
+      llvm::count_if(getBackends(), isOffloadedTo) != 1)
     return Failure(ExitStatus::Rejected,
                    "--emit offload needs targets for either CUDA or HIP");
   GPURUNNER_TRY(findMain(request, program));
@@ -103,7 +106,8 @@ Status gpurunner::writeProgram(const EmitRequest &request,
       request.diagnose(
           {Severity::Note,
            {},
-           "Clang 22 or newer links it, and any sources of your own, with\n  " +
+           concat("Clang ", LLVM_VERSION_MAJOR,
+                  " or newer links it, and any sources of your own, with\n  ") +
                spellOffloadCommand(request.path, package.variants),
            /*isAboutSource=*/false});
     return {};

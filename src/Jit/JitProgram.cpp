@@ -104,7 +104,7 @@ Status JitProgram::load(const DeviceWrapper &wrap) {
       .ownsProcess = options.ownsProcess,
       .sanitize = kernels.sanitize,
       .syncLaunches = options.syncLaunches,
-      .cudaPath = kernels.cudaPath,
+      .cudaPath = kernels.nvptx.cudaPath,
       .run = {.findSite = std::bind_front(&LoadedObject::findSite, &host),
               .output = options.output,
               .reclaimsHostMemory = options.isOneOfMany}};

@@ -3,9 +3,9 @@
 #ifndef GPURUNNER_JIT_JITPROGRAM_H
 #define GPURUNNER_JIT_JITPROGRAM_H
 
+#include "Compiler/Build.h"
 #include "Jit/DeviceStart.h"
 #include "Jit/HostSymbols.h"
-#include "Pipeline/Build.h"
 #include "loader/LoadedProgram.h"
 
 namespace gpurunner {

@@ -116,7 +116,7 @@ Result<std::unique_ptr<LoadedObject>>
 gpurunner::linkKernels(std::string_view bytes) {
   return linkObject(bytes, [](std::string name) -> Result<void *> {
     if (name == "free")
-      name = describe(RuntimeCall::CpuFree).name;
+      name = getCallInfo(RuntimeCall::CpuFree).name;
     if (void *own = getBuiltInSymbols().find(name).address)
       return own;
     if (void *address = dlsym(RTLD_DEFAULT, name.c_str()))

@@ -116,7 +116,7 @@ static bool adapt(Target &wanted, const Target &device) {
 }
 
 const Family &gpurunner::getAMDFamily() {
-  static constexpr Family family{DeviceKind::Hip, listArchitectures, products,
-                                 complete, adapt};
+  static constexpr Family family{DeviceKind::Hip, "gfx942", listArchitectures,
+                                 products,        complete, adapt};
   return family;
 }

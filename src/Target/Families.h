@@ -28,6 +28,8 @@ struct Product {
 
 struct Family {
   DeviceKind kind;
+  /// For compiling where there is no device to ask.
+  const char *defaultArch;
   /// From the oldest on.
   std::vector<Target> (*listArchitectures)();
   llvm::ArrayRef<Product> products;
@@ -42,6 +44,7 @@ struct Family {
 const Family &getNVIDIAFamily();
 const Family &getAMDFamily();
 const Family &getVulkanFamily();
+Target describeCpu();
 
 /// A target with the types and subgroup ops that every recent GPU has.
 Target describeGpu(DeviceKind kind, std::string arch, int64_t subgroupSize);

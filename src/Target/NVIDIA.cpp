@@ -167,7 +167,15 @@ static bool adapt(Target &wanted, const Target &device) {
 }
 
 const Family &gpurunner::getNVIDIAFamily() {
-  static constexpr Family family{DeviceKind::Cuda, listArchitectures, products,
-                                 complete, adapt};
+  static constexpr Family family{DeviceKind::Cuda, "sm_90a", listArchitectures,
+                                 products,         complete, adapt};
   return family;
+}
+
+bool gpurunner::isNVIDIA(const Target &target) {
+  return target.kind == DeviceKind::Cuda;
+}
+
+std::string gpurunner::getBaseArch(const Target &target) {
+  return llvm::StringRef(target.arch).rtrim(isNVIDIA(target) ? "af" : "").str();
 }

@@ -11,7 +11,7 @@ using namespace gpurunner;
 Result<Platform> Platform::specialize(std::span<const Target> declared) const {
   if (origin == Origin::Option || declared.empty())
     return *this;
-  if (kind == DeviceKind::Cpu)
+  if (isHost(kind))
     return Platform{kind, declared.front()};
   if (origin == Origin::Default)
     return Platform{declared.front().kind, declared.front()};

@@ -18,7 +18,7 @@ struct Platform {
     /// The device that will run the code.
     Device,
     /// The device that is here, for code that is only written out.
-    Bystander,
+    LocalDevice,
     /// There is no device, and only this kind of code is wanted.
     DefaultOfKind,
     /// There is no device, and any kind will do.
@@ -32,7 +32,7 @@ struct Platform {
   /// Covers all of it, for the cache's keys.
   std::string getKey() const;
 
-  DeviceKind kind = DeviceKind::Cuda;
+  DeviceKind kind{};
   Target target;
   Origin origin = Origin::Option;
 };

@@ -184,7 +184,7 @@ Result<Target> gpurunner::fromJson(const json::Value &description) {
 
   Result<Target> known = findTarget(arch->str());
   Target target =
-      known.failed() ? describeGpu(DeviceKind::Cuda, arch->str(), 0) : *known;
+      known.failed() ? describeGpu(DeviceKind(), arch->str(), 0) : *known;
   if (json::Value api = take("api"); api != nullptr || known.failed()) {
     const auto *name = llvm::find(kindNames, api.getAsString().value_or(""));
     if (name == kindNames.end())

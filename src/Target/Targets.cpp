@@ -1,7 +1,7 @@
 // Joins the makers' tables, and adds the targets that are no one's chip.
 
 #include "Target/Targets.h"
-#include "Frontend/Source.h"
+#include "Support/Source.h"
 #include "Target/Families.h"
 #include "Target/TargetJson.h"
 
@@ -51,18 +51,6 @@ static Chip describe(const Product &product) {
     if (rate > 0)
       chip.peakRates[type] = std::llround(rate * 1e12);
   return chip;
-}
-
-/// It is an H100 but for the ops that it lacks, so what passes on it launches
-/// there.
-static Target describeCpu() {
-  std::vector<Target> gpus = getNVIDIAFamily().listArchitectures();
-  Target target = *std::ranges::find(gpus, "sm_90a", &Target::arch);
-  target.kind = DeviceKind::Cpu;
-  target.arch = "cpu";
-  target.features = {"async-copy", "clusters", "ldmatrix"};
-  target.extras.clear();
-  return target;
 }
 
 std::vector<NamedTarget> gpurunner::listTargets() {
@@ -141,7 +129,6 @@ Status gpurunner::adaptTarget(Target &wanted, const Target &device) {
 }
 
 Target gpurunner::getDefaultTarget(DeviceKind kind) {
-  return *findTarget(kind == DeviceKind::Hip      ? "gfx942"
-                     : kind == DeviceKind::Vulkan ? "vulkan1.2"
-                                                  : "sm_90a");
+  const Family *family = findFamily(kind);
+  return family ? *findTarget(family->defaultArch) : describeCpu();
 }

@@ -36,6 +36,11 @@ Target getDefaultTarget(DeviceKind kind);
 /// such as 12080 for 12.8, takes.
 int64_t getPtxVersion(int64_t cuda);
 
+/// Whether it has NVIDIA's ops, or those of them that its features name.
+bool isNVIDIA(const Target &target);
+/// Without a suffix that only adds instructions: an sm_90a is an sm_90 too.
+std::string getBaseArch(const Target &target);
+
 } // namespace gpurunner
 
 #endif // GPURUNNER_TARGET_TARGETS_H

@@ -76,6 +76,6 @@ static bool adapt(Target &wanted, const Target &device) {
 
 const Family &gpurunner::getVulkanFamily() {
   static constexpr Family family{
-      DeviceKind::Vulkan, listArchitectures, {}, complete, adapt};
+      DeviceKind::Vulkan, "vulkan1.2", listArchitectures, {}, complete, adapt};
   return family;
 }

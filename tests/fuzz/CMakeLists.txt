@@ -15,27 +15,27 @@ set(checks
 )
 add_library(GpuRunnerParserChecks OBJECT ${checks})
 target_include_directories(GpuRunnerParserChecks PUBLIC .)
-target_link_libraries(GpuRunnerParserChecks PUBLIC GpuRunnerCore)
+target_link_libraries(GpuRunnerParserChecks PUBLIC GpuRunnerTools)
 
 # The parsers are compiled again with instruments. The libraries supply the rest.
 set(parsers
-  src/Bench/Measurement.cpp
-  src/Frontend/Arithmetic.cpp
-  src/Frontend/Definitions.cpp
-  src/Harness/Checks.cpp
-  src/Harness/Condition.cpp
-  src/Harness/TestFile.cpp
+  src/Tools/Bench/Measurement.cpp
+  src/Options/Expression.cpp
+  src/Options/Definitions.cpp
+  src/Tools/Harness/Checks.cpp
+  src/Tools/Harness/Condition.cpp
+  src/Tools/Harness/TestFile.cpp
   src/Support/Json.cpp
   src/Target/TargetJson.cpp
-  src/Values/Array.cpp
-  src/Values/ElementType.cpp
-  src/Values/Fill.cpp
-  src/Values/Literal.cpp
-  src/Values/Npy.cpp
-  src/Values/NpyHeader.cpp
-  src/Values/Numbers.cpp
-  src/Values/Parse.cpp
-  src/Worker/Channel.cpp
+  src/Tools/Values/Array.cpp
+  src/Support/ElementType.cpp
+  src/Tools/Values/Fill.cpp
+  src/Tools/Values/Literal.cpp
+  src/Tools/Values/Npy.cpp
+  src/Tools/Values/NpyHeader.cpp
+  src/Tools/Values/Numbers.cpp
+  src/Tools/Values/Parse.cpp
+  src/Tools/Worker/Channel.cpp
   wrappers/core/Format.cpp
   wrappers/sparse/TensorFile.cpp
 )
@@ -43,7 +43,7 @@ list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(GpuRunnerFuzzed OBJECT EXCLUDE_FROM_ALL ${checks} ${parsers})
 # Tools are to see each file once, with its usual flags.
 set_target_properties(GpuRunnerFuzzed PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-target_link_libraries(GpuRunnerFuzzed PUBLIC GpuRunnerCore)
+target_link_libraries(GpuRunnerFuzzed PUBLIC GpuRunnerTools)
 set(sanitizers -fsanitize=fuzzer,address,undefined)
 target_compile_options(GpuRunnerFuzzed PRIVATE ${sanitizers} -fno-sanitize-recover=all
   -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)

@@ -1,7 +1,7 @@
 // The parameters of -D, and the arithmetic that options do on them.
 
-#include "Frontend/Definitions.h"
-#include "Frontend/Arithmetic.h"
+#include "Options/Definitions.h"
+#include "Options/Expression.h"
 #include "Parsers.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,8 +1,8 @@
 // What a test says of itself in its comments.
 
-#include "Harness/Checks.h"
-#include "Harness/TestFile.h"
 #include "Parsers.h"
+#include "Tools/Harness/Checks.h"
+#include "Tools/Harness/TestFile.h"
 
 using namespace gpurunner;
 using namespace gpurunner::fuzz;

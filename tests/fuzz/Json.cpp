@@ -1,10 +1,10 @@
 // The JSON that users keep: whatever is accepted is written, and reads back
 // equal.
 
-#include "Bench/Measurement.h"
 #include "Parsers.h"
 #include "Target/TargetJson.h"
 #include "Target/Targets.h"
+#include "Tools/Bench/Measurement.h"
 
 using namespace gpurunner;
 using namespace gpurunner::fuzz;

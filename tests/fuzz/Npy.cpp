@@ -1,9 +1,9 @@
 // .npy files: whatever is accepted is written, and reads back equal.
 
-#include "Values/Npy.h"
+#include "Tools/Values/Npy.h"
 #include "Parsers.h"
-#include "Values/Compare.h"
-#include "Values/Parse.h"
+#include "Tools/Values/Compare.h"
+#include "Tools/Values/Parse.h"
 
 using namespace gpurunner;
 using namespace gpurunner::fuzz;

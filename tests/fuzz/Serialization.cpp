@@ -2,7 +2,7 @@
 
 #include "Cache/Serialization.h"
 #include "Parsers.h"
-#include "Worker/Channel.h"
+#include "Tools/Worker/Channel.h"
 #include "loader/Package.h"
 
 using namespace gpurunner;

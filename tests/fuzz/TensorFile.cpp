@@ -2,7 +2,7 @@
 
 #include "sparse/TensorFile.h"
 #include "Parsers.h"
-#include "Worker/Channel.h"
+#include "Tools/Worker/Channel.h"
 
 #include <sys/mman.h>
 

@@ -2,9 +2,9 @@
 // first byte picks the element type, and the second the shape.
 
 #include "Parsers.h"
-#include "Values/Compare.h"
-#include "Values/Parse.h"
-#include "Values/Write.h"
+#include "Tools/Values/Compare.h"
+#include "Tools/Values/Parse.h"
+#include "Tools/Values/Write.h"
 
 using namespace gpurunner;
 using namespace gpurunner::fuzz;

@@ -1,4 +1,4 @@
-// RUN: %opt %s --avoid-library-names --entry=exit | FileCheck %s
+// RUN: %opt %s --avoid-library-names=entry=exit | FileCheck %s
 
 // CHECK: memref.global @free$ :
 memref.global @free : memref<i32>

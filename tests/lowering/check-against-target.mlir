@@ -1,7 +1,7 @@
-// RUN: %opt %s --check-against-target --gpu-target=vulkan1.1 --split-input-file \
+// RUN: %opt %s --check-against-target=target=vulkan1.1 --split-input-file \
 // RUN:   --verify-diagnostics
-// RUN: %opt %s --check-against-target --gpu-target=h100 --split-input-file | FileCheck %s
-// RUN: not %opt %s --check-against-target --gpu-target=mi300x --split-input-file 2>&1 \
+// RUN: %opt %s --check-against-target=target=h100 --split-input-file | FileCheck %s
+// RUN: not %opt %s --check-against-target=target=mi300x --split-input-file 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=AMD --implicit-check-not='{{gfx942 lack[s]}}'
 
 // CHECK-LABEL: func @types

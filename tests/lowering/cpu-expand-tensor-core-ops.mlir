@@ -2,7 +2,7 @@
 
 // CHECK-LABEL: func @product
 func.func @product(%a: f64, %b: f64, %c: f64) -> !llvm.struct<(f64, f64)> {
-  // CHECK: call @__cpu_scratch
+  // CHECK: call @__matrix_scratch
   // CHECK: call @__gpurunner_sync_lanes
   // CHECK: scf.for
   // CHECK-COUNT-2: llvm.insertvalue

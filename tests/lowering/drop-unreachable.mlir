@@ -1,5 +1,5 @@
 // RUN: %opt %s --drop-unreachable | FileCheck %s --implicit-check-not=unused
-// RUN: %opt %s --drop-unreachable --entry= \
+// RUN: %opt %s --drop-unreachable='entry=""' \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,PUBLIC --implicit-check-not=unused
 
 // CHECK: func.func @main

@@ -1,6 +1,7 @@
 // RUN: %opt %s --expand-messages --split-input-file --verify-diagnostics | FileCheck %s
 
-// CHECK: test.messages = ["%d %u %f\0A", "( %d, %d )\0A", "it holds"]
+// CHECK: gpurunner.message_table = {{\[}}[0, "%d %u %f\0A", 0, 0], [0, "( %d, %d )\0A", 0, 0],
+// CHECK-SAME: [1, "it holds", 0, 0]]
 // CHECK-LABEL: func @kernel
 // CHECK-SAME: (%[[I:[a-z0-9]+]]: i8, %[[X:[a-z0-9]+]]: f32,
 func.func @kernel(%i: i8, %x: f32, %pair: vector<2xi32>, %holds: i1) {

@@ -10,7 +10,7 @@ func.func private @keep(!B)
 // CHECK-NEXT: memref.dealloc %[[OURS]]
 func.func @after_the_last_use() {
   %ours = memref.alloc() : !B
-  %theirs = memref.alloc() {given} : !B
+  %theirs = memref.alloc() {gpurunner.given} : !B
   call @use(%ours) : (!B) -> ()
   call @use(%theirs) : (!B) -> ()
   return

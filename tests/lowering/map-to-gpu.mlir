@@ -1,4 +1,4 @@
-// RUN: %opt %s --map-to-gpu | FileCheck %s --implicit-check-not=scf.parallel --implicit-check-not=linalg.
+// RUN: %opt %s --mark-buffer-ops --map-to-gpu | FileCheck %s --implicit-check-not=scf.parallel --implicit-check-not=linalg.
 
 // The first dimension is the contiguous one here, so it goes along x.
 // CHECK-LABEL: func @contiguous

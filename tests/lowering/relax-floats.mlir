@@ -1,5 +1,5 @@
-// RUN: %opt %s --fp-contract | FileCheck %s -DFLAGS=contract -DWITH_OWN=nnan,contract
-// RUN: %opt %s --fast-math | FileCheck %s -DFLAGS=reassoc,nsz,arcp,contract,afn \
+// RUN: %opt %s --relax-floats | FileCheck %s -DFLAGS=contract -DWITH_OWN=nnan,contract
+// RUN: %opt %s --relax-floats=fast | FileCheck %s -DFLAGS=reassoc,nsz,arcp,contract,afn \
 // RUN:   -DWITH_OWN=reassoc,nnan,nsz,arcp,contract,afn
 
 // Neither adds `nnan` or `ninf`, and an op keeps the flags that it has.

@@ -21,7 +21,7 @@ add_unit_tests(gpurunner-runtime-tests GpuRunnerRuntime
   TaskPoolTest.cpp
 )
 
-add_unit_tests(gpurunner-unit-tests GpuRunnerCore
+add_unit_tests(gpurunner-unit-tests GpuRunnerTools
   CudaAbiTest.cpp
   HipAbiTest.cpp
   JitProgramTest.cpp

@@ -1,8 +1,8 @@
 // .npy files of every version and order, and those that must be refused.
 
-#include "Values/Npy.h"
+#include "Tools/Values/Npy.h"
 #include "RandomValues.h"
-#include "Values/Write.h"
+#include "Tools/Values/Write.h"
 
 #include <gmock/gmock.h>
 

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_TESTS_RANDOMVALUES_H
 #define GPURUNNER_TESTS_RANDOMVALUES_H
 
-#include "Values/Array.h"
+#include "Tools/Values/Array.h"
 
 #include <cmath>
 #include <random>

@@ -3,10 +3,10 @@
 #include "RandomValues.h"
 #include "Support/Files.h"
 #include "Support/Tools.h"
-#include "Values/Compare.h"
-#include "Values/Parse.h"
-#include "Values/Printout.h"
-#include "Values/Write.h"
+#include "Tools/Values/Compare.h"
+#include "Tools/Values/Parse.h"
+#include "Tools/Values/Printout.h"
+#include "Tools/Values/Write.h"
 #include "contracts/Abi.h"
 
 #include <gmock/gmock.h>

@@ -205,8 +205,8 @@ void gpurunner::addMgpuSymbols(SymbolTable &table) {
   table.add("mgpuModuleLoad", loadModule);
   table.add("mgpuModuleLoadJIT", loadPtx);
   table.add("mgpuModuleGetFunction", getFunction);
-  table.add("mgpuLaunchKernel", launch, Launches);
-  table.add("mgpuLaunchClusterKernel", launchClusters, Launches);
+  table.add("mgpuLaunchKernel", launch, IsLaunch);
+  table.add("mgpuLaunchClusterKernel", launchClusters, IsLaunch);
   table.add("mgpuSetDefaultDevice", gpurunnerSetDevice);
 
   table.add("mgpuStreamCreate", gpurunnerNewToken, StartsStream);

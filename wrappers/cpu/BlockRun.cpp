@@ -134,24 +134,24 @@ static void letGo(std::span<Thread> lanes, uint64_t group) {
 /// Lets go the groups of lanes that wait for each other in this way, and are
 /// complete. Returns whether there were any.
 bool BlockRun::releaseGroups(std::span<Thread> lanes, Wait wait) {
-  bool isMuster = wait == Wait::Muster, released = false;
+  bool isCollective = wait == Wait::Collective, released = false;
   uint64_t waiting =
       select(lanes, [&](const Thread &one) { return one.wait == wait; });
   while (waiting) {
     Thread first = lanes[std::countr_zero(waiting)];
     uint64_t group = waiting & select(lanes, [&](const Thread &one) {
                        return one.lanes == first.lanes &&
-                              (!isMuster || areTogether(one, first));
+                              (!isCollective || areTogether(one, first));
                      });
     uint64_t expected = first.lanes & select(lanes, [&](const Thread &one) {
-                          return isMuster || one.wait != Wait::Ended;
+                          return isCollective || one.wait != Wait::Ended;
                         });
     waiting &= ~group;
     if (expected & ~group)
       continue;
     letGo(lanes, group);
     released = true;
-    if (isMuster)
+    if (isCollective)
       passed.insert(first.order);
     else if (wait == Wait::Sync)
       watch->syncLanes(lanes.front().ids[LinearThreadId], group);
@@ -163,7 +163,7 @@ bool BlockRun::releaseGroups(std::span<Thread> lanes, Wait wait) {
 bool BlockRun::releaseLanes(std::span<Thread> lanes, uint32_t &held) {
   bool released = releaseGroups(lanes, Wait::Lanes);
   if (watch)
-    for (Wait wait : {Wait::Sync, Wait::Muster})
+    for (Wait wait : {Wait::Sync, Wait::Collective})
       released |= releaseGroups(lanes, wait);
 
   // The lanes that are furthest behind go first, so that they catch up. Those

@@ -42,7 +42,8 @@ std::optional<Failure> BlockRun::findDivergence() const {
   // Threads that skip an op come to rest at a later one, or at one that a loop
   // has taken them all through before.
   auto rank = [&](const Thread &thread) {
-    bool isStrict = thread.wait == Wait::Barrier || thread.wait == Wait::Muster;
+    bool isStrict =
+        thread.wait == Wait::Barrier || thread.wait == Wait::Collective;
     return std::tuple(!isStrict, passed.contains(thread.order), thread.order);
   };
   const Thread &first = *std::ranges::min_element(threads, {}, rank);
@@ -54,7 +55,7 @@ std::optional<Failure> BlockRun::findDivergence() const {
   size_t present = 0, wanted = 0;
   const Thread *absent = nullptr;
   for (size_t i = 0; i < threads.size(); ++i) {
-    if (first.wait == Wait::Muster &&
+    if (first.wait == Wait::Collective &&
         (i / size != id / size || !(first.lanes >> i % size & 1)))
       continue;
     ++wanted;

@@ -87,8 +87,8 @@ void Grid::runLoops(BlockRun &block, unsigned share) {
 Failure Grid::describeDeadlock(const BlockRun &block) const {
   if (std::optional<Failure> divergence = block.findDivergence())
     return *divergence;
-  if (watch && watch->suspicion)
-    return *watch->suspicion;
+  if (watch && watch->deferredFinding)
+    return *watch->deferredFinding;
   Failure failure(
       ExitStatus::Failed,
       concat("deadlock: no thread of ", block.describePlace(), " can go on"));
@@ -215,8 +215,8 @@ void Grid::work(unsigned share) {
   }
   if (watch && watch->finding)
     fail(current->number, *watch->finding);
-  else if (watch && watch->suspicion && failures.empty())
-    fail(numBlocks - 1, *watch->suspicion);
+  else if (watch && watch->deferredFinding && failures.empty())
+    fail(numBlocks - 1, *watch->deferredFinding);
   else if (crash && crash->signal)
     fail(current->number, describe(*crash, *current));
 }

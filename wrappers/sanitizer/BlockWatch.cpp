@@ -29,7 +29,7 @@ BlockWatch::BlockWatch(LaunchWatch &launch, int64_t number,
 void BlockWatch::finish() {
   checker.regions.erase(workgroup);
   for (const Thread &thread : threads)
-    checker.releases.bequeath(thread.acquired);
+    checker.releases.publish(thread.acquired);
 }
 
 void BlockWatch::passBarrier() {

@@ -16,7 +16,7 @@ struct LaunchWatch {
   /// What has stopped the launch.
   std::optional<Failure> finding;
   /// See Checker::Agent.
-  std::optional<Failure> suspicion;
+  std::optional<Failure> deferredFinding;
 };
 
 class BlockWatch {
@@ -31,8 +31,8 @@ public:
   void enter(size_t thread);
   static void leave() { currentBlock = nullptr; }
   Checker::Agent getAgent() {
-    return {threads[running], /*isHost=*/false, /*hasCompany=*/true,
-            subgroupSize, &launch.suspicion};
+    return {threads[running], /*isHost=*/false, /*hasConcurrency=*/true,
+            subgroupSize, &launch.deferredFinding};
   }
 
   /// See Shadow::isRoutineRead().

@@ -23,7 +23,7 @@ Status Checker::touch(const Agent &agent, Region &region, Range range,
                    region.storage == Storage::Stack
                ? Status()
                : report(region, range.begin, access).overrun(range.size());
-  if (!agent.hasCompany)
+  if (!agent.hasConcurrency)
     return {};
   std::optional<Shadow::Race> race = region.shadow.check(
       {agent.thread, access, size_t(range.begin - region.range.begin),
@@ -38,7 +38,8 @@ Status Checker::touch(const Agent &agent, Region &region, Range range,
 
 Status Checker::checkWritten(const Agent &agent, Region &region, Range range,
                              Access access) {
-  if (!region.shadow.hasUnwritten() || (agent.suspicion && *agent.suspicion))
+  if (!region.shadow.hasUnwritten() ||
+      (agent.deferredFinding && *agent.deferredFinding))
     return {};
   std::optional<size_t> offset = region.shadow.findUnwritten(
       range.begin - region.range.begin, range.size());
@@ -46,9 +47,9 @@ Status Checker::checkWritten(const Agent &agent, Region &region, Range range,
     return {};
   Failure failure =
       report(region, region.range.begin + *offset, access).unwritten();
-  if (!agent.suspicion)
+  if (!agent.deferredFinding)
     return failure;
-  *agent.suspicion = std::move(failure);
+  *agent.deferredFinding = std::move(failure);
   return {};
 }
 
@@ -67,7 +68,7 @@ Status Checker::access(const Agent &agent, Range range, AccessKind kind,
   }
   if (kind == AtomicWrite || kind == AtomicUpdate) {
     // Unlike a GPU's, the host's atomics need no fence.
-    if (agent.isHost && agent.hasCompany)
+    if (agent.isHost && agent.hasConcurrency)
       releases.fence(agent.thread, /*isForBlockOnly=*/false);
     releases.release(agent.thread, range.begin);
   }
@@ -95,7 +96,7 @@ Status Checker::copy(const Agent &agent, Range to, char *from, SiteId site) {
   // Only threads may write one value together.
   GPURUNNER_TRY(touch(agent, *target, to,
                       agent.thread.makeAccess(AccessKind::Write, site),
-                      agent.suspicion ? from : nullptr));
+                      agent.deferredFinding ? from : nullptr));
   size_t offset = to.begin - target->range.begin;
   if (source)
     target->shadow.copyWritten(offset, source->shadow,
@@ -141,7 +142,7 @@ Status Checker::dealloc(const Agent &agent, Region &region,
                         std::shared_ptr<void> memory, SiteId site) {
   Access access = agent.thread.makeAccess(AccessKind::Write, site);
   std::optional<Shadow::Race> race;
-  if (agent.hasCompany)
+  if (agent.hasConcurrency)
     race = region.shadow.check({agent.thread, access, 0, region.range.size(),
                                 nullptr, nullptr, agent.subgroupSize,
                                 /*shouldRecord=*/false},

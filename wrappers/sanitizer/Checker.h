@@ -17,11 +17,11 @@ public:
     Thread &thread;
     bool isHost = false;
     /// Whether anything may race with it. If not, its accesses need no record.
-    bool hasCompany = true;
+    bool hasConcurrency = true;
     uint32_t subgroupSize = 1;
     /// If set, the first uninitialized read goes there and is no failure yet.
     /// Its cause is often a race, which only a later write can show.
-    std::optional<Failure> *suspicion = nullptr;
+    std::optional<Failure> *deferredFinding = nullptr;
   };
 
   /// The first thread of a new actor.

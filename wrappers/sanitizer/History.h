@@ -20,7 +20,7 @@ using ReleaseId = uint32_t;
 
 /// The ops on streams are dealt into chains, each of which is in order. A clock
 /// has, for a chain, the number of the last op that it covers.
-using Clock = std::map<size_t, uint64_t>;
+using VectorClock = std::map<size_t, uint64_t>;
 
 /// An op on a stream, or the host's code from one such op or wait to the next.
 struct Work {
@@ -37,7 +37,7 @@ struct Work {
   uint64_t number = 0;
   size_t chain = 0;
   /// It follows these ops, and the host's epochs before `issuedAt`.
-  Clock before;
+  VectorClock before;
   Epoch issuedAt = 0;
 };
 
@@ -93,7 +93,7 @@ public:
   /// The next epoch to begin.
   Epoch now() const { return first + owners.size(); }
 
-  /// For when all that has happened precedes all that will.
+  /// For when all that has happened happensBefore all that will.
   void forget() {
     first = now();
     owners.clear();
@@ -107,14 +107,14 @@ public:
   const Work &getWork(ActorId id) const { return *actors[id].work; }
 
   /// Whether `access` comes before what `thread` does next, atomics aside.
-  bool precedes(Access access, const Thread &thread) const {
+  bool happensBefore(Access access, const Thread &thread) const {
     if (isForgotten(access))
       return true;
     if (access.kind() == AccessKind::PendingWrite)
       return false;
     ActorId owner = getOwner(access);
     if (owner != thread.actor)
-      return precedes(access.epoch, getWork(owner), getWork(thread.actor));
+      return happensBefore(access.epoch, getWork(owner), getWork(thread.actor));
     if (access.epoch < thread.barrier)
       return true;
     if (access.thread == thread.id)
@@ -133,7 +133,8 @@ public:
   }
 
 private:
-  static bool precedes(Epoch epoch, const Work &earlier, const Work &later) {
+  static bool happensBefore(Epoch epoch, const Work &earlier,
+                            const Work &later) {
     if (earlier.kind == Work::Kind::Host)
       return epoch < later.issuedAt;
     auto covered = later.before.find(earlier.chain);

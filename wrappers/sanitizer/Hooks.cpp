@@ -99,7 +99,7 @@ void gpurunner::gpurunnerSanitizeAcquire(char *address) {
 
 void gpurunner::gpurunnerSanitizeFence(int32_t isForBlockOnly) {
   forCaller([&](Checker &checker, Agent agent) {
-    if (agent.hasCompany)
+    if (agent.hasConcurrency)
       checker.releases.fence(agent.thread, isForBlockOnly);
     return Status();
   });

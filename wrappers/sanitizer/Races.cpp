@@ -35,13 +35,13 @@ private:
   void addWriter(Access writer);
   void addSpare(Class group, Access access);
   void supersede(bool keepsValue);
-  Crowd *findCrowd(Class group) const;
+  Overflow *findOverflow(Class group) const;
   Access findUnordered(Class group, bool skipsAtomics = false) const;
-  Access findUnorderedInCrowd(Class group) const;
+  Access findUnorderedInOverflow(Class group) const;
   Access takeUnordered(Class group, bool skipsAtomics = false);
   bool isValueKnown() const;
   bool isFollowed(Access access) const {
-    return releases.precedes(access, query.thread);
+    return releases.happensBefore(access, query.thread);
   }
   size_t getOffset() const { return index << shadow.cellShift; }
   History::Distance measureDistance(Access a, Access b) const {
@@ -68,7 +68,7 @@ void Shadow::Cell::addOfOtherWork(Class group, Access access) {
   constexpr size_t maxSlots = 16;
   for (size_t slot = 0; slot < maxSlots; ++slot) {
     Access old = get(group, slot);
-    if (slot >= 2 && history.precedes(old, query.thread))
+    if (slot >= 2 && history.happensBefore(old, query.thread))
       return set(group, slot, access);
     if (measureDistance(old, access) != History::OfOtherWork)
       return;
@@ -80,7 +80,7 @@ void Shadow::Cell::add(Class group) {
   // Whatever races with an access that is replaced races with the new one.
   auto isReplaced = [&](Access old) {
     return history.isForgotten(old) ||
-           (history.precedes(old, query.thread) &&
+           (history.happensBefore(old, query.thread) &&
             (old.kind() != AccessKind::Read || fresh.kind() == old.kind()));
   };
   bool keepsSecond = !isReplaced(second);
@@ -103,13 +103,13 @@ void Shadow::Cell::add(Class group) {
 /// Blocks run one after another unless they wait for each other, so only the
 /// writers in the last are likely to matter to a reader.
 void Shadow::Cell::addWriter(Access writer) {
-  Crowd &crowd = shadow.crowds[PlainWrites][getOffset()];
-  std::vector<Access> &writers = crowd.accesses;
+  Overflow &overflow = shadow.overflows[PlainWrites][getOffset()];
+  std::vector<Access> &writers = overflow.accesses;
   if (!writers.empty() &&
       (history.isForgotten(writers.back()) ||
        history.getOwner(writers.back()) != history.getOwner(writer))) {
     writers.clear();
-    crowd.isPartial = true;
+    overflow.isPartial = true;
   }
   writers.push_back(writer);
 }
@@ -119,19 +119,19 @@ void Shadow::Cell::addSpare(Class group, Access access) {
   if (!shadow.hasRoomForAll(query.thread) ||
       access.kind() == AccessKind::AtomicRead)
     return;
-  std::vector<Access> &spare = shadow.crowds[group][getOffset()].accesses;
+  std::vector<Access> &spare = shadow.overflows[group][getOffset()].accesses;
   if (spare.empty() || spare.back() != access) {
     spare.push_back(shadow.lastSpare = access);
     ++shadow.numSpare;
   }
 }
 
-Shadow::Crowd *Shadow::Cell::findCrowd(Class group) const {
-  auto &crowds = shadow.crowds[group];
-  if (crowds.empty())
+Shadow::Overflow *Shadow::Cell::findOverflow(Class group) const {
+  auto &overflows = shadow.overflows[group];
+  if (overflows.empty())
     return nullptr;
-  auto found = crowds.find(getOffset());
-  return found == crowds.end() ? nullptr : &found->second;
+  auto found = overflows.find(getOffset());
+  return found == overflows.end() ? nullptr : &found->second;
 }
 
 Access Shadow::Cell::findUnordered(Class group, bool skipsAtomics) const {
@@ -143,9 +143,9 @@ Access Shadow::Cell::findUnordered(Class group, bool skipsAtomics) const {
   return {};
 }
 
-Access Shadow::Cell::findUnorderedInCrowd(Class group) const {
-  if (const Crowd *crowd = findCrowd(group))
-    for (Access old : crowd->accesses)
+Access Shadow::Cell::findUnorderedInOverflow(Class group) const {
+  if (const Overflow *overflow = findOverflow(group))
+    for (Access old : overflow->accesses)
       if (!isFollowed(old))
         return old;
   return {};
@@ -155,12 +155,12 @@ Access Shadow::Cell::findUnorderedInCrowd(Class group) const {
 /// than the first access that could race with it would take quadratic time.
 Access Shadow::Cell::takeUnordered(Class group, bool skipsAtomics) {
   Access other = findUnordered(group, skipsAtomics);
-  const Crowd *crowd = other ? nullptr : findCrowd(group);
-  if (!crowd)
+  const Overflow *overflow = other ? nullptr : findOverflow(group);
+  if (!overflow)
     return other;
-  other = findUnorderedInCrowd(group);
-  shadow.numSpare -= crowd->accesses.size();
-  shadow.crowds[group].erase(getOffset());
+  other = findUnorderedInOverflow(group);
+  shadow.numSpare -= overflow->accesses.size();
+  shadow.overflows[group].erase(getOffset());
   return other;
 }
 
@@ -171,11 +171,12 @@ bool Shadow::Cell::isValueKnown() const {
     return false;
   if (isFollowed(first) || isFollowed(second))
     return true;
-  const Crowd *crowd = findCrowd(PlainWrites);
-  return crowd && (crowd->isPartial ||
-                   std::ranges::any_of(crowd->accesses, [&](Access writer) {
-                     return isFollowed(writer);
-                   }));
+  const Overflow *overflow = findOverflow(PlainWrites);
+  return overflow &&
+         (overflow->isPartial ||
+          std::ranges::any_of(overflow->accesses, [&](Access writer) {
+            return isFollowed(writer);
+          }));
 }
 
 Access Shadow::Cell::read() {
@@ -214,8 +215,8 @@ void Shadow::Cell::supersede(bool keepsValue) {
   }
   if (!repeatsWrite)
     set(Superseded, 0, isOfThisWork(last) ? last : Access());
-  if (findCrowd(PlainWrites))
-    shadow.crowds[PlainWrites].erase(getOffset());
+  if (findOverflow(PlainWrites))
+    shadow.overflows[PlainWrites].erase(getOffset());
   set(PlainWrites, 0, query.access);
 }
 
@@ -224,7 +225,7 @@ Access Shadow::Cell::write(bool keepsValue) {
     return other;
   Access rival = findUnordered(PlainWrites);
   if (!rival)
-    rival = findUnorderedInCrowd(PlainWrites);
+    rival = findUnorderedInOverflow(PlainWrites);
   if (rival) {
     if (Access other = keepsValue ? findUnordered(Superseded) : rival)
       return other;
@@ -241,8 +242,8 @@ Access Shadow::Cell::write(bool keepsValue) {
 std::optional<Shadow::Race>
 Shadow::check(const Query &query, const History &history, Releases &releases) {
   if (numSpare && history.isForgotten(lastSpare)) {
-    crowds[Reads].clear();
-    crowds[AtomicWrites].clear();
+    overflows[Reads].clear();
+    overflows[AtomicWrites].clear();
     numSpare = 0;
   }
   splitAt(query.offset, query.bytes);
@@ -277,8 +278,8 @@ void Shadow::replaceWrite(size_t offset, size_t bytes, Access from, Access to) {
     for (Plane &plane : planes[PlainWrites])
       if (plane[i] == from)
         plane[i] = to;
-    if (auto crowd = crowds[PlainWrites].find(i << cellShift);
-        crowd != crowds[PlainWrites].end())
-      std::ranges::replace(crowd->second.accesses, from, to);
+    if (auto overflow = overflows[PlainWrites].find(i << cellShift);
+        overflow != overflows[PlainWrites].end())
+      std::ranges::replace(overflow->second.accesses, from, to);
   }
 }

@@ -37,12 +37,12 @@ void Releases::acquire(Thread &thread, const char *address) {
     thread.acquired = merge(thread.acquired, found->second);
 }
 
-bool Releases::isHandedOver(Access access, const Thread &thread) {
+bool Releases::isAcquired(Access access, const Thread &thread) {
   if (find(ownSearch, thread.acquired, access, thread.actor))
     return true;
   return &history.getWork(history.getOwner(access)) !=
              &history.getWork(thread.actor) &&
-         find(legacySearch, legacy, access, thread.actor);
+         find(publishedSearch, published, access, thread.actor);
 }
 
 bool Releases::find(Search &search, ReleaseId root, Access access,
@@ -56,7 +56,7 @@ bool Releases::find(Search &search, ReleaseId root, Access access,
   auto covers = [&](ReleaseId id) {
     const Node &node = nodes[id - 1];
     return (!node.isForBlockOnly || node.snapshot->actor == viewer) &&
-           history.precedes(access, *node.snapshot);
+           history.happensBefore(access, *node.snapshot);
   };
   if (std::ranges::any_of(search.byActor[history.getOwner(access)], covers) ||
       std::ranges::any_of(search.byWork,
@@ -86,5 +86,5 @@ bool Releases::find(Search &search, ReleaseId root, Access access,
 void Releases::forget() {
   nodes.clear();
   left.clear();
-  legacy = ownSearch.root = legacySearch.root = 0;
+  published = ownSearch.root = publishedSearch.root = 0;
 }

@@ -25,11 +25,11 @@ public:
 
   /// What a block has acquired counts for all other work from then on. It
   /// should for only the work that follows it, but that has been issued.
-  void bequeath(ReleaseId acquired) { legacy = merge(legacy, acquired); }
+  void publish(ReleaseId acquired) { published = merge(published, acquired); }
 
   /// Whether `access` comes before what `thread` does next.
-  bool precedes(Access access, const Thread &thread) {
-    return history.precedes(access, thread) || isHandedOver(access, thread);
+  bool happensBefore(Access access, const Thread &thread) {
+    return history.happensBefore(access, thread) || isAcquired(access, thread);
   }
 
   /// Along with the history.
@@ -55,14 +55,14 @@ private:
   };
 
   ReleaseId add(Node node);
-  bool isHandedOver(Access access, const Thread &thread);
+  bool isAcquired(Access access, const Thread &thread);
   bool find(Search &search, ReleaseId root, Access access, ActorId viewer);
 
   History &history;
   std::vector<Node> nodes;
   std::unordered_map<const char *, ReleaseId> left;
-  ReleaseId legacy = 0;
-  Search ownSearch, legacySearch;
+  ReleaseId published = 0;
+  Search ownSearch, publishedSearch;
 };
 
 } // namespace gpurunner::sanitizer

@@ -32,7 +32,7 @@ Checker::Agent Sanitizer::getHost() {
     host.actor = fresh.actor;
     host.epoch = fresh.epoch;
   }
-  return {host, /*isHost=*/true, /*hasCompany=*/!order.isIdle()};
+  return {host, /*isHost=*/true, /*hasConcurrency=*/!order.isIdle()};
 }
 
 void Sanitizer::declare(const Buffer &buffer, MemoryKind kind,
@@ -57,7 +57,7 @@ void Sanitizer::join(Token token, Token other) {
 
 Status Sanitizer::await(Token token, const std::function<Status()> &wait) {
   std::unique_lock guard(*this);
-  Clock covered = order.getClock(token);
+  VectorClock covered = order.getClock(token);
   guard.unlock();
   GPURUNNER_TRY(wait());
   guard.lock();

@@ -30,10 +30,10 @@ void Shadow::split(unsigned shift) {
           plane[i] = access;
     }
   }
-  for (auto &group : crowds)
-    for (const auto &[offset, crowd] : std::unordered_map(group))
+  for (auto &group : overflows)
+    for (const auto &[offset, overflow] : std::unordered_map(group))
       for (size_t part = 1; part >> steps == 0; ++part)
-        group[offset + (part << shift)] = crowd;
+        group[offset + (part << shift)] = overflow;
   numSpare <<= steps;
   if (unwritten.empty())
     return;

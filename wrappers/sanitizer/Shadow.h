@@ -56,7 +56,7 @@ public:
            second.kind() == AccessKind::Read &&
            ((first.thread ^ second.thread) >= subgroupSize ||
             (first.thread ^ thread.id) < subgroupSize) &&
-           history.precedes(writes[0][index], thread) &&
+           history.happensBefore(writes[0][index], thread) &&
            !(numUnwritten && unwritten[index]);
   }
 
@@ -90,12 +90,12 @@ private:
   using Plane = std::unique_ptr<Access[], Free>;
 
   /// The accesses of one class and one cell for which the planes have no room.
-  struct Crowd {
+  struct Overflow {
     std::vector<Access> accesses;
     bool isPartial = false;
   };
 
-  /// Whether reads and atomics that would be dropped go into crowds.
+  /// Whether reads and atomics that would be dropped go into overflows.
   bool hasRoomForAll(const Thread &thread) const {
     constexpr size_t maxSpare = 1 << 18;
     return thread.expectsPartialOrder && numSpare < maxSpare;
@@ -113,8 +113,8 @@ private:
   unsigned cellShift;
   std::vector<Plane> planes[NumClasses];
   /// By the offset of the cell.
-  std::unordered_map<size_t, Crowd> crowds[NumClasses];
-  /// The reads and atomics in crowds, and the last of them.
+  std::unordered_map<size_t, Overflow> overflows[NumClasses];
+  /// The reads and atomics in overflows, and the last of them.
   size_t numSpare = 0;
   Access lastSpare{};
   /// Empty while all is written.

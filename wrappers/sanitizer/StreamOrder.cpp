@@ -8,16 +8,16 @@
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
 
-static void merge(Clock &into, const Clock &from) {
+static void merge(VectorClock &into, const VectorClock &from) {
   for (auto [chain, number] : from)
     into[chain] = std::max(into[chain], number);
 }
 
-Clock StreamOrder::getClock(Token token) const {
+VectorClock StreamOrder::getClock(Token token) const {
   if (token == noToken)
     return last;
   auto found = tokens.find(token);
-  return found == tokens.end() ? Clock() : found->second;
+  return found == tokens.end() ? VectorClock() : found->second;
 }
 
 void StreamOrder::issue(Work &work, Token token) {
@@ -43,7 +43,7 @@ void StreamOrder::join(Token token, Token other) {
     merge(tokens[token], found->second);
 }
 
-void StreamOrder::finishWait(const Clock &covered) {
+void StreamOrder::finishWait(const VectorClock &covered) {
   merge(awaited, covered);
   auto isAwaited = [&](const auto &end) {
     auto found = awaited.find(end.first);

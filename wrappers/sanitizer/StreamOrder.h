@@ -16,16 +16,16 @@ public:
   void join(Token token, Token other);
 
   /// What a wait for `token` covers if it begins now. With none, that is all.
-  Clock getClock(Token token) const;
-  void finishWait(const Clock &covered);
+  VectorClock getClock(Token token) const;
+  void finishWait(const VectorClock &covered);
   /// Whether the host has waited for all work.
   bool isIdle() const { return last.empty(); }
 
 private:
-  Clock awaited;
+  VectorClock awaited;
   /// The end of every chain that the host has not waited for.
-  Clock last;
-  std::map<Token, Clock> tokens;
+  VectorClock last;
+  std::map<Token, VectorClock> tokens;
   uint64_t numIssued = 0;
 };
 

@@ -4,13 +4,13 @@
 #include "Backends/AMDGPU/DeviceLibs.h"
 #include "Backends/AMDGPU/Linker.h"
 #include "Backends/AMDGPU/ROCDLLowering.h"
-#include "Backends/KernelModule.h"
-#include "Backends/LLVMBackend.h"
-#include "Backends/Libraries.h"
-#include "Backends/LineInfo.h"
-#include "Lowering/Primitives.h"
+#include "Backends/Common/LLVMBackend.h"
+#include "Backends/Common/Libraries.h"
+#include "IR/Primitives.h"
+#include "LLVMTransforms/KernelModule.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -43,7 +43,7 @@ namespace {
 class AMDGPUBackend : public LLVMBackend {
 public:
   AMDGPUBackend(const gpurunner::Target &target, const KernelOptions &options)
-      : LLVMBackend(target, options), libraries(options.rocmPath) {}
+      : LLVMBackend(target, options), libraries(options.amdgpu.rocmPath) {}
 
   std::string fingerprintFiles() override {
     return LLVMBackend::fingerprintFiles() + libraries.fingerprint();
@@ -53,14 +53,14 @@ public:
   }
 
 private:
-  void populateLowering(mlir::OpPassManager &passes, mlir::ModuleOp module,
-                        std::vector<DeviceMessage> &messages) override {
-    populateROCDLPipeline(passes, module, target, messages);
+  void populateTargetLowering(mlir::OpPassManager &passes,
+                              mlir::ModuleOp module) override {
+    populateROCDLPipeline(passes, module, target);
   }
   Result<std::unique_ptr<TargetMachine>> createMachine() override;
-  Status link(llvm::Module &module, TargetMachine &machine,
-              ArrayRef<Function *> kernels, const KernelJob &job) override;
-  Status emit(llvm::Module &module, TargetMachine &machine,
+  ArrayRef<LLVMPass> getPasses() const override;
+  Status link(llvm::Module &module, PassContext &context) override;
+  Status emit(llvm::Module &module, PassContext &context,
               const KernelJob &job) override;
 
   DeviceLibs libraries;
@@ -71,7 +71,8 @@ Result<std::unique_ptr<TargetMachine>> AMDGPUBackend::createMachine() {
   AMDGPU::GPUKind chip = AMDGPU::parseArchAMDGCN(target.arch);
   if (chip == AMDGPU::GK_NONE || !StringRef(target.arch).starts_with("gfx"))
     return Failure(ExitStatus::Unavailable,
-                   concat("LLVM 22 cannot compile for ", target.arch));
+                   concat("LLVM ", LLVM_VERSION_MAJOR, " cannot compile for ",
+                          target.arch));
   // Where a chip has both sizes, a wave of 64 shuffles as two of 32.
   bool hasWave32 = AMDGPU::getArchAttrAMDGCN(chip) & AMDGPU::FEATURE_WAVE32;
   GPURUNNER_TRY(requireSubgroupSize(hasWave32 ? 32 : 64));
@@ -114,26 +115,34 @@ static void moveToOwnAddressSpaces(llvm::Module &module) {
   }
 }
 
-Status AMDGPUBackend::link(llvm::Module &module, TargetMachine &,
-                           ArrayRef<Function *> kernels, const KernelJob &job) {
-  DeviceImage &image = job.image;
+ArrayRef<LLVMPass> AMDGPUBackend::getPasses() const {
+  static constexpr LLVMPass passes[] = {
+      {"amdgpu-move-to-own-address-spaces",
+       "Take globals and allocas out of the generic address space",
+       onModule<moveToOwnAddressSpaces>}};
+  return passes;
+}
+
+Status AMDGPUBackend::link(llvm::Module &module, PassContext &context) {
+  DeviceImage &image = context.image;
+  SmallVector<Function *> kernels = context.getKernels(module);
   // Whatever links the bitcode may call any of its functions.
   SmallVector<Function *> visible =
-      options.stopsAtBitcode ? listDefinitions(module) : to_vector(kernels);
-  moveToOwnAddressSpaces(module);
+      stopsAtBitcode() ? listDefinitions(module) : to_vector(kernels);
+  GPURUNNER_TRY(context.run(module, "amdgpu-move-to-own-address-spaces"));
   // The two use each other.
   linkAssembly(module, deviceLibrary);
   linkMessageRing(module);
   linkAssembly(module, deviceLibrary);
   linkAssembly(module, heapLibrary);
-  if (!options.stopsAtBitcode) {
+  if (!stopsAtBitcode()) {
     GPURUNNER_TRY(libraries.link(module, target, image));
     GPURUNNER_TRY(
         checkAllDefined(module, image, [](StringRef) { return false; }));
     module.setModuleFlag(llvm::Module::Error, "amdhsa_code_object_version",
                          uint32_t(target.extra("code_object") * 100));
   }
-  replaceSitesByLines(module, image, options.lineInfoFile);
+  GPURUNNER_TRY(context.run(module, "replace-sites"));
 
   exportKernels(module, image, kernels, visible, CallingConv::AMDGPU_KERNEL);
   for (auto [function, kernel] : zip_equal(kernels, image.kernels)) {
@@ -148,17 +157,17 @@ Status AMDGPUBackend::link(llvm::Module &module, TargetMachine &,
   for (GlobalObject &object : module.global_objects())
     if (!object.hasLocalLinkage() && !object.isDeclaration())
       object.setVisibility(GlobalValue::ProtectedVisibility);
-  if (options.stopsAtBitcode)
+  if (stopsAtBitcode())
     defineControls(module, target, /*isLinkedLater=*/true);
   return {};
 }
 
-Status AMDGPUBackend::emit(llvm::Module &module, TargetMachine &machine,
+Status AMDGPUBackend::emit(llvm::Module &module, PassContext &context,
                            const KernelJob &job) {
   std::string object;
   {
     auto timer = job.log.time(Stage::KernelCode);
-    object = emitCode(module, machine, CodeGenFileType::ObjectFile);
+    object = emitCode(module, context.machine, CodeGenFileType::ObjectFile);
   }
   auto timer = job.log.time(Stage::KernelBinary);
   GPURUNNER_LET(linked, linkCodeObject(object));
@@ -167,8 +176,16 @@ Status AMDGPUBackend::emit(llvm::Module &module, TargetMachine &machine,
   return job.recordImage(Stage::KernelBinary, "hsaco");
 }
 
-std::unique_ptr<Backend>
-gpurunner::createAMDGPUBackend(const gpurunner::Target &target,
-                               const KernelOptions &options) {
-  return std::make_unique<AMDGPUBackend>(target, options);
+BackendInfo gpurunner::getAMDGPUBackend() {
+  return {.kind = DeviceKind::Hip,
+          .create = makeBackend<AMDGPUBackend>,
+          .registerPasses = registerGpuRunnerAMDGPUPasses,
+          .binary = ImageFormat::Hsaco,
+          .fatbin = ImageFormat::Hsaco,
+          .offload = OffloadInfo{
+              object::OFK_HIP, "hipGetFuncBySymbol", "hipGetSymbolAddress",
+              /*mayLackFindKernel=*/true,
+              R"( --rocm-path="$ROCM_PATH" -Xoffload-linker )"
+              R"("${HIP_DEVICE_LIB_PATH:-$ROCM_PATH/amdgcn/bitcode}/ocml.bc")"
+              R"( -L"$ROCM_PATH/lib" -lamdhip64 -ldl -pthread)"}};
 }

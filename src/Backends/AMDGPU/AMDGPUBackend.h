@@ -3,12 +3,11 @@
 #ifndef GPURUNNER_BACKENDS_AMDGPU_AMDGPUBACKEND_H
 #define GPURUNNER_BACKENDS_AMDGPU_AMDGPUBACKEND_H
 
-#include "Backends/Backend.h"
+#include "Backends/Common/Backend.h"
 
 namespace gpurunner {
 
-std::unique_ptr<Backend> createAMDGPUBackend(const Target &target,
-                                             const KernelOptions &options);
+BackendInfo getAMDGPUBackend();
 
 } // namespace gpurunner
 

@@ -1,7 +1,7 @@
 // Finds the libraries in ROCm's, Debian's and conda's layouts.
 
 #include "Backends/AMDGPU/DeviceLibs.h"
-#include "Backends/Libraries.h"
+#include "Backends/Common/Libraries.h"
 #include "Cache/Cache.h"
 #include "Support/Files.h"
 #include "loader/Toolkits.h"

@@ -2,9 +2,10 @@
 // ROCm's device libraries for something that is not math.
 
 #include "Backends/AMDGPU/ROCDLLowering.h"
-#include "Lowering/Emitter.h"
-#include "Lowering/Passes.h"
-#include "Lowering/Pipelines.h"
+#include "IR/Conventions.h"
+#include "IR/Emitter.h"
+#include "Transforms/Common/Passes.h"
+#include "Transforms/Kernel/Passes.h"
 
 #include "mlir/Conversion/AMDGPUToROCDL/AMDGPUToROCDL.h"
 #include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
@@ -18,7 +19,7 @@
 using namespace mlir;
 using namespace gpurunner;
 
-static LogicalResult lowerLaunchSizes(ModuleOp module) {
+static void lowerLaunchSizes(ModuleOp module) {
   for (Operation *op : collect<gpu::BlockDimOp, gpu::GridDimOp>(module)) {
     Emitter emit(op);
     auto axis = op->getAttrOfType<gpu::DimensionAttr>("dimension").getValue();
@@ -27,12 +28,11 @@ static LogicalResult lowerLaunchSizes(ModuleOp module) {
                            emit.getI32Type(), Value(emit.i32(int(axis))));
     replace(op, Value(emit.wrap(size).toIndex()));
   }
-  return success();
 }
 
 /// The host, which lays the arguments out, aligns integers of more than 64 bits
 /// to 16 bytes, and the GPU to 8. Only a reference can state its alignment.
-static LogicalResult alignWideArguments(ModuleOp module) {
+static void alignWideArguments(ModuleOp module) {
   constexpr unsigned constantAddressSpace = 4;
   auto reference =
       LLVM::LLVMPointerType::get(module.getContext(), constantAddressSpace);
@@ -58,20 +58,9 @@ static LogicalResult alignWideArguments(ModuleOp module) {
         kernel.getFunctionType().getReturnType(),
         llvm::to_vector(kernel.front().getArgumentTypes())));
   }
-  return success();
 }
 
-void gpurunner::populateROCDLPipeline(OpPassManager &passes, ModuleOp module,
-                                      const Target &target,
-                                      std::vector<DeviceMessage> &messages) {
-  module.getContext()
-      ->loadDialect<amdgpu::AMDGPUDialect, ROCDL::ROCDLDialect>();
-  addStep(passes, "check-against-target", [&](ModuleOp kernels) {
-    return checkAgainstTarget(kernels, target);
-  });
-  populateKernelExpansions(passes, target, messages);
-  addStep(passes, "amdgpu-lower-launch-sizes", lowerLaunchSizes);
-  populateCommonPipeline(passes, module);
+static LogicalResult lowerToROCDL(ModuleOp module, const Target &target) {
   auto addPatterns = [&](LLVMTypeConverter &converter,
                          RewritePatternSet &patterns) {
     // The backend has checked the name.
@@ -81,10 +70,17 @@ void gpurunner::populateROCDLPipeline(OpPassManager &passes, ModuleOp module,
     populateGpuToROCDLConversionPatterns(converter, patterns,
                                          gpu::amd::Runtime::HIP, chipset);
   };
-  addStep(passes, "convert-to-rocdl", [=, &target](ModuleOp kernels) {
-    return convertToLLVM(kernels, {target.arch, "rocdl", addPatterns});
-  });
-  addStep(passes, "amdgpu-align-wide-arguments", alignWideArguments);
+  return convertToLLVM(module, {target.arch, "rocdl", addPatterns});
+}
+
+void gpurunner::populateROCDLPipeline(OpPassManager &passes, ModuleOp module,
+                                      const Target &target) {
+  passes.addPass(createCheckAgainstTarget({target}));
+  populateKernelExpansions(passes, target);
+  passes.addPass(createAMDGPULowerLaunchSizes());
+  populateCommonPipeline(passes, module);
+  passes.addPass(createLowerToROCDL({target}));
+  passes.addPass(createAMDGPUAlignWideArguments());
 }
 
 Attribute gpurunner::getROCDLTargetAttr(MLIRContext &context,
@@ -95,3 +91,15 @@ Attribute gpurunner::getROCDLTargetAttr(MLIRContext &context,
       &context, int(optLevel), "amdgcn-amd-amdhsa", target.arch,
       /*features=*/"", std::to_string(target.extra("code_object") * 100));
 }
+
+namespace gpurunner {
+#define GEN_PASS_DEF_AMDGPULOWERLAUNCHSIZES
+#define GEN_PASS_DEF_LOWERTOROCDL
+#define GEN_PASS_DEF_AMDGPUALIGNWIDEARGUMENTS
+#include "Backends/AMDGPU/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(AMDGPULowerLaunchSizes, lowerLaunchSizes(getOperation()))
+GPURUNNER_DEFINE_PASS(LowerToROCDL,
+                      lowerToROCDL(getOperation(), orDefault(target)))
+GPURUNNER_DEFINE_PASS(AMDGPUAlignWideArguments,
+                      alignWideArguments(getOperation()))
+} // namespace gpurunner

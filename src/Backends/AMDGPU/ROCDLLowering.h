@@ -3,20 +3,17 @@
 #ifndef GPURUNNER_BACKENDS_AMDGPU_ROCDLLOWERING_H
 #define GPURUNNER_BACKENDS_AMDGPU_ROCDLLOWERING_H
 
+#include "IR/Pass.h"
 #include "contracts/CompiledProgram.h"
-
-namespace mlir {
-class Attribute;
-class MLIRContext;
-class ModuleOp;
-class OpPassManager;
-} // namespace mlir
 
 namespace gpurunner {
 
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "Backends/AMDGPU/Passes.h.inc"
+
 void populateROCDLPipeline(mlir::OpPassManager &passes, mlir::ModuleOp module,
-                           const Target &target,
-                           std::vector<DeviceMessage> &messages);
+                           const Target &target);
 
 mlir::Attribute getROCDLTargetAttr(mlir::MLIRContext &context,
                                    const Target &target, unsigned optLevel);

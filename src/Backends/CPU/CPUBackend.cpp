@@ -2,14 +2,11 @@
 
 #include "Backends/CPU/CPUBackend.h"
 #include "Backends/CPU/CPULowering.h"
-#include "Backends/CPU/Flatten.h"
+#include "Backends/CPU/LLVMPasses.h"
 #include "Backends/CPU/ThreadCode.h"
-#include "Backends/KernelModule.h"
-#include "Backends/LLVMBackend.h"
-#include "Backends/Libraries.h"
-#include "Codegen/RuntimeCalls.h"
-#include "Lowering/Primitives.h"
-#include "Sanitizer/Passes.h"
+#include "Backends/Common/LLVMBackend.h"
+#include "Backends/Common/Libraries.h"
+#include "IR/Primitives.h"
 #include "contracts/SanitizerAbi.h"
 #include "loader/Symbols.h"
 
@@ -28,7 +25,7 @@ static constexpr char deviceLibrary[] = {
 };
 static_assert(LinearThreadId == 3 && DynamicBytes == 16 &&
                   int(Wait::Lanes) == 1 && int(Wait::Converge) == 2 &&
-                  hook::scratchBytes == 256,
+                  primitive::scratchBytes == 256,
               "DeviceLibrary.ll has copies");
 
 namespace {
@@ -43,19 +40,17 @@ public:
 
 private:
   bool runsOnHost() const override { return true; }
-  void populateLowering(mlir::OpPassManager &passes, mlir::ModuleOp module,
-                        std::vector<DeviceMessage> &messages) override {
-    populateCPUPipeline(passes, module, target, messages, options.sanitize);
+  void populateTargetLowering(mlir::OpPassManager &passes,
+                              mlir::ModuleOp module) override {
+    populateCPUPipeline(passes, module, target, options.sanitize);
   }
   Result<std::unique_ptr<TargetMachine>> createMachine() override {
     return createHostMachine(options.optLevel, options.processor);
   }
-  Status link(llvm::Module &module, TargetMachine &machine,
-              ArrayRef<Function *> kernels, const KernelJob &job) override;
-  Status emit(llvm::Module &module, TargetMachine &machine,
+  ArrayRef<LLVMPass> getPasses() const override { return getLLVMPasses(); }
+  Status link(llvm::Module &module, PassContext &context) override;
+  Status emit(llvm::Module &module, PassContext &context,
               const KernelJob &job) override;
-
-  Constant *buildEntry(Function &kernel, const KernelInfo &info, StageLog &log);
 };
 } // namespace
 
@@ -70,81 +65,14 @@ static bool isProvided(StringRef name) {
                       stem);
 }
 
-/// Whether `kernel` calls a function that has to ask for its Thread.
-static bool needsThreads(Function &kernel) {
-  return any_of(findReachable(kernel), [](Constant *reached) {
-    return isRuntimeFunction(reached, RuntimeCall::CpuThread);
-  });
-}
-
-/// Returns the kernel's KernelEntry.
-Constant *CPUBackend::buildEntry(Function &kernel, const KernelInfo &info,
-                                 StageLog &log) {
-  uint64_t workgroupBytes = placeWorkgroupMemory(kernel);
-  yieldInSpinLoops(kernel, /*onPlainLoads=*/options.sanitize);
-  relaxWorkgroupAtomics(kernel);
-
-  BlockFunction loops;
-  if (!options.alwaysUseCoroutines && !options.sanitize &&
-      !needsThreads(kernel))
-    loops = buildThreadLoops(kernel, info.requiredBlock, target);
-  Function *function = loops.function ? loops.function : buildCoroutine(kernel);
-  function->addFnAttr(Attribute::NullPointerIsValid);
-  function->addFnAttr("probe-stack", "inline-asm");
-  if (!info.isGuarded)
-    log.remark(concat("kernel ", info.name, " runs as ",
-                      loops.function ? "loops" : "coroutines"));
-
-  IRBuilder<> types(kernel.getContext());
-  Constant *null = ConstantPointerNull::get(types.getPtrTy());
-  return ConstantStruct::getAnon(
-      {loops.function ? function : null, loops.function ? null : function,
-       types.getInt64(workgroupBytes), types.getInt64(loops.spillBytes),
-       types.getInt64(target.subgroupSize)});
-}
-
-/// See gpurunnerSanitizeExpectPartialOrder().
-static bool hasPartialOrder(Function &kernel, int64_t subgroupSize) {
-  auto leavesOutLanes = [&](CallInst *sync) {
-    auto *mask = dyn_cast<ConstantInt>(sync->getArgOperand(0));
-    return !mask || mask->getValue().countr_one() < subgroupSize;
-  };
-  return any_of(findReachable(kernel), [&](Constant *reached) {
-    auto *function = dyn_cast<Function>(reached);
-    return function &&
-           (isRuntimeFunction(function, RuntimeCall::SanitizeFence) ||
-            any_of(findCalls(*function, primitive::syncLanes), leavesOutLanes));
-  });
-}
-
-static void instrument(llvm::Module &module, TargetMachine &machine,
-                       ArrayRef<Function *> kernels, int64_t subgroupSize) {
-  // This shows which accesses are to private memory.
-  runPasses(module, machine, "function(instsimplify)");
-  sanitizer::instrumentAccesses(module);
-  for (Function *kernel : kernels) {
-    IRBuilder<> builder(&kernel->front().front());
-    if (hasPartialOrder(*kernel, subgroupSize))
-      createRuntimeCall(builder, RuntimeCall::SanitizeExpectPartialOrder);
-  }
-  for (Function &function : module) {
-    for (CallInst *sync : findCalls(function, primitive::syncLanes)) {
-      IRBuilder<> builder(sync);
-      createMeet(builder, Wait::Sync)->setArgOperand(1, sync->getArgOperand(0));
-      sync->eraseFromParent();
-    }
-  }
-  // An access that a GPU would find aligned is to be so here.
-  for (GlobalVariable &global : module.globals())
-    if (global.getAddressSpace() == workgroupAddressSpace)
-      global.setAlignment(std::max(global.getAlign().valueOrOne(), Align(16)));
-}
-
-Status CPUBackend::link(llvm::Module &module, TargetMachine &machine,
-                        ArrayRef<Function *> kernels, const KernelJob &job) {
-  DeviceImage &image = job.image;
+Status CPUBackend::link(llvm::Module &module, PassContext &context) {
+  DeviceImage &image = context.image;
+  SmallVector<Function *> kernels = context.getKernels(module);
+  // Simplifying shows which accesses are to private memory.
   if (options.sanitize)
-    instrument(module, machine, kernels, target.subgroupSize);
+    GPURUNNER_TRY(
+        context.run(module, "module(function(instsimplify),instrument-accesses,"
+                            "cpu-instrument-syncs)"));
   linkAssembly(module, deviceLibrary);
   if (GlobalVariable *size = module.getNamedGlobal("__cpu_subgroup_size"))
     size->setInitializer(
@@ -153,20 +81,10 @@ Status CPUBackend::link(llvm::Module &module, TargetMachine &machine,
   internalizeModule(module, [&](const GlobalValue &value) {
     return is_contained(kernels, &value);
   });
-  GPURUNNER_TRY(inlineIntoKernels(module, machine, kernels, image, target));
-
-  for (auto [kernel, info] : zip_equal(kernels, image.kernels)) {
-    Constant *entry = buildEntry(*kernel, info, job.log);
-    auto *global = new GlobalVariable(
-        module, entry->getType(), /*isConstant=*/true,
-        GlobalValue::ExternalLinkage, entry, kernel->getName() + ".entry");
-    info.symbol = global->getName();
-    kernel->deleteBody();
-  }
-  // What is left has no more use for the hooks, nor for their restrictions.
-  for (Function &function : module)
-    if (!function.isIntrinsic())
-      function.setNotConvergent();
+  GPURUNNER_TRY(context.run(
+      module,
+      "cpu-flatten,cpu-place-workgroup-memory,"
+      "cpu-yield-in-spin-loops,cpu-relax-workgroup-atomics,cpu-build-blocks"));
 
   std::string problem;
   raw_string_ostream stream(problem);
@@ -177,16 +95,17 @@ Status CPUBackend::link(llvm::Module &module, TargetMachine &machine,
   return {};
 }
 
-Status CPUBackend::emit(llvm::Module &module, TargetMachine &machine,
+Status CPUBackend::emit(llvm::Module &module, PassContext &context,
                         const KernelJob &job) {
   auto timer = job.log.time(Stage::KernelCode);
   job.image.format = ImageFormat::Object;
-  job.image.bytes = emitCode(module, machine, CodeGenFileType::ObjectFile);
+  job.image.bytes =
+      emitCode(module, context.machine, CodeGenFileType::ObjectFile);
   return job.recordImage(Stage::KernelCode, "o");
 }
 
-std::unique_ptr<Backend>
-gpurunner::createCPUBackend(const gpurunner::Target &target,
-                            const KernelOptions &options) {
-  return std::make_unique<CPUBackend>(target, options);
+BackendInfo gpurunner::getCPUBackend() {
+  return {.kind = DeviceKind::Cpu,
+          .create = makeBackend<CPUBackend>,
+          .registerPasses = registerGpuRunnerCPUPasses};
 }

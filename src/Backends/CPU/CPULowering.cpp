@@ -2,11 +2,13 @@
 
 #include "Backends/CPU/CPULowering.h"
 #include "Backends/CPU/Hooks.h"
-#include "Backends/NVPTX/NVVMLowering.h"
-#include "Frontend/Sites.h"
-#include "Lowering/Emitter.h"
-#include "Lowering/Pipelines.h"
-#include "Lowering/RunTimeChecks.h"
+#include "IR/Emitter.h"
+#include "IR/Sites.h"
+#include "Target/Targets.h"
+#include "Transforms/Common/Passes.h"
+#include "Transforms/Emulation/Passes.h"
+#include "Transforms/Kernel/Passes.h"
+#include "Transforms/Workarounds/Passes.h"
 
 #include "mlir/Conversion/NVGPUToNVVM/NVGPUToNVVM.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -37,7 +39,7 @@ static LogicalResult refuseHardwareOps(ModuleOp module, const Target &target) {
       return WalkResult::interrupt();
     }
     if ((dialect == "nvgpu" || dialect == "nvvm") &&
-        ((target.kind != DeviceKind::Cuda && target.kind != DeviceKind::Cpu) ||
+        ((!isNVIDIA(target) && !isHost(target.kind)) ||
          target.subgroupSize != 32)) {
       emitUnsupported(op->getLoc())
           << "'" << op->getName() << "' is not supported on " << target.arch;
@@ -53,15 +55,14 @@ static void meet(Emitter &emit, Wait wait) {
 }
 
 /// Lanes print one statement after another, as they do on a GPU.
-static LogicalResult printInLockstep(ModuleOp module) {
+static void printInLockstep(ModuleOp module) {
   for (Operation *op : collect<gpu::PrintfOp, vector::PrintOp>(module)) {
     Emitter emit(op);
     meet(emit, Wait::Converge);
   }
-  return success();
 }
 
-LogicalResult cpu::lowerToHooks(ModuleOp module) {
+static void lowerToHooks(ModuleOp module) {
   for (Operation *op :
        collect<gpu::ThreadIdOp, gpu::BlockIdOp, gpu::BlockDimOp, gpu::GridDimOp,
                gpu::ClusterIdOp, gpu::ClusterDimOp, gpu::ClusterBlockIdOp,
@@ -97,44 +98,41 @@ LogicalResult cpu::lowerToHooks(ModuleOp module) {
     meet(emit, Wait::Barrier);
     op->erase();
   }
-  return success();
 }
 
 void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
-                              const Target &target,
-                              std::vector<DeviceMessage> &messages,
-                              bool sanitize) {
-  auto add = [&](StringRef name, auto *step) {
-    addStep(passes, name, [step, &target](ModuleOp kernels) {
-      return step(kernels, target);
-    });
-  };
-  add("refuse-hardware-ops", refuseHardwareOps);
-  if (target.kind == DeviceKind::Cuda)
-    add("check-nvidia-features", checkNVIDIAFeatures);
-  add("check-against-target", checkAgainstTarget);
+                              const Target &target, bool sanitize) {
+  passes.addPass(createCPURefuseHardwareOps({target}));
+  if (isNVIDIA(target))
+    passes.addPass(createCheckNVIDIAFeatures({target}));
+  passes.addPass(createCheckAgainstTarget({target}));
   if (sanitize)
-    addStep(passes, "cpu-add-musters", [&](ModuleOp kernels) {
-      return addMusters(kernels, target, messages);
-    });
+    passes.addPass(createCPUCheckConvergence({target}));
   else
-    addStep(passes, "cpu-check-arrivals", [&](ModuleOp kernels) {
-      return checkArrivals(kernels, {&messages}, /*doubtsUniform=*/true);
-    });
-  addStep(passes, "print-in-lockstep", printInLockstep);
-  populateKernelExpansions(passes, target, messages);
-  addStep(passes, "number-memory-spaces", numberMemorySpaces);
+    passes.addPass(createCheckArrivals({/*doubtsUniform=*/true}));
+  passes.addPass(createCPUPrintInLockstep());
+  populateKernelExpansions(passes, target);
+  passes.addPass(createNumberMemorySpaces());
   if (usesDialect(module, "nvgpu"))
     passes.addPass(createConvertNVGPUToNVVMPass());
   if (sanitize)
-    addStep(passes, "cpu-track-async-copies", trackAsyncCopies);
-  add("cpu-expand-matrix-ops", expandMatrixOps);
-  add("cpu-expand-tensor-core-ops", expandTensorCoreOps);
-  add("cpu-expand-nvvm-ops", expandNVVMOps);
-  addStep(passes, "cpu-lower-to-hooks", lowerToHooks);
+    passes.addPass(createCPUTrackAsyncCopies());
+  passes.addPass(createExpandMatrixOps({target}));
+  passes.addPass(createCPUExpandTensorCoreOps({target}));
+  passes.addPass(createCPUExpandNVVMOps({target}));
+  passes.addPass(createCPULowerToHooks());
   populateCommonPipeline(passes, module);
-  addStep(passes, "expand-math-to-libm", expandMathToLibm);
-  addStep(passes, "convert-to-llvm", [](ModuleOp kernels) {
-    return convertToLLVM(kernels, {deviceName});
-  });
+  passes.addPass(createExpandMathToLibm());
+  passes.addPass(createLowerToLLVM({deviceName}));
 }
+
+namespace gpurunner {
+#define GEN_PASS_DEF_CPUREFUSEHARDWAREOPS
+#define GEN_PASS_DEF_CPUPRINTINLOCKSTEP
+#define GEN_PASS_DEF_CPULOWERTOHOOKS
+#include "Backends/CPU/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(CPURefuseHardwareOps,
+                      refuseHardwareOps(getOperation(), orDefault(target)))
+GPURUNNER_DEFINE_PASS(CPUPrintInLockstep, printInLockstep(getOperation()))
+GPURUNNER_DEFINE_PASS(CPULowerToHooks, lowerToHooks(getOperation()))
+} // namespace gpurunner

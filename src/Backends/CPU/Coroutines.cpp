@@ -3,7 +3,8 @@
 
 #include "Backends/CPU/ThreadCode.h"
 #include "Codegen/Codegen.h"
-#include "Codegen/RuntimeCalls.h"
+#include "IR/LLVMCalls.h"
+#include "LLVMTransforms/Passes.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"

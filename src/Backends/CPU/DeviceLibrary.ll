@@ -53,6 +53,6 @@ define void @__gpurunner_post(i32 %message, ptr %words, i32 %count) alwaysinline
   ret void
 }
 
-define ptr @__cpu_scratch() {
+define ptr @__matrix_scratch() {
   ret ptr addrspacecast (ptr addrspace(3) @scratch to ptr)
 }

@@ -3,11 +3,13 @@
 
 #include "Backends/CPU/Flatten.h"
 #include "Backends/CPU/ThreadCode.h"
-#include "Backends/KernelModule.h"
-#include "Backends/LoopAnalyses.h"
-#include "Backends/SPIRV/ControlFlow.h"
-#include "Codegen/RuntimeCalls.h"
-#include "Lowering/Primitives.h"
+#include "IR/LLVMCalls.h"
+#include "IR/Primitives.h"
+#include "LLVMTransforms/ControlFlow.h"
+#include "LLVMTransforms/KernelModule.h"
+#include "LLVMTransforms/LoopAnalyses.h"
+#include "LLVMTransforms/Passes.h"
+#include "LLVMTransforms/Uniformity.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
@@ -205,7 +207,7 @@ Status cpu::inlineIntoKernels(llvm::Module &module, TargetMachine &machine,
   // The later steps know a cycle only if it is a loop, with one way in.
   for (Function *kernel : kernels)
     if (hasIrreducibleCycle(kernel))
-      vulkan::normalizeControlFlow(*kernel);
+      normalizeControlFlow(*kernel);
 
   for (Function &function : module) {
     if (is_contained(kernels, &function)) {

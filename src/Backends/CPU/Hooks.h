@@ -20,11 +20,6 @@ inline constexpr llvm::StringLiteral workgroup = "__cpu_workgroup";
 /// `ptr ()`: the start of the block's room for its threads' private data.
 inline constexpr llvm::StringLiteral spill = "__cpu_spill";
 
-/// `ptr ()`, defined in DeviceLibrary.ll: `scratchBytes` for each thread of the
-/// block, in which a subgroup can lay out matrices.
-inline constexpr llvm::StringLiteral scratch = "__cpu_scratch";
-inline constexpr int64_t scratchBytes = 256;
-
 } // namespace gpurunner::cpu::hook
 
 #endif // GPURUNNER_BACKENDS_CPU_HOOKS_H

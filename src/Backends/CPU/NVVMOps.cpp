@@ -3,9 +3,9 @@
 
 #include "Backends/CPU/CPULowering.h"
 #include "Backends/CPU/Hooks.h"
-#include "Frontend/Sites.h"
-#include "Lowering/LaneEmitter.h"
-#include "Lowering/Primitives.h"
+#include "IR/LaneEmitter.h"
+#include "IR/Primitives.h"
+#include "IR/Sites.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
@@ -28,8 +28,17 @@ private:
   /// The op's result, null if it has none, or nothing if we lack the op.
   using Expansion = std::optional<Value>;
 
-  Expansion readRegister(StringRef name);
-  Expansion readAxis(StringRef name, gpu::Dimension axis);
+  Expansion readRegister();
+  template <typename Id>
+  Int read(unsigned axis) {
+    return wrap(make<Id>(gpu::Dimension(axis))).toBits(32);
+  }
+  /// Reads an axis of `Id`, if the op is one of the registers for the three.
+  template <typename Id, typename X, typename Y, typename Z>
+  Expansion readAxis() {
+    return isa<X, Y, Z>(op) ? Expansion(read<Id>(isa<Y>(op) + 2 * isa<Z>(op)))
+                            : std::nullopt;
+  }
   Expansion expand(NVVM::ShflOp shfl);
   Expansion expand(NVVM::VoteSyncOp vote);
   Expansion expand(NVVM::ReduxOp redux);
@@ -50,71 +59,58 @@ private:
 };
 } // namespace
 
-NVVMExpansion::Expansion NVVMExpansion::readAxis(StringRef name,
-                                                 gpu::Dimension axis) {
-  static constexpr std::pair<StringLiteral, StringLiteral> ops[] = {
-      {"tid", "gpu.thread_id"},
-      {"ntid", "gpu.block_dim"},
-      {"ctaid", "gpu.block_id"},
-      {"nctaid", "gpu.grid_dim"},
-      {"clusterid", "gpu.cluster_id"},
-      {"nclusterid", "gpu.cluster_dim"},
-      {"cluster.ctaid", "gpu.cluster_block_id"},
-      {"cluster.nctaid", "gpu.cluster_dim_blocks"}};
-  for (auto [own, portable] : ops) {
-    if (own != name)
-      continue;
-    NamedAttribute dimension("dimension", getAttr<gpu::DimensionAttr>(axis));
-    Operation *id = OpBuilder::create(getLoc(), getStringAttr(portable), {},
-                                      getIndexType(), dimension);
-    return wrap(id->getResult(0)).toBits(32);
-  }
-  return std::nullopt;
-}
-
-NVVMExpansion::Expansion NVVMExpansion::readRegister(StringRef name) {
-  auto [stem, last] = name.rsplit('.');
-  if (std::optional<gpu::Dimension> axis = gpu::symbolizeDimension(last))
-    return readAxis(stem, *axis);
-  if (stem == "lanemask") {
+NVVMExpansion::Expansion NVVMExpansion::readRegister() {
+  using namespace NVVM;
+  for (Expansion id :
+       {readAxis<gpu::ThreadIdOp, ThreadIdXOp, ThreadIdYOp, ThreadIdZOp>(),
+        readAxis<gpu::BlockDimOp, BlockDimXOp, BlockDimYOp, BlockDimZOp>(),
+        readAxis<gpu::BlockIdOp, BlockIdXOp, BlockIdYOp, BlockIdZOp>(),
+        readAxis<gpu::GridDimOp, GridDimXOp, GridDimYOp, GridDimZOp>(),
+        readAxis<gpu::ClusterIdOp, ClusterIdXOp, ClusterIdYOp, ClusterIdZOp>(),
+        readAxis<gpu::ClusterDimOp, ClusterDimXOp, ClusterDimYOp,
+                 ClusterDimZOp>(),
+        readAxis<gpu::ClusterBlockIdOp, BlockInClusterIdXOp,
+                 BlockInClusterIdYOp, BlockInClusterIdZOp>(),
+        readAxis<gpu::ClusterDimBlocksOp, ClusterDimBlocksXOp,
+                 ClusterDimBlocksYOp, ClusterDimBlocksZOp>()})
+    if (id)
+      return id;
+  if (isa<LaneMaskEqOp, LaneMaskLtOp, LaneMaskLeOp, LaneMaskGeOp, LaneMaskGtOp>(
+          op)) {
     Int own = laneBit(laneId()), lower = own - 1;
-    return last == "eq"   ? own
-           : last == "lt" ? lower
-           : last == "le" ? lower | own
-           : last == "ge" ? lower ^ -1
-                          : (lower | own) ^ -1;
+    return isa<LaneMaskEqOp>(op)   ? own
+           : isa<LaneMaskLtOp>(op) ? lower
+           : isa<LaneMaskLeOp>(op) ? lower | own
+           : isa<LaneMaskGeOp>(op) ? lower ^ -1
+                                   : (lower | own) ^ -1;
   }
-  if (stem == "cluster") {
+  if (isa<ClusterId, ClusterDim>(op)) {
     Int rank = i32(0), count = i32(1);
-    for (auto axis :
-         {gpu::Dimension::x, gpu::Dimension::y, gpu::Dimension::z}) {
-      rank = rank + count * *readAxis("cluster.ctaid", axis);
-      count = count * *readAxis("cluster.nctaid", axis);
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      rank = rank + count * read<gpu::ClusterBlockIdOp>(axis);
+      count = count * read<gpu::ClusterDimBlocksOp>(axis);
     }
-    return last == "ctarank" ? rank : count;
+    return isa<ClusterId>(op) ? rank : count;
   }
   // Cycles stand in for nanoseconds.
-  if (name.starts_with("clock") || name.starts_with("globaltimer")) {
+  if (isa<ClockOp, Clock64Op, GlobalTimerOp, GlobalTimerLoOp>(op)) {
     auto cycles = LLVM::CallIntrinsicOp::create(
         *this, getI64Type(), getStringAttr("llvm.readcyclecounter"),
         ValueRange());
     return wrap(cycles.getResult(0)).to(op->getResult(0).getType());
   }
-  if (name == "laneid")
-    return laneId();
-  if (name == "warpid")
-    return subgroupId();
-  if (name == "dynamic.smem.size")
-    return call(primitive::dynamicBytes, getI32Type(), {});
   // The device has one core, with room for 64 warps.
-  for (auto [known, value] : {std::pair{"warpsize", 32},
-                              {"nwarpid", 64},
-                              {"smid", 0},
-                              {"nsmid", 1},
-                              {"gridid", 0}})
-    if (name == known)
-      return i32(value);
-  return std::nullopt;
+  return llvm::TypeSwitch<Operation *, Expansion>(op)
+      .Case([&](LaneIdOp) { return laneId(); })
+      .Case([&](WarpIdOp) { return subgroupId(); })
+      .Case([&](DynamicSmemSize) {
+        return call(primitive::dynamicBytes, getI32Type(), {});
+      })
+      .Case([&](WarpSizeOp) { return i32(32); })
+      .Case([&](WarpDimOp) { return i32(64); })
+      .Case([&](SmDimOp) { return i32(1); })
+      .Case<SmIdOp, GridIdOp>([&](auto) { return i32(0); })
+      .Default(std::nullopt);
 }
 
 NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::ShflOp shfl) {
@@ -196,43 +192,38 @@ NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::CpAsyncOp copy) {
 }
 
 void NVVMExpansion::run() {
-  StringRef name = op->getName().stripDialect();
   Expansion result =
-      name.consume_front("read.ptx.sreg.")
-          ? readRegister(name)
-          : llvm::TypeSwitch<Operation *, Expansion>(op)
-                .Case<NVVM::ShflOp, NVVM::VoteSyncOp, NVVM::ReduxOp,
-                      NVVM::CpAsyncOp>(
-                    [&](auto specific) { return expand(specific); })
-                .Case<NVVM::CpAsyncCommitGroupOp, NVVM::CpAsyncWaitGroupOp,
-                      NVVM::NanosleepOp>([](auto) { return Value(); })
-                .Case([&](NVVM::Barrier0Op) { return barrier(); })
-                .Case([&](NVVM::BarrierOp named) -> Expansion {
-                  if (named.getNumberOfThreads() || named.getRes())
-                    return std::nullopt;
-                  return barrier();
-                })
-                .Case([&](NVVM::SyncWarpOp sync) {
-                  syncLanes(wrap(sync.getMask()));
-                  return Value();
-                })
-                .Case([&](NVVM::ElectSyncOp elect) -> Value {
-                  Value members = elect.getMembermask();
-                  Int lanes = meet(members ? members : Value(i32(-1)));
-                  return lanes.countTrailingZeros().eq(laneId());
-                })
-                .Case([&](NVVM::MembarOp fence) {
-                  bool isForBlock = fence.getScope() == NVVM::MemScopeKind::CTA;
-                  LLVM::FenceOp::create(*this, LLVM::AtomicOrdering::seq_cst,
-                                        isForBlock ? "block" : "");
-                  return Value();
-                })
-                .Case([&](NVVM::RcpApproxFtzF32Op reciprocal) {
-                  Value one =
-                      arith::ConstantOp::create(*this, getF32FloatAttr(1));
-                  return make<arith::DivFOp>(one, reciprocal.getArg());
-                })
-                .Default([](Operation *) { return std::nullopt; });
+      llvm::TypeSwitch<Operation *, Expansion>(op)
+          .Case<NVVM::ShflOp, NVVM::VoteSyncOp, NVVM::ReduxOp, NVVM::CpAsyncOp>(
+              [&](auto specific) { return expand(specific); })
+          .Case<NVVM::CpAsyncCommitGroupOp, NVVM::CpAsyncWaitGroupOp,
+                NVVM::NanosleepOp>([](auto) { return Value(); })
+          .Case([&](NVVM::Barrier0Op) { return barrier(); })
+          .Case([&](NVVM::BarrierOp named) -> Expansion {
+            if (named.getNumberOfThreads() || named.getRes())
+              return std::nullopt;
+            return barrier();
+          })
+          .Case([&](NVVM::SyncWarpOp sync) {
+            syncLanes(wrap(sync.getMask()));
+            return Value();
+          })
+          .Case([&](NVVM::ElectSyncOp elect) -> Value {
+            Value members = elect.getMembermask();
+            Int lanes = meet(members ? members : Value(i32(-1)));
+            return lanes.countTrailingZeros().eq(laneId());
+          })
+          .Case([&](NVVM::MembarOp fence) {
+            bool isForBlock = fence.getScope() == NVVM::MemScopeKind::CTA;
+            LLVM::FenceOp::create(*this, LLVM::AtomicOrdering::seq_cst,
+                                  isForBlock ? "block" : "");
+            return Value();
+          })
+          .Case([&](NVVM::RcpApproxFtzF32Op reciprocal) {
+            Value one = arith::ConstantOp::create(*this, getF32FloatAttr(1));
+            return make<arith::DivFOp>(one, reciprocal.getArg());
+          })
+          .Default([&](Operation *) { return readRegister(); });
   if (!result)
     return;
   if (*result)
@@ -240,7 +231,7 @@ void NVVMExpansion::run() {
   op->erase();
 }
 
-LogicalResult cpu::trackAsyncCopies(ModuleOp module) {
+static void trackAsyncCopies(ModuleOp module) {
   for (Operation *op : collect<NVVM::CpAsyncOp, NVVM::CpAsyncCommitGroupOp,
                                NVVM::CpAsyncWaitGroupOp>(module)) {
     Emitter emit(op);
@@ -257,10 +248,9 @@ LogicalResult cpu::trackAsyncCopies(ModuleOp module) {
       emit.call(RuntimeCall::SanitizeCommitCopies);
     }
   }
-  return success();
 }
 
-LogicalResult cpu::expandNVVMOps(ModuleOp module, const Target &target) {
+static void expandNVVMOps(ModuleOp module, const Target &target) {
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
     if (op->getName().getDialectNamespace() == "nvvm")
@@ -268,5 +258,13 @@ LogicalResult cpu::expandNVVMOps(ModuleOp module, const Target &target) {
   });
   for (Operation *op : ops)
     NVVMExpansion(op, target).run();
-  return success();
 }
+
+namespace gpurunner {
+#define GEN_PASS_DEF_CPUTRACKASYNCCOPIES
+#define GEN_PASS_DEF_CPUEXPANDNVVMOPS
+#include "Backends/CPU/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(CPUTrackAsyncCopies, trackAsyncCopies(getOperation()))
+GPURUNNER_DEFINE_PASS(CPUExpandNVVMOps,
+                      expandNVVMOps(getOperation(), orDefault(target)))
+} // namespace gpurunner

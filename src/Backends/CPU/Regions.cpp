@@ -5,7 +5,7 @@
 
 #include "Backends/CPU/Regions.h"
 #include "Backends/CPU/ThreadCode.h"
-#include "Backends/CPU/Uniformity.h"
+#include "LLVMTransforms/Uniformity.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -15,6 +15,7 @@
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
+using namespace gpurunner;
 using namespace gpurunner::cpu;
 
 /// Past this many instructions, storing a value beats computing it again.
@@ -97,7 +98,7 @@ static bool isWorthCutting(const Loop &loop, const Uniformity &uniformity) {
 }
 
 bool Cutter::findCuts() {
-  Uniformity before(function);
+  Uniformity before(function, isThreadId);
   SmallVector<CallInst *> meets = findCalls(function, hook::meet);
   SmallPtrSet<BasicBlock *, 16> stops;
   for (CallInst *meet : meets) {
@@ -298,13 +299,13 @@ std::optional<Regions> Cutter::run() {
         if (!regions.byStart.contains(start) && !addRegion(start))
           return std::nullopt;
 
-  uniformity.emplace(function);
+  uniformity.emplace(function, isThreadId);
   recomputeAcrossCuts();
   for (BasicBlock &block : function)
     for (Instruction &instruction : make_early_inc_range(reverse(block)))
       if (isInstructionTriviallyDead(&instruction))
         instruction.eraseFromParent();
-  uniformity.emplace(function);
+  uniformity.emplace(function, isThreadId);
   createSlots();
   connectSlots();
   return std::move(regions);

@@ -3,7 +3,7 @@
 // that is meant to see other threads' writes, and memory decides when it ends.
 
 #include "Backends/CPU/ThreadCode.h"
-#include "Backends/KernelModule.h"
+#include "LLVMTransforms/KernelModule.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"

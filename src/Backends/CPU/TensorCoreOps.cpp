@@ -3,8 +3,8 @@
 // (of B, the column), and its place in the group a run of elements along it.
 
 #include "Backends/CPU/CPULowering.h"
-#include "Backends/CPU/MatrixEmitter.h"
-#include "Frontend/Sites.h"
+#include "IR/Sites.h"
+#include "Transforms/Emulation/MatrixEmitter.h"
 
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -176,7 +176,8 @@ LogicalResult TensorCoreExpansion::expand(NVVM::LdMatrixOp load) {
   return success();
 }
 
-LogicalResult cpu::expandTensorCoreOps(ModuleOp module, const Target &target) {
+static LogicalResult expandTensorCoreOps(ModuleOp module,
+                                         const Target &target) {
   for (Operation *op : collect<NVVM::MmaOp, NVVM::LdMatrixOp>(module)) {
     TensorCoreExpansion expansion(op, target);
     auto mma = dyn_cast<NVVM::MmaOp>(op);
@@ -186,3 +187,10 @@ LogicalResult cpu::expandTensorCoreOps(ModuleOp module, const Target &target) {
   }
   return success();
 }
+
+namespace gpurunner {
+#define GEN_PASS_DEF_CPUEXPANDTENSORCOREOPS
+#include "Backends/CPU/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(CPUExpandTensorCoreOps,
+                      expandTensorCoreOps(getOperation(), orDefault(target)))
+} // namespace gpurunner

@@ -1,8 +1,8 @@
 // Finds and builds the calls of hooks, and reads the structs of CpuAbi.h.
 
 #include "Backends/CPU/ThreadCode.h"
-#include "Codegen/RuntimeCalls.h"
-#include "Lowering/Primitives.h"
+#include "IR/LLVMCalls.h"
+#include "IR/Primitives.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -33,6 +33,10 @@ static uint64_t getFirstArgument(const CallInst *call) {
 
 Id cpu::getId(const CallInst *call) { return Id(getFirstArgument(call)); }
 Wait cpu::getWait(const CallInst *call) { return Wait(getFirstArgument(call)); }
+
+bool cpu::isThreadId(CallInst &call) {
+  return asCallOf(&call, hook::id) && getId(&call) < BlockIdX;
+}
 
 static CallInst *createCall(IRBuilderBase &builder, StringRef name,
                             Type *result, ArrayRef<Value *> arguments) {

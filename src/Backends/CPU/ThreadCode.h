@@ -24,6 +24,8 @@ llvm::SmallVector<llvm::CallInst *> findCalls(llvm::Function &function,
 Id getId(const llvm::CallInst *call);
 Wait getWait(const llvm::CallInst *call);
 
+bool isThreadId(llvm::CallInst &call);
+
 llvm::CallInst *createId(llvm::IRBuilderBase &builder, Id id);
 llvm::CallInst *createMeet(llvm::IRBuilderBase &builder, Wait wait);
 /// Calls hook::workgroup or hook::spill.
@@ -69,9 +71,6 @@ llvm::Function *buildCoroutine(llvm::Function &kernel);
 /// `thread` is null, it asks the device for its Thread.
 void readIdsFromThread(llvm::Function &function, llvm::Value *thread);
 
-/// Marks the accesses that were atomic, and so depend on those of other
-/// threads.
-inline constexpr llvm::StringLiteral wasAtomicMetadata = "gpurunner.was_atomic";
 /// Marks the values that a spinning thread has read from other threads.
 inline constexpr llvm::StringLiteral observedMetadata = "gpurunner.observed";
 

@@ -3,7 +3,8 @@
 
 #include "Backends/CPU/Regions.h"
 #include "Backends/CPU/ThreadCode.h"
-#include "Lowering/Primitives.h"
+#include "IR/Primitives.h"
+#include "LLVMTransforms/Uniformity.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,23 +1,18 @@
 // From LLVM IR to PTX, and on to a cubin or a fatbin.
 
 #include "Backends/NVPTX/NVPTXBackend.h"
-#include "Backends/KernelModule.h"
-#include "Backends/LLVMBackend.h"
-#include "Backends/Libraries.h"
-#include "Backends/LineInfo.h"
-#include "Backends/LoadLoops.h"
-#include "Backends/NVPTX/DynamicStack.h"
-#include "Backends/NVPTX/Miscompiles.h"
+#include "Backends/Common/LLVMBackend.h"
+#include "Backends/Common/Libraries.h"
+#include "Backends/NVPTX/LLVMPasses.h"
 #include "Backends/NVPTX/NVVMLowering.h"
-#include "Backends/NVPTX/NarrowIndices.h"
 #include "Backends/NVPTX/Toolkit.h"
 #include "Cache/Cache.h"
+#include "LLVMTransforms/KernelModule.h"
 #include "Target/Targets.h"
-#include "cuda/PtxLog.h"
+#include "Transforms/Workarounds/LLVMPasses.h"
 
 #include "mlir/IR/BuiltinOps.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
@@ -34,7 +29,7 @@ namespace {
 class NVPTXBackend : public LLVMBackend {
 public:
   NVPTXBackend(const gpurunner::Target &target, const KernelOptions &options)
-      : LLVMBackend(target, options), toolkit(options.cudaPath) {}
+      : LLVMBackend(target, options), toolkit(options.nvptx.cudaPath) {}
 
   std::string fingerprintFiles() override;
 
@@ -43,14 +38,14 @@ public:
   }
 
 private:
-  void populateLowering(mlir::OpPassManager &passes, mlir::ModuleOp module,
-                        std::vector<DeviceMessage> &messages) override {
-    populateNVVMPipeline(passes, module, target, messages);
+  void populateTargetLowering(mlir::OpPassManager &passes,
+                              mlir::ModuleOp module) override {
+    populateNVVMPipeline(passes, module, target);
   }
   Result<std::unique_ptr<TargetMachine>> createMachine() override;
-  Status link(llvm::Module &module, TargetMachine &machine,
-              ArrayRef<Function *> kernels, const KernelJob &job) override;
-  Status emit(llvm::Module &module, TargetMachine &machine,
+  ArrayRef<LLVMPass> getPasses() const override { return getNVPTXPasses(); }
+  Status link(llvm::Module &module, PassContext &context) override;
+  Status emit(llvm::Module &module, PassContext &context,
               const KernelJob &job) override;
 
   Toolkit toolkit;
@@ -61,7 +56,7 @@ std::string NVPTXBackend::fingerprintFiles() {
   std::string fingerprint = LLVMBackend::fingerprintFiles();
   if (Result<std::string> path = toolkit.findLibdevice(); !path.failed())
     fingerprint += hashFile(*path);
-  if (options.format == ImageFormat::Ptx)
+  if (options.nvptx.format == ImageFormat::Ptx)
     return fingerprint;
 
   // Hashing tens of megabytes would cost a hit more than all else.
@@ -81,11 +76,11 @@ Result<std::unique_ptr<TargetMachine>> NVPTXBackend::createMachine() {
   if (known.failed() || known->kind != DeviceKind::Cuda)
     return Failure(
         ExitStatus::Unavailable,
-        concat("LLVM 22 cannot compile for ", target.arch,
+        concat("LLVM ", LLVM_VERSION_MAJOR, " cannot compile for ", target.arch,
                "; give the newest architecture that the GPU can run"));
   GPURUNNER_TRY(requireSubgroupSize(known->subgroupSize));
   int64_t ptxVersion = std::min(target.extra("ptx"), getPtxVersion(INT32_MAX));
-  if (options.format != ImageFormat::Ptx) {
+  if (options.nvptx.format != ImageFormat::Ptx) {
     GPURUNNER_LET(newest, toolkit.getPtxVersion());
     ptxVersion = std::min(ptxVersion, newest);
   }
@@ -97,37 +92,19 @@ Result<std::unique_ptr<TargetMachine>> NVPTXBackend::createMachine() {
                              concat("+ptx", ptxVersion), options.optLevel);
 }
 
-/// Lets an error of ptxas be traced to the op that wrote the line.
-static void markInlinePtx(llvm::Module &module) {
-  for (Function &function : module) {
-    for (Instruction &instruction : instructions(function)) {
-      auto *call = dyn_cast<CallInst>(&instruction);
-      if (!call || !call->isInlineAsm())
-        continue;
-      auto *ptx = cast<InlineAsm>(call->getCalledOperand());
-      call->setCalledOperand(
-          InlineAsm::get(ptx->getFunctionType(),
-                         concat(ptx->getAsmString().str(), " ",
-                                cuda::ptxSiteMarker, getSiteId(instruction)),
-                         ptx->getConstraintString(), ptx->hasSideEffects()));
-    }
-  }
-}
-
-Status NVPTXBackend::link(llvm::Module &module, TargetMachine &,
-                          ArrayRef<Function *> kernels, const KernelJob &job) {
-  DeviceImage &image = job.image;
+Status NVPTXBackend::link(llvm::Module &module, PassContext &context) {
+  DeviceImage &image = context.image;
+  SmallVector<Function *> kernels = context.getKernels(module);
   // Whatever links the bitcode may call any of its functions.
   SmallVector<Function *> visible =
-      options.stopsAtBitcode ? listDefinitions(module) : to_vector(kernels);
-  markInlinePtx(module);
-  for (Function *function : listDefinitions(module))
-    lowerDynamicAllocas(*function, image.messages);
+      stopsAtBitcode() ? listDefinitions(module) : to_vector(kernels);
+  GPURUNNER_TRY(
+      context.run(module, "nvptx-mark-inline-ptx,nvptx-lower-dynamic-allocas"));
   // The two use each other.
   linkAssembly(module, deviceLibrary);
   linkMessageRing(module);
   linkAssembly(module, deviceLibrary);
-  if (!options.stopsAtBitcode) {
+  if (!stopsAtBitcode()) {
     GPURUNNER_TRY(linkIfUsed(module, image, "__nv_",
                              [&] { return toolkit.findLibdevice(); }));
     GPURUNNER_TRY(checkAllDefined(module, image, [](StringRef name) {
@@ -136,70 +113,50 @@ Status NVPTXBackend::link(llvm::Module &module, TargetMachine &,
           name);
     }));
   }
-  replaceSitesByLines(module, image, options.lineInfoFile);
+  GPURUNNER_TRY(context.run(module, "replace-sites"));
 
   for (GlobalValue &value : module.global_values())
     if (!value.getName().starts_with("llvm."))
       giveValidName(value);
   exportKernels(module, image, kernels, visible, CallingConv::PTX_Kernel);
-  for (auto [function, kernel] : zip_equal(kernels, image.kernels)) {
-    const Dim3 &block = kernel.requiredBlock;
-    if (block == Dim3{} || function->hasFnAttribute("nvvm.reqntid"))
-      continue;
-    // The assembler then leaves registers for all of the block's threads.
-    function->addFnAttr("nvvm.maxntid",
-                        concat(block[0], ",", block[1], ",", block[2]));
-    // Without this, it holds loads back to save registers for more blocks.
-    if (options.optLevel && !options.sanitize &&
-        !function->hasFnAttribute("nvvm.minctasm") &&
-        unrollStreamingLoops(*function))
-      function->addFnAttr("nvvm.minctasm", "1");
-  }
-  return {};
+  return context.run(module, "nvptx-bound-blocks");
 }
 
-/// A small block has room for the most registers that a thread can have, so the
-/// assembler need not know its size. PTX that has no such bound is fit for the
-/// driver's linker, and so for our cache of cubins.
-static void dropNeedlessBounds(llvm::Module &module, const DeviceImage &image) {
-  constexpr int64_t registersPerBlock = 65536, registersPerThread = 256;
-  for (const KernelInfo &kernel : image.kernels) {
-    Function &function = *module.getFunction(kernel.symbol);
-    if (kernel.requiredBlock != Dim3{} &&
-        volume(kernel.requiredBlock) <=
-            registersPerBlock / registersPerThread &&
-        !function.hasFnAttribute("nvvm.minctasm"))
-      function.removeFnAttr("nvvm.maxntid");
-  }
-}
-
-Status NVPTXBackend::emit(llvm::Module &module, TargetMachine &machine,
+Status NVPTXBackend::emit(llvm::Module &module, PassContext &context,
                           const KernelJob &job) {
   DeviceImage &image = job.image;
   {
     auto timer = job.log.time(Stage::KernelCode);
-    dropNeedlessBounds(module, image);
-    if (options.optLevel)
-      for (Function *function : listDefinitions(module))
-        narrowIndices(*function);
-    for_each(module, prepareForBackend);
+    GPURUNNER_TRY(
+        context.run(module, concat("nvptx-drop-needless-bounds,",
+                                   options.optLevel ? "narrow-indices," : "",
+                                   "nvptx-widen-bool-casts")));
     image.format = ImageFormat::Ptx;
     image.bytes = prepareForAssembler(
-        emitCode(module, machine, CodeGenFileType::AssemblyFile));
+        emitCode(module, context.machine, CodeGenFileType::AssemblyFile));
   }
   GPURUNNER_TRY(job.recordImage(Stage::KernelCode, "ptx"));
-  if (options.format == ImageFormat::Ptx)
+  if (options.nvptx.format == ImageFormat::Ptx)
     return {};
 
   auto timer = job.log.time(Stage::KernelBinary);
-  GPURUNNER_TRY(toolkit.assemble(image, target.arch, options.format));
+  GPURUNNER_TRY(toolkit.assemble(image, target.arch, options.nvptx.format));
   return job.recordImage(Stage::KernelBinary, image.format == ImageFormat::Cubin
                                                   ? "cubin"
                                                   : "fatbin");
 }
 
-std::unique_ptr<Backend>
-gpurunner::createNVPTXBackend(const gpurunner::Target &target,
-                              const KernelOptions &options) {
-  return std::make_unique<NVPTXBackend>(target, options);
+BackendInfo gpurunner::getNVPTXBackend() {
+  return {.kind = DeviceKind::Cuda,
+          .create = makeBackend<NVPTXBackend>,
+          .registerPasses = registerGpuRunnerNVPTXPasses,
+          .assembly = ImageFormat::Ptx,
+          .binary = ImageFormat::Cubin,
+          .fatbin = ImageFormat::Fatbin,
+          .offload = OffloadInfo{
+              object::OFK_Cuda, "cudaGetFuncBySymbol", "cudaGetSymbolAddress",
+              /*mayLackFindKernel=*/false,
+              R"( --cuda-path="$CUDA_HOME" -Xoffload-linker)"
+              R"( "$CUDA_HOME/nvvm/libdevice/libdevice.10.bc")"
+              R"( -L"$CUDA_HOME/lib64" -lcudart_static -ldl -lrt -pthread)"}};
 }

@@ -3,12 +3,11 @@
 #ifndef GPURUNNER_BACKENDS_NVPTX_NVPTXBACKEND_H
 #define GPURUNNER_BACKENDS_NVPTX_NVPTXBACKEND_H
 
-#include "Backends/Backend.h"
+#include "Backends/Common/Backend.h"
 
 namespace gpurunner {
 
-std::unique_ptr<Backend> createNVPTXBackend(const Target &target,
-                                            const KernelOptions &options);
+BackendInfo getNVPTXBackend();
 
 } // namespace gpurunner
 

@@ -3,26 +3,17 @@
 #ifndef GPURUNNER_BACKENDS_NVPTX_NVVMLOWERING_H
 #define GPURUNNER_BACKENDS_NVPTX_NVVMLOWERING_H
 
+#include "IR/Pass.h"
 #include "contracts/CompiledProgram.h"
-
-#include "llvm/Support/LogicalResult.h"
-
-namespace mlir {
-class Attribute;
-class MLIRContext;
-class ModuleOp;
-class OpPassManager;
-} // namespace mlir
 
 namespace gpurunner {
 
-/// Refuses the ops that need a feature which `target` lacks.
-llvm::LogicalResult checkNVIDIAFeatures(mlir::ModuleOp module,
-                                        const Target &target);
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "Backends/NVPTX/Passes.h.inc"
 
 void populateNVVMPipeline(mlir::OpPassManager &passes, mlir::ModuleOp module,
-                          const Target &target,
-                          std::vector<DeviceMessage> &messages);
+                          const Target &target);
 
 mlir::Attribute getNVVMTargetAttr(mlir::MLIRContext &context,
                                   const Target &target, unsigned optLevel);

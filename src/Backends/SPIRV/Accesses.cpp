@@ -4,7 +4,8 @@
 #include "Backends/SPIRV/Objects.h"
 #include "Backends/SPIRV/Scalarize.h"
 #include "Codegen/Codegen.h"
-#include "Lowering/Primitives.h"
+#include "IR/Primitives.h"
+#include "LLVMTransforms/Passes.h"
 
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"

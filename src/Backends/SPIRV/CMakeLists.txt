@@ -4,29 +4,13 @@ find_path(SPIRV_HEADERS spirv/unified1/spirv.hpp11 REQUIRED)
 find_program(LLVM_CLANG clang REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
 find_program(LLVM_LINK llvm-link REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
 
-target_sources(GpuRunnerLowering PRIVATE HostAddresses.cpp SPIRVLowering.cpp)
-target_sources(GpuRunnerCore PRIVATE
-  Accesses.cpp
-  ControlFlow.cpp
-  DeviceLibrary.cpp
-  Exchange.cpp
-  Floats.cpp
-  Inputs.cpp
-  Intrinsics.cpp
-  Kernel.cpp
-  Lockstep.cpp
-  MathCalls.cpp
-  ModuleWriter.cpp
-  Objects.cpp
-  SPIRVBackend.cpp
-  Scalarize.cpp
-  Structurize.cpp
-  TranslateArithmetic.cpp
-  TranslateDevice.cpp
-  Translator.cpp
-  Types.cpp
-  Zeros.cpp
-)
+gpurunner_add_library(MLIR
+  SOURCES Accesses.cpp DeviceLibrary.cpp Exchange.cpp Floats.cpp HostAddresses.cpp Inputs.cpp
+    Intrinsics.cpp Kernel.cpp LLVMPasses.cpp Lockstep.cpp MathCalls.cpp ModuleWriter.cpp Objects.cpp
+    SPIRVBackend.cpp SPIRVLowering.cpp Scalarize.cpp Structurize.cpp TranslateArithmetic.cpp
+    TranslateDevice.cpp Translator.cpp Types.cpp Zeros.cpp
+  USES Target IR Transforms/Workarounds Transforms/Emulation Transforms/Common Transforms/Kernel
+    Codegen LLVMTransforms Backends/Common)
 
 # The machine is the one that the backend has LLVM optimise for. Clang would take the version of
 # PTX from a CUDA toolkit that it finds, so it is sent to look where there is none.
@@ -41,11 +25,11 @@ foreach(source Support.c Math/Float.c Math/Double.c)
     DEPFILE ${name}.d)
   list(APPEND bitcode ${name}.bc)
 endforeach()
-set(embedded ${PROJECT_BINARY_DIR}/src/embedded/SPIRVDeviceLibrary.inc)
+set(embedded ${PROJECT_BINARY_DIR}/src/SPIRVDeviceLibrary.inc)
 add_custom_command(OUTPUT ${embedded}
   COMMAND ${LLVM_LINK} ${bitcode} -o Library.bc
   COMMAND ${CMAKE_COMMAND} -DINPUT=Library.bc -DOUTPUT=${embedded}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/EmbedBytes.cmake
   DEPENDS ${bitcode} EmbedBytes.cmake)
 add_custom_target(SPIRVDeviceLibrary DEPENDS ${embedded})
-add_dependencies(GpuRunnerCore SPIRVDeviceLibrary)
+add_dependencies(GpuRunnerGenerated SPIRVDeviceLibrary)

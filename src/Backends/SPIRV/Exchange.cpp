@@ -2,7 +2,7 @@
 // thread has yet to read.
 
 #include "Backends/SPIRV/Exchange.h"
-#include "Lowering/Primitives.h"
+#include "IR/Primitives.h"
 
 using namespace llvm;
 using namespace gpurunner;

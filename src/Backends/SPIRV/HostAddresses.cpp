@@ -3,8 +3,8 @@
 // as integers, as pointers, or out of a buffer.
 
 #include "Backends/SPIRV/SPIRVLowering.h"
-#include "Lowering/Emitter.h"
-#include "Lowering/Passes.h"
+#include "IR/Emitter.h"
+#include "IR/Types.h"
 
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -86,7 +86,7 @@ static bool isKernelsOwn(Value source) {
                          LLVM::PtrToIntOp>(op);
 }
 
-LogicalResult vulkan::translateHostAddresses(ModuleOp module) {
+static void translateHostAddresses(ModuleOp module) {
   std::unique_ptr<LLVMTypeConverter> converter =
       createTypeConverter(module.getContext());
   for (Operation *op : collect<affine::AffineLoadOp, memref::LoadOp,
@@ -97,5 +97,11 @@ LogicalResult vulkan::translateHostAddresses(ModuleOp module) {
     for (Value argument : kernel.getArguments())
       if (kernel.isKernel() && !isa<BaseMemRefType>(argument.getType()))
         translate(Emitter(kernel), argument, *converter);
-  return success();
 }
+
+namespace gpurunner {
+#define GEN_PASS_DEF_SPIRVTRANSLATEHOSTADDRESSES
+#include "Backends/SPIRV/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(SPIRVTranslateHostAddresses,
+                      translateHostAddresses(getOperation()))
+} // namespace gpurunner

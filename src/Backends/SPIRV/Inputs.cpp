@@ -2,10 +2,10 @@
 // memory of its own, so arguments come from the uniform buffer, and globals
 // from a buffer that it names.
 
-#include "Backends/KernelModule.h"
 #include "Backends/SPIRV/Kernel.h"
 #include "Codegen/Codegen.h"
-#include "Lowering/Primitives.h"
+#include "IR/Primitives.h"
+#include "LLVMTransforms/KernelModule.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/ReplaceConstant.h"

@@ -2,7 +2,7 @@
 
 #include "Backends/SPIRV/Kernel.h"
 #include "Codegen/Codegen.h"
-#include "Lowering/Primitives.h"
+#include "IR/Primitives.h"
 
 using namespace llvm;
 using namespace gpurunner;

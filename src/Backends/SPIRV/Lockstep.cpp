@@ -4,10 +4,11 @@
 // in one order, and runs those that are its own. A thread that has returned, or
 // went another way, then still attends each barrier.
 
-#include "Backends/CPU/Uniformity.h"
-#include "Backends/SPIRV/ControlFlow.h"
 #include "Backends/SPIRV/Exchange.h"
-#include "Lowering/Primitives.h"
+#include "Backends/SPIRV/Kernel.h"
+#include "IR/Primitives.h"
+#include "LLVMTransforms/ControlFlow.h"
+#include "LLVMTransforms/Uniformity.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -144,13 +145,9 @@ void Linearizer::run() {
 }
 
 static BlockSet findDivergentBlocks(Function &function) {
-  // The analysis takes a call to vary if it touches memory.
-  Function *threadId = function.getParent()->getFunction(hook::threadId);
-  if (threadId)
-    threadId->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
-  cpu::Uniformity uniformity(function);
-  if (threadId)
-    threadId->setMemoryEffects(MemoryEffects::none());
+  Uniformity uniformity(function, [](CallInst &call) {
+    return getCalleeName(&call) == hook::threadId;
+  });
 
   BlockSet divergent;
   for (BasicBlock &block : function)

@@ -2,7 +2,7 @@
 // arithmetic into that of indices.
 
 #include "Backends/SPIRV/Objects.h"
-#include "Lowering/Primitives.h"
+#include "IR/Primitives.h"
 
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"

@@ -3,12 +3,11 @@
 #ifndef GPURUNNER_BACKENDS_SPIRV_SPIRVBACKEND_H
 #define GPURUNNER_BACKENDS_SPIRV_SPIRVBACKEND_H
 
-#include "Backends/Backend.h"
+#include "Backends/Common/Backend.h"
 
 namespace gpurunner {
 
-std::unique_ptr<Backend> createSPIRVBackend(const Target &target,
-                                            const KernelOptions &options);
+BackendInfo getSPIRVBackend();
 
 } // namespace gpurunner
 

@@ -2,12 +2,14 @@
 // atomics.
 
 #include "Backends/SPIRV/SPIRVLowering.h"
-#include "Backends/CPU/CPULowering.h"
 #include "Backends/SPIRV/Hooks.h"
-#include "Frontend/Sites.h"
-#include "Lowering/Emitter.h"
-#include "Lowering/Pipelines.h"
+#include "IR/Emitter.h"
+#include "IR/Sites.h"
 #include "Target/Targets.h"
+#include "Transforms/Common/Passes.h"
+#include "Transforms/Emulation/Passes.h"
+#include "Transforms/Kernel/Passes.h"
+#include "Transforms/Workarounds/Passes.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -59,13 +61,12 @@ static void addFences(ModuleOp module,
   }
 }
 
-static LogicalResult fenceAtomics(ModuleOp module) {
+static void fenceAtomics(ModuleOp module) {
   addFences(module, &LLVM::LoadOp::getOrdering);
   addFences(module, &LLVM::StoreOp::getOrdering);
   addFences(module, &LLVM::AtomicRMWOp::getOrdering);
   addFences(module, &LLVM::AtomicCmpXchgOp::getSuccessOrdering);
   addFences(module, &LLVM::AtomicCmpXchgOp::getFailureOrdering);
-  return success();
 }
 
 template <typename Op>
@@ -78,7 +79,7 @@ static void lowerIds(ModuleOp module, StringRef name) {
   }
 }
 
-static LogicalResult lowerToHooks(ModuleOp module) {
+static void lowerToHooks(ModuleOp module) {
   lowerIds<gpu::ThreadIdOp>(module, hook::threadId);
   lowerIds<gpu::BlockIdOp>(module, hook::blockId);
   lowerIds<gpu::BlockDimOp>(module, hook::blockSize);
@@ -87,31 +88,34 @@ static LogicalResult lowerToHooks(ModuleOp module) {
     Emitter(op).call(hook::barrier, {}, {});
     op->erase();
   }
-  return success();
 }
 
 void vulkan::populateSPIRVPipeline(OpPassManager &passes, ModuleOp module,
-                                   const Target &target,
-                                   std::vector<DeviceMessage> &messages) {
-  addStep(passes, "refuse-hardware-ops", refuseHardwareOps);
-  addStep(passes, "check-against-target", [&](ModuleOp kernels) {
-    return checkAgainstTarget(kernels, addEmulated(target));
-  });
-  addStep(passes, "spirv-fence-atomics", fenceAtomics);
-  addStep(passes, "spirv-translate-host-addresses", translateHostAddresses);
-  populateKernelExpansions(passes, target, messages);
-  addStep(passes, "number-memory-spaces", numberMemorySpaces);
-  addStep(passes, "cpu-expand-matrix-ops", [&](ModuleOp kernels) {
-    return cpu::expandMatrixOps(kernels, target);
-  });
-  addStep(passes, "spirv-lower-to-hooks", lowerToHooks);
+                                   const Target &target) {
+  passes.addPass(createSPIRVRefuseHardwareOps());
+  passes.addPass(createCheckAgainstTarget({addEmulated(target)}));
+  passes.addPass(createSPIRVFenceAtomics());
+  passes.addPass(createSPIRVTranslateHostAddresses());
+  populateKernelExpansions(passes, target);
+  passes.addPass(createNumberMemorySpaces());
+  passes.addPass(createExpandMatrixOps({target}));
+  passes.addPass(createSPIRVLowerToHooks());
   populateCommonPipeline(passes, module);
-  addStep(passes, "expand-math-to-libm", expandMathToLibm);
-  addStep(passes, "convert-to-llvm",
-          [](ModuleOp kernels) { return convertToLLVM(kernels, {"Vulkan"}); });
+  passes.addPass(createExpandMathToLibm());
+  passes.addPass(createLowerToLLVM({"Vulkan"}));
 }
 
 Attribute vulkan::getSPIRVTargetAttr(MLIRContext &context) {
   context.loadDialect<spirv::SPIRVDialect>();
   return spirv::getDefaultTargetEnv(&context);
 }
+
+namespace gpurunner {
+#define GEN_PASS_DEF_SPIRVREFUSEHARDWAREOPS
+#define GEN_PASS_DEF_SPIRVFENCEATOMICS
+#define GEN_PASS_DEF_SPIRVLOWERTOHOOKS
+#include "Backends/SPIRV/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(SPIRVRefuseHardwareOps, refuseHardwareOps(getOperation()))
+GPURUNNER_DEFINE_PASS(SPIRVFenceAtomics, fenceAtomics(getOperation()))
+GPURUNNER_DEFINE_PASS(SPIRVLowerToHooks, lowerToHooks(getOperation()))
+} // namespace gpurunner

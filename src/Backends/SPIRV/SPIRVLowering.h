@@ -3,24 +3,19 @@
 #ifndef GPURUNNER_BACKENDS_SPIRV_SPIRVLOWERING_H
 #define GPURUNNER_BACKENDS_SPIRV_SPIRVLOWERING_H
 
+#include "IR/Pass.h"
 #include "contracts/CompiledProgram.h"
 
-#include "llvm/Support/LogicalResult.h"
-
-namespace mlir {
-class Attribute;
-class MLIRContext;
-class ModuleOp;
-class OpPassManager;
-} // namespace mlir
+namespace gpurunner {
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "Backends/SPIRV/Passes.h.inc"
+} // namespace gpurunner
 
 namespace gpurunner::vulkan {
 
 void populateSPIRVPipeline(mlir::OpPassManager &passes, mlir::ModuleOp module,
-                           const Target &target,
-                           std::vector<DeviceMessage> &messages);
-
-llvm::LogicalResult translateHostAddresses(mlir::ModuleOp module);
+                           const Target &target);
 
 /// Stands for any Vulkan device in a `gpu.object`.
 mlir::Attribute getSPIRVTargetAttr(mlir::MLIRContext &context);

@@ -3,7 +3,8 @@
 // meet in its merge block first, and a number says where each was going. No
 // block is copied, so the threads that reach a shuffle reach it together.
 
-#include "Backends/SPIRV/ControlFlow.h"
+#include "Backends/SPIRV/Kernel.h"
+#include "LLVMTransforms/ControlFlow.h"
 
 #include "llvm/Analysis/CFG.h"
 

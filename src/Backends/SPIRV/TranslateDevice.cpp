@@ -2,7 +2,7 @@
 
 #include "Backends/SPIRV/Objects.h"
 #include "Backends/SPIRV/Translator.h"
-#include "Lowering/Primitives.h"
+#include "IR/Primitives.h"
 
 using namespace llvm;
 using namespace gpurunner;

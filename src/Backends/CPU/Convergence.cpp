@@ -1,0 +1,95 @@
+// A GPU lets an op on several threads go ahead without those that have ended,
+// and pairs up threads at different ops. The sanitizer first has them all meet
+// at the very op.
+
+#include "Backends/CPU/CPULowering.h"
+#include "Backends/CPU/Hooks.h"
+#include "IR/FindingEmitter.h"
+#include "IR/LaneEmitter.h"
+#include "contracts/CpuAbi.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace gpurunner;
+using namespace gpurunner::cpu;
+
+static bool isMatrixOp(Operation *op) {
+  return isa<gpu::SubgroupMmaLoadMatrixOp, gpu::SubgroupMmaStoreMatrixOp,
+             gpu::SubgroupMmaComputeOp, nvgpu::MmaSyncOp, nvgpu::LdMatrixOp,
+             NVVM::MmaOp, NVVM::LdMatrixOp>(op);
+}
+
+static bool isBarrier(Operation *op) {
+  return isa<gpu::BarrierOp, NVVM::BarrierOp, NVVM::Barrier0Op>(op);
+}
+
+/// The lanes that must reach `op` along with this one.
+static Int findLanes(LaneEmitter &emit, Operation *op) {
+  auto firstOf = [&](Int width) {
+    Int lane = emit.laneId();
+    width = width.min(emit.subgroupSize);
+    return lane.lt(width).select(emit.firstLanes(width), emit.laneBit(lane));
+  };
+  if (auto shuffle = dyn_cast<gpu::ShuffleOp>(op))
+    return firstOf(emit.wrap(shuffle.getWidth()));
+  if (auto rotate = dyn_cast<gpu::RotateOp>(op))
+    return firstOf(emit.i32(rotate.getWidth()));
+  return emit.mask(-1);
+}
+
+/// A hash of the number of the current trip of each `scf.for` around `op`.
+static Int hashTrips(LaneEmitter &emit, Operation *op) {
+  constexpr int64_t multiplier = 0x100000001b3;
+  Int hash = emit.i64(0);
+  for (auto loop = op->getParentOfType<scf::ForOp>(); loop;
+       loop = loop->getParentOfType<scf::ForOp>()) {
+    Int distance = emit.wrap(loop.getInductionVar()) - loop.getLowerBound();
+    hash = hash * multiplier + (distance / loop.getStep()).toBits(64);
+  }
+  return hash;
+}
+
+static void checkConvergence(ModuleOp module, const Target &target,
+                             std::vector<DeviceMessage> &messages) {
+  SmallVector<Operation *> ops;
+  module.walk([&](Operation *op) {
+    auto reduction = dyn_cast<gpu::SubgroupReduceOp>(op);
+    if (isa<gpu::ShuffleOp, gpu::RotateOp, gpu::AllReduceOp>(op) ||
+        isBarrier(op) || isMatrixOp(op) ||
+        (reduction && reduction.getUniform()))
+      ops.push_back(op);
+  });
+
+  for (Operation *op : ops) {
+    LaneEmitter emit(op, target);
+    if (isMatrixOp(op)) {
+      Int count = emit.countLanes();
+      sanitizer::FindingEmitter finding(op, {&messages});
+      finding.failIf(count.ne(target.subgroupSize),
+                     finding.begin("divergence")
+                         << "needs a whole subgroup, and this one has " << count
+                         << " lanes",
+                     {});
+    }
+    emit.call(RuntimeCall::SanitizeArrive,
+              {emit.string(op->getName().getStringRef()), hashTrips(emit, op)});
+    if (isa<gpu::AllReduceOp>(op))
+      gpu::BarrierOp::create(emit);
+    else if (!isBarrier(op))
+      emit.call(
+          hook::meet, emit.getI64Type(),
+          {emit.i32(int(Wait::Collective)), findLanes(emit, op).toBits(64)});
+  }
+}
+
+namespace gpurunner {
+#define GEN_PASS_DEF_CPUCHECKCONVERGENCE
+#include "Backends/CPU/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(CPUCheckConvergence,
+                      checkConvergence(getOperation(), orDefault(target),
+                                       MessageTable(getOperation())))
+} // namespace gpurunner

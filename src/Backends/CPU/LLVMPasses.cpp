@@ -1,0 +1,136 @@
+// The passes that take the code of one thread to that of a block.
+
+#include "Backends/CPU/LLVMPasses.h"
+#include "Backends/CPU/Flatten.h"
+#include "Backends/CPU/ThreadCode.h"
+#include "IR/LLVMCalls.h"
+#include "IR/Primitives.h"
+#include "LLVMTransforms/KernelModule.h"
+
+using namespace llvm;
+using namespace gpurunner;
+using namespace gpurunner::cpu;
+
+/// For each kernel, where its dynamic workgroup memory starts.
+using WorkgroupBytes = std::map<Function *, uint64_t>;
+
+/// Whether `kernel` calls a function that has to ask for its Thread.
+static bool needsThreads(Function &kernel) {
+  return any_of(findReachable(kernel), [](Constant *reached) {
+    return isRuntimeFunction(reached, RuntimeCall::CpuThread);
+  });
+}
+
+/// See gpurunnerSanitizeExpectPartialOrder().
+static bool hasPartialOrder(Function &kernel, int64_t subgroupSize) {
+  auto leavesOutLanes = [&](CallInst *sync) {
+    auto *mask = dyn_cast<ConstantInt>(sync->getArgOperand(0));
+    return !mask || mask->getValue().countr_one() < subgroupSize;
+  };
+  return any_of(findReachable(kernel), [&](Constant *reached) {
+    auto *function = dyn_cast<Function>(reached);
+    return function &&
+           (isRuntimeFunction(function, RuntimeCall::SanitizeFence) ||
+            any_of(findCalls(*function, primitive::syncLanes), leavesOutLanes));
+  });
+}
+
+static Status instrumentSyncs(llvm::Module &module, PassContext &context) {
+  for (Function *kernel : context.getKernels(module)) {
+    IRBuilder<> builder(&kernel->front().front());
+    if (hasPartialOrder(*kernel, context.target.subgroupSize))
+      createRuntimeCall(builder, RuntimeCall::SanitizeExpectPartialOrder);
+  }
+  for (Function &function : module) {
+    for (CallInst *sync : findCalls(function, primitive::syncLanes)) {
+      IRBuilder<> builder(sync);
+      createMeet(builder, Wait::Sync)->setArgOperand(1, sync->getArgOperand(0));
+      sync->eraseFromParent();
+    }
+  }
+  // An access that a GPU would find aligned is to be so here.
+  for (GlobalVariable &global : module.globals())
+    if (global.getAddressSpace() == workgroupAddressSpace)
+      global.setAlignment(std::max(global.getAlign().valueOrOne(), Align(16)));
+  return {};
+}
+
+static Status flatten(llvm::Module &module, PassContext &context) {
+  return inlineIntoKernels(module, context.machine, context.getKernels(module),
+                           context.image, context.target);
+}
+
+static Status placeMemory(llvm::Module &module, PassContext &context) {
+  for (Function *kernel : context.getKernels(module))
+    context.get<WorkgroupBytes>()[kernel] = placeWorkgroupMemory(*kernel);
+  return {};
+}
+
+static Status addYields(llvm::Module &module, PassContext &context) {
+  for (Function *kernel : context.getKernels(module))
+    yieldInSpinLoops(*kernel, /*onPlainLoads=*/context.options.sanitize);
+  return {};
+}
+
+/// Returns the kernel's KernelEntry.
+static Constant *buildEntry(Function &kernel, const KernelInfo &info,
+                            PassContext &context) {
+  const KernelOptions &options = context.options;
+  const gpurunner::Target &target = context.target;
+  BlockFunction loops;
+  if (!options.cpu.alwaysUseCoroutines && !options.sanitize &&
+      !needsThreads(kernel))
+    loops = buildThreadLoops(kernel, info.requiredBlock, target);
+  Function *function = loops.function ? loops.function : buildCoroutine(kernel);
+  function->addFnAttr(Attribute::NullPointerIsValid);
+  function->addFnAttr("probe-stack", "inline-asm");
+  if (!info.isGuarded)
+    context.remarks.push_back(concat("kernel ", info.name, " runs as ",
+                                     loops.function ? "loops" : "coroutines"));
+
+  IRBuilder<> types(kernel.getContext());
+  Constant *null = ConstantPointerNull::get(types.getPtrTy());
+  return ConstantStruct::getAnon(
+      {loops.function ? function : null, loops.function ? null : function,
+       types.getInt64(context.get<WorkgroupBytes>()[&kernel]),
+       types.getInt64(loops.spillBytes), types.getInt64(target.subgroupSize)});
+}
+
+static Status buildBlocks(llvm::Module &module, PassContext &context) {
+  for (auto [kernel, info] :
+       zip_equal(context.getKernels(module), context.image.kernels)) {
+    Constant *entry = buildEntry(*kernel, info, context);
+    auto *global = new GlobalVariable(
+        module, entry->getType(), /*isConstant=*/true,
+        GlobalValue::ExternalLinkage, entry, kernel->getName() + ".entry");
+    info.symbol = global->getName();
+    kernel->deleteBody();
+  }
+  // What is left has no more use for the hooks, nor for their restrictions.
+  for (Function &function : module)
+    if (!function.isIntrinsic())
+      function.setNotConvergent();
+  return {};
+}
+
+ArrayRef<LLVMPass> cpu::getLLVMPasses() {
+  static constexpr LLVMPass passes[] = {
+      {"cpu-instrument-syncs", "Tell the sanitizer of barriers for some lanes",
+       instrumentSyncs},
+      {"cpu-flatten",
+       "Inline and simplify, so that each kernel shows all its barriers",
+       flatten},
+      {"cpu-place-workgroup-memory",
+       "Turn workgroup globals into places in the block's memory", placeMemory},
+      {"cpu-yield-in-spin-loops",
+       "Yield in each loop that may wait for another thread", addYields},
+      {"cpu-relax-workgroup-atomics",
+       "Make loads and stores of atomics on workgroup memory",
+       onKernels<relaxWorkgroupAtomics>},
+      {"cpu-build-blocks",
+       "Split kernels at barriers into loops over threads, or else make "
+       "coroutines",
+       buildBlocks},
+  };
+  return passes;
+}

@@ -1,0 +1,59 @@
+// What the backends that go through LLVM IR have in common.
+
+#ifndef GPURUNNER_BACKENDS_COMMON_LLVMBACKEND_H
+#define GPURUNNER_BACKENDS_COMMON_LLVMBACKEND_H
+
+#include "Backends/Common/Backend.h"
+#include "LLVMTransforms/Passes.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace gpurunner {
+
+class LLVMBackend : public Backend {
+public:
+  LLVMBackend(Target target, KernelOptions options)
+      : target(std::move(target)), options(std::move(options)) {}
+
+  std::string fingerprintFiles() override;
+  void populateLowering(mlir::OpPassManager &passes,
+                        mlir::ModuleOp module) final;
+  Status compile(mlir::ModuleOp module, const KernelJob &job) final;
+
+  virtual Result<std::unique_ptr<llvm::TargetMachine>> createMachine() = 0;
+  /// Those that only this backend has.
+  virtual llvm::ArrayRef<LLVMPass> getPasses() const = 0;
+
+protected:
+  /// Whether kernels can call the runtime.
+  virtual bool runsOnHost() const { return false; }
+  bool stopsAtBitcode() const {
+    return options.use == ImageUse::Bitcode ||
+           (options.use == ImageUse::Package && runsOnHost());
+  }
+
+  /// Adds the passes from the kernels as they were written to the LLVM dialect.
+  virtual void populateTargetLowering(mlir::OpPassManager &passes,
+                                      mlir::ModuleOp module) = 0;
+  /// Defines the primitives, links libraries, and makes entry points of the
+  /// kernels.
+  virtual Status link(llvm::Module &module, PassContext &context) = 0;
+  /// Fills in the image's bytes and format from the optimised module.
+  virtual Status emit(llvm::Module &module, PassContext &context,
+                      const KernelJob &job) = 0;
+
+  /// Fails unless the target's subgroups have the only size that the code can.
+  Status requireSubgroupSize(int64_t size) const;
+
+  const Target target;
+  const KernelOptions options;
+
+private:
+  Status lower(mlir::ModuleOp module, const KernelJob &job);
+  Status generate(llvm::Module &module, PassContext &context,
+                  const KernelJob &job);
+};
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_BACKENDS_COMMON_LLVMBACKEND_H

@@ -1,0 +1,11 @@
+// The passes on MLIR that only this backend has.
+
+include "IR/PassBase.td"
+
+def NVVMAlignWorkgroupMemory : ModulePass<"nvvm-align-workgroup-memory",
+  "Align workgroup memory for the copy engines and the tensor cores">;
+
+def LowerToNVVM : TargetPass<"lower-to-nvvm",
+  "Convert kernels to the LLVM and NVVM dialects"> {
+  let dependentDialects = ["::mlir::NVVM::NVVMDialect"];
+}

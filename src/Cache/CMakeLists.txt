@@ -1,0 +1,3 @@
+gpurunner_add_library(LLVM
+  SOURCES Cache.cpp
+  USES core Support Options)

@@ -1,0 +1,90 @@
+// The key of a program holds the target, which only a running driver can tell,
+// and how to start the driver depends on the program. So a small entry of its
+// own, keyed by the source alone, says how the program uses a device.
+
+#include "Compiler/Build.h"
+#include "Codegen/Codegen.h"
+#include "Compiler/Backends.h"
+#include "Support/Guard.h"
+
+#include "llvm/Support/BuryPointer.h"
+
+using namespace gpurunner;
+
+Build::Build(const Source &source, CompileOptions options, Cache &cache,
+             StageLog &log)
+    : source(source), options(std::move(options)), cache(cache), log(log) {
+  if (this->options.debug.showsPasses())
+    log.wantAllStages();
+}
+
+Build::~Build() {
+  if (hasCompilerCrashed())
+    llvm::BuryPointer(std::move(compiler));
+}
+
+Status Build::startCompiler() {
+  compiler = Compiler::create(source, options, cache, log);
+  GPURUNNER_LET(use, compiler->prepare());
+  deviceUse = use;
+  return {};
+}
+
+Result<DeviceUse> Build::getDeviceUse() {
+  {
+    auto timer = log.time(Stage::LookUp);
+    sourceKey = hashParts({getBuildId(), source.getContents(),
+                           serialize(options), describeHostProcessor()});
+    if (auto known = cache.findValue<DeviceUse>({"device use", sourceKey}))
+      return deviceUse = *known;
+  }
+  GPURUNNER_TRY(startCompiler());
+  return deviceUse;
+}
+
+Result<std::set<std::string>> Build::findSelfContainedKernels() {
+  if (!compiler)
+    GPURUNNER_TRY(startCompiler());
+  return compiler->findSelfContainedKernels();
+}
+
+Result<CompiledProgram>
+Build::finish(llvm::function_ref<Result<Platform>()> getPlatform) {
+  // A source that the cache has not seen need not wait for the driver.
+  bool isNew = compiler != nullptr;
+  if (isNew)
+    GPURUNNER_TRY(compiler->compileHost());
+
+  Platform platform;
+  std::string files;
+  if (deviceUse != DeviceUse::None) {
+    GPURUNNER_LET(chosen, getPlatform());
+    auto timer = log.time(Stage::LookUp);
+    platform = std::move(chosen);
+    files = createBackend(platform, options.kernels)->fingerprintFiles();
+  }
+
+  std::string platformKey = platform.getKey();
+  BlobCache::Key key = {"program", sourceKey, platformKey, files};
+  if (!isNew && !log.wantsOutput()) {
+    auto timer = log.time(Stage::LookUp);
+    if (auto program = cache.findValue<CompiledProgram>(key)) {
+      log.remark("cache: hit");
+      return std::move(*program);
+    }
+  }
+  log.remark("cache: miss");
+  if (!isNew) {
+    GPURUNNER_TRY(startCompiler());
+    GPURUNNER_TRY(compiler->compileHost());
+  }
+  GPURUNNER_LET(program, compiler->compileKernels(platform, files));
+  cache.store(key, serialize(program));
+  if (isNew)
+    cache.store({"device use", sourceKey}, serialize(deviceUse));
+  return std::move(program);
+}
+
+std::vector<Diagnostic> Build::getWarnings() const {
+  return compiler ? compiler->getWarnings() : std::vector<Diagnostic>();
+}

@@ -1,0 +1,43 @@
+// Gets a program from the cache, or else from the compiler.
+
+#ifndef GPURUNNER_COMPILER_BUILD_H
+#define GPURUNNER_COMPILER_BUILD_H
+
+#include "Compiler/Compiler.h"
+
+namespace gpurunner {
+
+/// Call getDeviceUse() and then finish(). A driver can start between the two.
+class Build {
+public:
+  /// The references outlive the build.
+  Build(const Source &source, CompileOptions options, Cache &cache,
+        StageLog &log);
+  ~Build();
+
+  Result<DeviceUse> getDeviceUse();
+  /// As the Compiler's. It may be called between the two.
+  Result<std::set<std::string>> findSelfContainedKernels();
+  /// Calls `getPlatform` as late as it can, and only if a device is used.
+  Result<CompiledProgram>
+  finish(llvm::function_ref<Result<Platform>()> getPlatform);
+
+  /// After a failure, the warnings that came before it.
+  std::vector<Diagnostic> getWarnings() const;
+
+private:
+  Status startCompiler();
+
+  const Source &source;
+  const CompileOptions options;
+  Cache &cache;
+  StageLog &log;
+  /// Covers all that the host's code depends on.
+  std::string sourceKey;
+  DeviceUse deviceUse = DeviceUse::None;
+  std::unique_ptr<Compiler> compiler;
+};
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_COMPILER_BUILD_H

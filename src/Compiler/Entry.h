@@ -1,0 +1,22 @@
+// Which function a run calls, and with what types.
+
+#ifndef GPURUNNER_COMPILER_ENTRY_H
+#define GPURUNNER_COMPILER_ENTRY_H
+
+#include "Options/Options.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace gpurunner {
+
+/// Finds the entry point, or adds one that launches a bare kernel, and checks
+/// that it can be called. It emits an error if not.
+mlir::FailureOr<Signature> chooseEntry(mlir::ModuleOp module,
+                                       const CompileOptions &options);
+
+/// The public functions whose types C can pass, with a warning for each other.
+std::vector<Signature> listExports(mlir::ModuleOp module);
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_COMPILER_ENTRY_H

@@ -1,0 +1,25 @@
+// Refuses what would take the compiler hours or all of its stack or memory, and
+// what LLVM has no form for.
+
+#ifndef GPURUNNER_COMPILER_FRONTEND_LIMITS_H
+#define GPURUNNER_COMPILER_FRONTEND_LIMITS_H
+
+#include "contracts/Status.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace mlir {
+class Block;
+class Operation;
+} // namespace mlir
+
+namespace gpurunner {
+
+/// `block` is as the parser left it, and need not be valid. `locate` gives the
+/// site of an op that is at fault.
+Status checkLimits(mlir::Block &block,
+                   llvm::function_ref<Site(mlir::Operation *)> locate);
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_COMPILER_FRONTEND_LIMITS_H

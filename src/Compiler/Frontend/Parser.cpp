@@ -1,0 +1,116 @@
+// Parses without verifying, so that the verifier's errors name sites too.
+
+#include "Compiler/Frontend/Parser.h"
+#include "Compiler/Frontend/Limits.h"
+#include "Compiler/Frontend/SpirvModules.h"
+#include "Compiler/Frontend/SyntaxHints.h"
+#include "IR/Search.h"
+#include "IR/Sites.h"
+#include "Support/Nesting.h"
+#include "Transforms/Program/Passes.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/AsmParser/AsmParserState.h"
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+/// The name that the parser is given for the input. It is no user's, so that
+/// no site depends on what the file is called.
+static constexpr StringLiteral inputName = "<input>";
+
+/// Takes from `location` what CUDA's assertion message would show of it.
+static void setOrigin(Site &site, Location location) {
+  while (auto call = dyn_cast<CallSiteLoc>(location))
+    location = call.getCallee();
+  auto position = location->findInstanceOf<FileLineColRange>();
+  if (!position || position.getFilename() == inputName)
+    return;
+  site.originFile = position.getFilename().str();
+  site.originLine = position.getStartLine();
+  site.originColumn = position.getStartColumn();
+  if (auto name = dyn_cast<NameLoc>(location))
+    site.originFunction = name.getName().str();
+}
+
+/// Mends what a person would leave out, and the verifier insists on.
+static void complete(ModuleOp module) {
+  bool hasLaunch =
+      module.walk([](gpu::LaunchFuncOp) { return WalkResult::interrupt(); })
+          .wasInterrupted();
+  if (hasLaunch)
+    module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
+                    UnitAttr::get(module.getContext()));
+  importHelpers(module);
+}
+
+Result<Unit> gpurunner::parse(const Source &source, MLIRContext &context,
+                              std::vector<Diagnostic> &warnings) {
+  if (!source.isBytecode())
+    GPURUNNER_TRY(checkBrackets(source.getContents()));
+
+  Unit unit;
+  DiagnosticCollector diagnostics(&context, unit.sites, warnings);
+  llvm::MemoryBufferRef input(source.getContents(), inputName);
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(input), {});
+
+  Block block;
+  AsmParserState positions;
+  ParserConfig config(&context, /*verifyAfterParse=*/false);
+  Status parsed = diagnostics.check(
+      isBytecode(input)
+          ? readBytecodeFile(input, &block, config)
+          : parseAsmSourceFile(sources, &block, config, &positions));
+  if (parsed.failed()) {
+    addSyntaxHint(parsed.failure(), source, context);
+    return parsed.failure();
+  }
+
+  auto locate = [&](Operation *op) {
+    Site site;
+    if (const auto *definition = positions.getOpDef(op))
+      std::tie(site.line, site.column) =
+          sources.getLineAndColumn(definition->loc.Start);
+    return site;
+  };
+  if (Status status = checkLimits(block, locate); status.failed()) {
+    // Even to destroy ops takes stack for each level.
+    auto refused = std::make_unique<Block>();
+    refused->getOperations().splice(refused->end(), block.getOperations());
+    llvm::BuryPointer(std::move(refused));
+    return status.failure();
+  }
+
+  if (llvm::hasSingleElement(block) && isa<ModuleOp>(block.front())) {
+    unit.module = cast<ModuleOp>(block.front());
+    unit.module->getOperation()->remove();
+  } else {
+    unit.module = ModuleOp::create(UnknownLoc::get(&context));
+    unit.module->getBody()->getOperations().splice(
+        unit.module->getBody()->end(), block.getOperations());
+  }
+
+  unit.sites = numberSites(*unit.module, [&](Operation *op) {
+    Site site = locate(op);
+    setOrigin(site, op->getLoc());
+    return site;
+  });
+  GPURUNNER_TRY(diagnostics.check(serializeSpirvModules(*unit.module)));
+  complete(*unit.module);
+  Status verified = diagnostics.check(verify(*unit.module));
+  // In the generic form, an op that no longer exists gets past the parser.
+  if (verified.failed() && findOp(*unit.module, [&](Operation *op) {
+        return !op->isRegistered() && unit.sites[getSiteId(op->getLoc())] ==
+                                          verified.failure().error.site;
+      }))
+    addSyntaxHint(verified.failure(), source, context);
+  GPURUNNER_TRY(verified);
+  return unit;
+}

@@ -1,0 +1,27 @@
+// From text or bytecode to a verified module whose locations are sites.
+
+#ifndef GPURUNNER_COMPILER_FRONTEND_PARSER_H
+#define GPURUNNER_COMPILER_FRONTEND_PARSER_H
+
+#include "Support/Source.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace gpurunner {
+
+/// A module, and the table that its locations refer to.
+struct Unit {
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  std::vector<Site> sites;
+};
+
+/// The dialects of the input, and the translations that the backends need.
+void registerDialects(mlir::DialectRegistry &registry);
+std::unique_ptr<mlir::MLIRContext> createContext();
+
+Result<Unit> parse(const Source &source, mlir::MLIRContext &context,
+                   std::vector<Diagnostic> &warnings);
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_COMPILER_FRONTEND_PARSER_H

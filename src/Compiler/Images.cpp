@@ -1,0 +1,245 @@
+// Each module has a cache entry of its own, so an edit compiles only the module
+// that it changed.
+
+#include "Compiler/Images.h"
+#include "Cache/Serialization.h"
+#include "Compiler/Backends.h"
+#include "Compiler/Binaries.h"
+#include "Compiler/ModuleJob.h"
+#include "IR/Sites.h"
+#include "IR/TargetAttr.h"
+#include "Support/Guard.h"
+#include "core/LaunchCheck.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/BuryPointer.h"
+
+#include <deque>
+
+using namespace mlir;
+using namespace gpurunner;
+
+namespace {
+/// A GPU module, which is compiled unless the cache has it.
+struct PendingModule {
+  ModuleJob job;
+  /// Among the program's images.
+  size_t index = 0;
+  std::string key;
+  bool isReused = false;
+};
+
+class ImageBuilder {
+public:
+  ImageBuilder(CompiledProgram &program, const PartedProgram &parts,
+               const ImageSettings &settings)
+      : program(program), parts(parts), settings(settings) {
+    for (const KnownLaunch &launch : parts.launches)
+      launches[launch.module].push_back(launch);
+  }
+
+  Status run();
+
+private:
+  Site locate(Operation *op) const {
+    return program.site(getSiteId(op->getLoc()));
+  }
+  Result<Platform> specialize(Operation *op);
+  Status addImage(Operation *op);
+  void addModule(gpu::GPUModuleOp original, std::unique_ptr<Backend> backend,
+                 const Platform &platform);
+  bool reuse(PendingModule &module);
+  Status compileModules();
+  Status checkLaunches(const DeviceImage &image);
+
+  CompiledProgram &program;
+  const PartedProgram &parts;
+  const ImageSettings &settings;
+  /// By the name of their module.
+  llvm::StringMap<std::vector<KnownLaunch>> launches;
+  std::deque<PendingModule> modules;
+  /// For each image, its backend's attribute for its target, or null.
+  SmallVector<Attribute> objectTargets;
+  bool hasNotedDefault = false;
+};
+} // namespace
+
+std::string gpurunner::printForKey(ModuleOp module) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  module->print(stream, OpPrintingFlags().printGenericOpForm());
+  return text;
+}
+
+Status ImageBuilder::checkLaunches(const DeviceImage &image) {
+  for (const KnownLaunch &launch : launches.lookup(image.name)) {
+    auto found =
+        std::ranges::find(image.kernels, launch.kernel, &KernelInfo::name);
+    if (found == image.kernels.end())
+      return Failure(ExitStatus::Rejected,
+                     concat("the kernel '", launch.kernel, "' has no body"),
+                     program.site(launch.site));
+    KernelInfo kernel = *found;
+    if (!launch.isBlockKnown)
+      kernel.requiredBlock = {};
+    if (Status status = checkLaunch(launch.shape, kernel, image.limits);
+        status.failed()) {
+      if (status.failure().status == ExitStatus::Failed)
+        status.failure().status = ExitStatus::Rejected;
+      return status.failure().locate(program.site(launch.site));
+    }
+  }
+  return {};
+}
+
+/// What `op` asks for, or else what the program's module does.
+Result<Platform> ImageBuilder::specialize(Operation *op) {
+  const Platform &platform = settings.platform;
+  if (platform.origin == Platform::Origin::Option)
+    return platform;
+  Result<std::vector<Target>> declared = findDeclaredTargets(op);
+  if (declared.failed())
+    return declared.failure().locate(locate(op));
+  if (declared->empty() && op != parts.host)
+    return specialize(parts.host);
+  return platform.specialize(*declared);
+}
+
+Status ImageBuilder::addImage(Operation *op) {
+  GPURUNNER_LET(own, specialize(op));
+  std::unique_ptr<Backend> backend =
+      createBackend(own, settings.options.kernels);
+  std::tie(program.kind, program.arch) = std::pair(own.kind, own.target.arch);
+  if (own.origin >= Platform::Origin::DefaultOfKind &&
+      !std::exchange(hasNotedDefault, true))
+    program.warnings.push_back(
+        {Severity::Note,
+         {},
+         concat("found no GPU to ask, so compiling for ", own.target.arch,
+                "; choose another with --target")});
+  objectTargets.push_back(settings.log.wantsOutput() || isa<gpu::BinaryOp>(op)
+                              ? backend->getObjectTarget(*op->getContext())
+                              : Attribute());
+  if (auto kernels = dyn_cast<gpu::GPUModuleOp>(op)) {
+    addModule(kernels, std::move(backend), own);
+    return {};
+  }
+
+  if (settings.options.kernels.sanitize)
+    program.warnings.push_back({Severity::Warning, locate(op),
+                                "these kernels are compiled already, so "
+                                "--sanitize cannot check them"});
+  GPURUNNER_LET(image,
+                importBinary(cast<gpu::BinaryOp>(op), locate(op), own.target,
+                             objectTargets.back(), parts.launches));
+  image.limits = own.target.limits;
+  return checkLaunches(program.images.emplace_back(std::move(image)));
+}
+
+void ImageBuilder::addModule(gpu::GPUModuleOp original,
+                             std::unique_ptr<Backend> backend,
+                             const Platform &platform) {
+  PendingModule &pending = modules.emplace_back();
+  pending.index = program.images.size();
+  program.images.emplace_back();
+
+  // Without its name and with sites of its own, a module is the same text
+  // wherever it stands in whatever file.
+  ModuleJob &job = pending.job;
+  job.module = ModuleOp::create(original.getLoc());
+  attachTarget(*job.module, platform.target);
+  job.module->getBodyRegion().takeBody(original.getBodyRegion());
+  job.image.sites =
+      numberSites(*job.module, [&](Operation *inner) { return locate(inner); });
+  job.text = printForKey(*job.module);
+  job.image.name = original.getName();
+  job.image.limits = platform.target.limits;
+  job.backend = std::move(backend);
+  job.checkLaunches = std::bind_front(&ImageBuilder::checkLaunches, this);
+  job.passes = &settings.passes;
+  job.log = settings.log.fork();
+
+  std::string how = serialize(platform.kind, settings.options.kernels,
+                              settings.options.debug);
+  if (!settings.options.kernels.lineInfoFile.empty())
+    how += serialize(job.image.sites);
+  pending.key = hashParts({getBuildId(), how, settings.files, job.text});
+}
+
+/// Takes the module's image from the cache, if it is there.
+bool ImageBuilder::reuse(PendingModule &module) {
+  if (module.isReused || module.job.outcome || settings.log.wantsOutput())
+    return module.isReused;
+  auto cached = settings.cache.findValue<DeviceImage>({"kernels", module.key});
+  if (!cached)
+    return false;
+  DeviceImage own = std::exchange(module.job.image, std::move(*cached));
+  module.job.image.name = std::move(own.name);
+  module.job.image.sites = std::move(own.sites);
+  module.job.image.limits = own.limits;
+  return module.isReused = true;
+}
+
+Status ImageBuilder::compileModules() {
+  // Of modules that are alike, all but the first will be in the cache.
+  SmallVector<ModuleJob *> missing;
+  llvm::StringSet<> keys;
+  for (PendingModule &module : modules)
+    if (!reuse(module) && keys.insert(module.key).second)
+      missing.push_back(&module.job);
+  if (missing.size() > 1 && !settings.options.debug.showsPasses())
+    compileInParallel(missing);
+
+  // Whatever is reported is in the order of the source.
+  for (PendingModule &module : modules) {
+    ModuleJob &job = module.job;
+    Status status = reuse(module) ? checkLaunches(job.image) : job.finish();
+    settings.log.join(std::move(job.log));
+    llvm::append_range(program.warnings, job.warnings);
+    if (status.failed())
+      return status.failure().locate(job.image.site(1));
+    // A module that is compiled every time gives its warnings every time.
+    if (!module.isReused && job.warnings.empty())
+      settings.cache.store({"kernels", module.key}, serialize(job.image));
+    program.images[module.index] = std::move(job.image);
+  }
+  return {};
+}
+
+Status ImageBuilder::run() {
+  program.kind = settings.platform.kind;
+  program.arch = settings.platform.target.arch;
+  for (const OwningOpRef<Operation *> &op : parts.deviceCode) {
+    Status status = runGuarded([&] { return addImage(*op); });
+    if (status.failed())
+      return status.failure().locate(locate(*op));
+  }
+  GPURUNNER_TRY(compileModules());
+  size_t numReused = std::ranges::count_if(modules, &PendingModule::isReused);
+  if (!parts.deviceCode.empty())
+    settings.log.remark(
+        concat("GPU modules: ", parts.deviceCode.size() - numReused,
+               " compiled, ", numReused, " reused"));
+
+  GPURUNNER_LET(whole, specialize(parts.host));
+  program.limits = whole.target.limits;
+  return settings.log.record(Stage::Lowered, "", "mlir", [&](raw_ostream &out) {
+    for (auto [image, objectTarget] : llvm::zip(program.images, objectTargets))
+      if (objectTarget)
+        exportBinary(parts.host, image, objectTarget);
+    if (parts.use != DeviceUse::None)
+      attachTarget(parts.host, whole.target);
+    parts.host->print(out);
+    out << '\n';
+  });
+}
+
+Status gpurunner::addImages(CompiledProgram &program,
+                            const PartedProgram &parts,
+                            const ImageSettings &settings) {
+  auto builder = std::make_unique<ImageBuilder>(program, parts, settings);
+  Status status = builder->run();
+  if (hasCompilerCrashed())
+    llvm::BuryPointer(std::move(builder));
+  return status;
+}

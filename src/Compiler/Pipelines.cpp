@@ -1,0 +1,72 @@
+// No pipeline canonicalizes. LLVM does the optimising, and upstream's patterns
+// would drop waits that matter here, where a wait drains a token's stream.
+
+#include "Compiler/Pipelines.h"
+#include "IR/Search.h"
+#include "Transforms/Common/Passes.h"
+#include "Transforms/Host/Passes.h"
+#include "Transforms/Program/Passes.h"
+#include "Transforms/Sanitizer/Passes.h"
+#include "Transforms/Workarounds/Passes.h"
+
+#include "mlir/Conversion/AsyncToLLVM/AsyncToLLVM.h"
+#include "mlir/Conversion/NVGPUToNVVM/NVGPUToNVVM.h"
+#include "mlir/Dialect/Async/IR/Async.h"
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+void gpurunner::populatePreparePipeline(OpPassManager &passes,
+                                        const std::string &entry,
+                                        bool isPackaged) {
+  passes.addPass(createAvoidLibraryNames({entry}));
+  passes.addPass(createPrepareLaunches());
+  passes.addPass(createGpuKernelOutliningPass());
+  passes.addPass(createThawWrittenConstants());
+  passes.addPass(createWidenVectorArguments());
+  passes.addPass(createPassHostGlobals());
+  passes.addPass(createDropUnreachable({entry}));
+  passes.addPass(createFoldLaunchSizes());
+  passes.addPass(createMarkWrittenBuffers());
+  passes.addPass(createMarkReusableAllocas());
+  // Other programs may launch the kernels that are only written out.
+  if (entry.empty() && !isPackaged)
+    return;
+  passes.addPass(createInferBlockSizes());
+  passes.addPass(createInferLaunchFacts());
+}
+
+void gpurunner::populateHostPipeline(OpPassManager &passes, ModuleOp host,
+                                     bool sanitize) {
+  passes.addPass(createPlaceWaits());
+  if (sanitize)
+    populateSanitizerPipeline(passes, host, /*inKernel=*/false,
+                              /*hasRuntime=*/true);
+  if (usesDialect(host, "nvgpu"))
+    passes.addPass(createConvertNVGPUToNVVMPass());
+
+  bool isAsync = usesDialect(host, "async");
+  if (isAsync) {
+    // An assertion in a task ends the run where it stands, unless the program
+    // looks for the error in the task's token.
+    if (!hasOp<async::RuntimeIsErrorOp>(host))
+      passes.addPass(createLowerHostAsserts());
+    populateAsyncToRuntimePipeline(passes, host);
+  }
+  passes.addPass(createLowerHostAsserts());
+  passes.addPass(createNumberMemorySpaces());
+  passes.addPass(createLowerHostGpuOps());
+  passes.addPass(memref::createExpandReallocPass());
+  passes.addPass(createCheckAllocations());
+
+  populateCommonPipeline(passes, host);
+  // This comes late, for folding would give its llvm.switch ops operands of
+  // types that are not LLVM's.
+  if (isAsync)
+    passes.addPass(createConvertAsyncToLLVMPass());
+  passes.addPass(createExpandMathToLibm());
+  passes.addPass(createLowerToLLVM());
+}

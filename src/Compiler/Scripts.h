@@ -1,0 +1,29 @@
+// The user's own schedule: transform scripts, and `--pass-pipeline`.
+
+#ifndef GPURUNNER_COMPILER_SCRIPTS_H
+#define GPURUNNER_COMPILER_SCRIPTS_H
+
+#include "IR/PassRunner.h"
+#include "contracts/Status.h"
+
+#include "mlir/IR/OwningOpRef.h"
+
+namespace gpurunner {
+
+/// The ops that a script may use. They load along with the transform dialect.
+void addTransformOps(mlir::MLIRContext &context);
+
+/// The script of `--transform`, whose places are added to `sites`.
+Result<mlir::OwningOpRef<mlir::ModuleOp>>
+parseScript(mlir::MLIRContext &context, const InputOptions &options,
+            std::vector<Site> &sites);
+/// Moves all of the transform dialect out of `module`.
+mlir::OwningOpRef<mlir::ModuleOp> takeScript(mlir::ModuleOp module);
+mlir::LogicalResult applyScript(mlir::ModuleOp script, mlir::ModuleOp module);
+
+mlir::LogicalResult runUserPasses(mlir::ModuleOp module, llvm::StringRef text,
+                                  PassRunner &runner);
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_COMPILER_SCRIPTS_H

@@ -1,0 +1,16 @@
+// Which kernels `bench` can repeat on copies of their arguments.
+
+#ifndef GPURUNNER_COMPILER_SELFCONTAINED_H
+#define GPURUNNER_COMPILER_SELFCONTAINED_H
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+
+namespace gpurunner {
+
+/// Whether `kernel` provably leaves nothing behind but in its memref arguments,
+/// and what it prints.
+bool isSelfContained(mlir::gpu::GPUFuncOp kernel);
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_COMPILER_SELFCONTAINED_H

@@ -1,0 +1,81 @@
+// Runs `--pass-pipeline`, nesting the passes that need it.
+
+#include "Compiler/Pipelines.h"
+#include "Compiler/Scripts.h"
+
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+/// Splits `list` at the commas that no bracket encloses.
+static SmallVector<StringRef> splitElements(StringRef list) {
+  SmallVector<StringRef> elements;
+  size_t begin = 0;
+  int depth = 0;
+  for (auto [i, character] : llvm::enumerate(list)) {
+    depth += StringRef("({").contains(character);
+    depth -= StringRef(")}").contains(character);
+    if (character == ',' && depth == 0)
+      elements.push_back(list.slice(std::exchange(begin, i + 1), i).trim());
+  }
+  elements.push_back(list.substr(begin).trim());
+  return elements;
+}
+
+/// The first name in `list` that is no pass's or pipeline's, or nothing.
+static StringRef findUnknownPass(StringRef list) {
+  for (StringRef element : splitElements(list)) {
+    StringRef name =
+        element.take_until([](char c) { return c == '{' || c == '('; });
+    StringRef rest = element.drop_front(name.size());
+    name = name.trim();
+    if (rest.consume_front("(") && rest.consume_back(")"))
+      name = findUnknownPass(rest);
+    else if (!llvm::all_of(
+                 name, [](char c) { return llvm::isAlnum(c) || c == '-'; }) ||
+             isPassOrPipeline(name))
+      continue;
+    if (!name.empty())
+      return name;
+  }
+  return "";
+}
+
+/// `report` is as SourceMgr prints an error, or else a plain line.
+static std::string explain(StringRef element, StringRef report) {
+  if (StringRef name = findUnknownPass(element); !name.empty())
+    return concat(
+        "'", name.str(),
+        "' does not refer to a registered pass or pass pipeline of this "
+        "runner; if mlir-opt has it, pipe the file through that first");
+  StringRef line = report.split('\n').first;
+  return (line.contains("error: ") ? line.split("error: ").second : line).str();
+}
+
+LogicalResult gpurunner::runUserPasses(ModuleOp module, StringRef text,
+                                       PassRunner &runner) {
+  registerPasses();
+  text = text.trim();
+  SmallVector<StringRef> elements = splitElements(text);
+  if (elements.size() == 1 && text.consume_back(")") &&
+      text.consume_front("builtin.module("))
+    elements = splitElements(text);
+
+  PassManager passes(module.getContext(), ModuleOp::getOperationName());
+  for (StringRef element : elements) {
+    std::string report;
+    llvm::raw_string_ostream stream(report);
+    if (element.empty() ||
+        succeeded(parsePassPipeline(element, passes, stream)))
+      continue;
+    // A pass on functions is nested, as it is when it is a flag of mlir-opt.
+    if (failed(parsePassPipeline(element, passes.nest("func.func"),
+                                 llvm::nulls())))
+      return emitError(UnknownLoc::get(module.getContext()))
+             << "--pass-pipeline: " << explain(element, report);
+  }
+  return runner.run("pass-pipeline", module, passes);
+}

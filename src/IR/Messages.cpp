@@ -1,0 +1,80 @@
+// Posts messages, and keeps their table in an attribute of the module.
+
+#include "IR/Messages.h"
+#include "IR/Primitives.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+/// For each message, [kind, text, site, the site of its allocation].
+static constexpr StringLiteral tableAttrName = "gpurunner.message_table";
+
+MessageTable::MessageTable(ModuleOp module) : module(module) {
+  auto table = module->getAttrOfType<ArrayAttr>(tableAttrName);
+  if (!table)
+    return;
+  for (auto row : table.getAsRange<ArrayAttr>()) {
+    auto number = [&](unsigned i) {
+      return SiteId(cast<IntegerAttr>(row[i]).getInt());
+    };
+    messages.push_back({DeviceMessage::Kind(number(0)),
+                        cast<StringAttr>(row[1]).str(), number(2), number(3)});
+  }
+  numStored = messages.size();
+}
+
+MessageTable::~MessageTable() {
+  if (messages.size() == numStored)
+    return;
+  Builder builder(module);
+  auto number = [&](auto value) {
+    return builder.getI64IntegerAttr(int64_t(value));
+  };
+  auto toRow = [&](const DeviceMessage &message) -> Attribute {
+    return builder.getArrayAttr(
+        {number(message.kind), builder.getStringAttr(message.text),
+         number(message.site), number(message.allocation)});
+  };
+  module->setAttr(tableAttrName,
+                  builder.getArrayAttr(llvm::map_to_vector(messages, toRow)));
+}
+
+Value gpurunner::storeWords(Emitter &emit, ArrayRef<Value> words) {
+  Type word = emit.getI64Type();
+  Value slot = emit.stackSlot(LLVM::LLVMArrayType::get(word, words.size()));
+  for (auto [i, value] : llvm::enumerate(words))
+    LLVM::StoreOp::create(
+        emit, value,
+        LLVM::GEPOp::create(emit, slot.getType(), word, slot,
+                            ArrayRef<LLVM::GEPArg>{int32_t(i)}));
+  return slot;
+}
+
+void gpurunner::post(Emitter &emit, DeviceMessage message,
+                     ArrayRef<Value> words,
+                     std::vector<DeviceMessage> &messages) {
+  Value slot = storeWords(emit, words);
+  emit.call(primitive::post, {},
+            {emit.i32(int64_t(messages.size())), slot,
+             emit.i32(int64_t(words.size()))});
+  messages.push_back(std::move(message));
+}
+
+void gpurunner::postAndAbort(Emitter &emit, DeviceMessage message,
+                             ArrayRef<Value> details,
+                             std::vector<DeviceMessage> &messages) {
+  SmallVector<Value> words;
+  auto addIds = [&]<typename Op>() {
+    for (uint32_t axis = 0; axis < 3; ++axis)
+      words.push_back(
+          emit.wrap(emit.make<Op>(gpu::Dimension(axis))).toBits(64));
+  };
+  addIds.operator()<gpu::BlockIdOp>();
+  addIds.operator()<gpu::ThreadIdOp>();
+  llvm::append_range(words, details);
+  post(emit, std::move(message), words, messages);
+  emit.call(primitive::abort, {}, {});
+}

@@ -1,0 +1,23 @@
+// What the passes in each Passes.td are made of.
+
+include "mlir/Pass/PassBase.td"
+
+class ModulePass<string name, string text> : Pass<name, "::mlir::ModuleOp"> {
+  let summary = text;
+}
+
+def entryOption : Option<"entry", "entry", "std::string", [{"main"}],
+                         "The entry point, or none for all that is public">;
+
+class TargetPass<string name, string text> : ModulePass<name, text> {
+  let options = [Option<"target", "target", "::gpurunner::Target", "",
+                        "As --target takes it (default: sm_80)">];
+}
+
+// One that adds checks which run with the program.
+class CheckPass<string name, string text> : ModulePass<name, text> {
+  let options = [
+    Option<"inKernel", "kernel", "bool", "false", "Whether the module is one of kernels">,
+    Option<"hasRuntime", "runtime", "bool", "true", "Whether it can call the runtime">
+  ];
+}

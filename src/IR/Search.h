@@ -1,0 +1,59 @@
+// Finds ops in the IR.
+
+#ifndef GPURUNNER_IR_SEARCH_H
+#define GPURUNNER_IR_SEARCH_H
+
+#include "mlir/IR/Operation.h"
+
+namespace gpurunner {
+
+/// The ops of the given kinds in `root`, inner ones first, to be rewritten.
+/// Ops of one kind come as that.
+template <typename Op, typename... Others>
+auto collect(mlir::Operation *root) {
+  llvm::SmallVector<
+      std::conditional_t<sizeof...(Others) == 0, Op, mlir::Operation *>>
+      ops;
+  root->walk([&](mlir::Operation *op) {
+    if (mlir::isa<Op, Others...>(op))
+      ops.emplace_back(op);
+  });
+  return ops;
+}
+
+/// The first op that `isWanted`, of `root` and all in it, or null.
+inline mlir::Operation *
+findOp(mlir::Operation *root,
+       llvm::function_ref<bool(mlir::Operation *)> isWanted) {
+  mlir::Operation *found = nullptr;
+  root->walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation *op) {
+    if (!isWanted(op))
+      return mlir::WalkResult::advance();
+    found = op;
+    return mlir::WalkResult::interrupt();
+  });
+  return found;
+}
+
+template <typename... Ops>
+bool hasOp(mlir::Operation *root) {
+  return findOp(root, llvm::IsaPred<Ops...>) != nullptr;
+}
+
+/// Applies `check` to `root` and all in it, until it fails.
+inline mlir::LogicalResult
+checkEach(mlir::Operation *root,
+          llvm::function_ref<mlir::LogicalResult(mlir::Operation *)> check) {
+  return mlir::success(
+      !findOp(root, [&](mlir::Operation *op) { return failed(check(op)); }));
+}
+
+inline bool usesDialect(mlir::Operation *root, llvm::StringRef name) {
+  return findOp(root, [&](mlir::Operation *op) {
+    return op->getName().getDialectNamespace() == name;
+  });
+}
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_IR_SEARCH_H

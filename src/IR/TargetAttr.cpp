@@ -1,0 +1,113 @@
+// A target's attribute is its JSON, spelt in MLIR.
+
+#include "IR/TargetAttr.h"
+#include "Target/TargetJson.h"
+#include "Target/Targets.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace gpurunner;
+namespace json = llvm::json;
+
+static constexpr StringLiteral targetAttrName = "gpurunner.target";
+
+static Attribute toAttribute(Builder &builder, const json::Value &value) {
+  if (const json::Object *object = value.getAsObject()) {
+    NamedAttrList members;
+    for (const auto &[key, member] : *object)
+      if (!StringRef(key).empty())
+        members.set(key, toAttribute(builder, member));
+    return members.getDictionary(builder.getContext());
+  }
+  if (const json::Array *array = value.getAsArray())
+    return builder.getArrayAttr(
+        llvm::map_to_vector(*array, [&](const json::Value &one) {
+          return toAttribute(builder, one);
+        }));
+  if (std::optional<StringRef> text = value.getAsString())
+    return builder.getStringAttr(*text);
+  if (std::optional<bool> flag = value.getAsBoolean())
+    return builder.getBoolAttr(*flag);
+  if (std::optional<int64_t> integer = value.getAsInteger())
+    return builder.getI64IntegerAttr(*integer);
+  if (std::optional<double> number = value.getAsNumber())
+    return builder.getF64FloatAttr(*number);
+  return builder.getUnitAttr();
+}
+
+static json::Value toJsonValue(Attribute attribute) {
+  return llvm::TypeSwitch<Attribute, json::Value>(attribute)
+      .Case([](DictionaryAttr members) {
+        json::Object object;
+        for (NamedAttribute member : members)
+          object[json::fixUTF8(member.getName())] =
+              toJsonValue(member.getValue());
+        return object;
+      })
+      .Case([](ArrayAttr elements) {
+        return json::Array(llvm::map_range(elements, toJsonValue));
+      })
+      .Case([](StringAttr text) { return json::fixUTF8(text); })
+      .Case([](BoolAttr flag) { return flag.getValue(); })
+      .Case([](IntegerAttr integer) {
+        return integer.getValue().trySExtValue().value_or(-1);
+      })
+      .Case([](FloatAttr number) { return number.getValueAsDouble(); })
+      .Default([](Attribute) { return nullptr; });
+}
+
+void gpurunner::attachTarget(Operation *module, const Target &target) {
+  Builder builder(module->getContext());
+  module->setAttr(targetAttrName, toAttribute(builder, toJson(target)));
+}
+
+/// Nothing for the chips that are older than any we support. Upstream's passes
+/// name one of those unless they are told otherwise.
+static Result<std::optional<Target>> convert(NVVM::NVVMTargetAttr attribute) {
+  int version = 0;
+  if (!attribute.getChip().drop_front(3).getAsInteger(10, version) &&
+      version < 70)
+    return std::nullopt;
+  GPURUNNER_LET(target, findTarget(attribute.getChip().str()));
+  int64_t ptx = 0;
+  attribute.getFeatures().split("+ptx").second.consumeInteger(10, ptx);
+  if (ptx >= target.extra("min_ptx") && ptx <= getPtxVersion(INT32_MAX))
+    target.setExtra("ptx", ptx);
+  return target;
+}
+
+static Result<std::optional<Target>> convert(ROCDL::ROCDLTargetAttr attribute) {
+  StringRef chip = attribute.getChip().split(':').first;
+  if (chip == "gfx900")
+    return std::nullopt;
+  GPURUNNER_LET(target, findTarget(chip.str()));
+  return target;
+}
+
+Result<std::vector<Target>> gpurunner::findDeclaredTargets(Operation *module) {
+  std::vector<Target> targets;
+  if (Attribute own = module->getAttr(targetAttrName)) {
+    auto name = dyn_cast<StringAttr>(own);
+    GPURUNNER_LET(target,
+                  name ? findTarget(name.str()) : fromJson(toJsonValue(own)));
+    return std::vector{target};
+  }
+  auto kernels = dyn_cast<gpu::GPUModuleOp>(module);
+  if (!kernels || !kernels.getTargetsAttr())
+    return targets;
+  for (Attribute attribute : kernels.getTargetsAttr()) {
+    GPURUNNER_LET(
+        target,
+        (llvm::TypeSwitch<Attribute, Result<std::optional<Target>>>(attribute)
+             .Case<NVVM::NVVMTargetAttr, ROCDL::ROCDLTargetAttr>(
+                 [](auto specific) { return convert(specific); })
+             .Default([](Attribute) { return std::nullopt; })));
+    if (target)
+      targets.push_back(std::move(*target));
+  }
+  return targets;
+}

@@ -1,0 +1,23 @@
+// How MLIR's types look in LLVM, on the host and in all kernels alike.
+
+#ifndef GPURUNNER_IR_TYPES_H
+#define GPURUNNER_IR_TYPES_H
+
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+
+namespace gpurunner {
+
+/// The number that LLVM has for a memory space, or null for the generic one.
+mlir::Attribute getAddressSpace(mlir::Attribute space);
+bool isWorkgroupMemory(mlir::MemRefType type);
+
+std::unique_ptr<mlir::LLVMTypeConverter>
+createTypeConverter(mlir::MLIRContext *context);
+
+inline bool hasTensor(mlir::TypeRange types) {
+  return llvm::any_of(types, llvm::IsaPred<mlir::TensorType>);
+}
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_IR_TYPES_H

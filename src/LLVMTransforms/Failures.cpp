@@ -1,0 +1,93 @@
+// Failures travel up by plain returns, so the runtime needs neither to unwind
+// through generated code nor to end the process.
+
+#include "IR/LLVMCalls.h"
+#include "LLVMTransforms/HostModule.h"
+#include "loader/Symbols.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace gpurunner;
+
+static bool isFallibleImport(const Function &function) {
+  return function.isDeclaration() &&
+         (getCallFlags(function.getName()) & MayFail);
+}
+
+/// Whether MLIR made `function` to call the C interface of such an import. Its
+/// callers have the better site.
+static bool isFallibleStub(const Function &function) {
+  const Function *import = function.getParent()->getFunction(
+      ("_mlir_ciface_" + function.getName()).str());
+  return import && isFallibleImport(*import);
+}
+
+/// The calls after which the run may have failed.
+static SetVector<CallInst *> findFallibleCalls(Module &module) {
+  SetVector<CallInst *> calls;
+  SetVector<Function *> fallible;
+  auto add = [&](CallInst *call) {
+    calls.insert(call);
+    fallible.insert(call->getFunction());
+  };
+  for (Function &function : module) {
+    if (isFallibleImport(function))
+      fallible.insert(&function);
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallInst>(&instruction))
+        if (call->isIndirectCall())
+          add(call);
+  }
+  // A call that is handed a function may call it.
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
+  for (size_t i = 0; i < fallible.size(); ++i)
+    for (User *user : fallible[i]->users())
+      if (auto *call = dyn_cast<CallInst>(user))
+        add(call);
+  return calls;
+}
+
+void gpurunner::propagateFailures(Module &module) {
+  SetVector<CallInst *> calls = findFallibleCalls(module);
+  if (calls.empty())
+    return;
+  LLVMContext &context = module.getContext();
+  IRBuilder<> builder(context);
+  for (RuntimeCall call : {RuntimeCall::At, RuntimeCall::Failed})
+    declareRuntimeCall(module, call)->setOnlyAccessesInaccessibleMemory();
+
+  DenseMap<Function *, BasicBlock *> exits;
+  for (CallInst *call : calls) {
+    builder.SetInsertPoint(call);
+    if (Function *callee = call->getCalledFunction();
+        callee && (isFallibleImport(*callee) || isFallibleStub(*callee)) &&
+        !isFallibleStub(*call->getFunction()))
+      createRuntimeCall(builder, RuntimeCall::At,
+                        builder.getInt32(getSiteId(*call)));
+    if (call->isMustTailCall())
+      continue;
+
+    Function *function = call->getFunction();
+    BasicBlock *&exit = exits[function];
+    if (!exit) {
+      exit = BasicBlock::Create(context, "failed", function);
+      Type *type = function->getReturnType();
+      ReturnInst::Create(
+          context, type->isVoidTy() ? nullptr : Constant::getNullValue(type),
+          exit);
+    }
+    BasicBlock *block = call->getParent();
+    BasicBlock *rest = block->splitBasicBlock(call->getNextNode());
+    block->getTerminator()->eraseFromParent();
+    builder.SetInsertPoint(block);
+    builder.CreateCondBr(builder.CreateIsNotNull(
+                             createRuntimeCall(builder, RuntimeCall::Failed)),
+                         exit, rest,
+                         MDBuilder(context).createUnlikelyBranchWeights());
+  }
+}

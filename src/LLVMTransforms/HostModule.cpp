@@ -1,0 +1,211 @@
+// Gives the host's module its entry, and readies it for code generation.
+
+#include "LLVMTransforms/HostModule.h"
+#include "IR/LLVMCalls.h"
+#include "LLVMTransforms/Passes.h"
+#include "loader/Symbols.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/IPO/Internalize.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+#include <map>
+
+using namespace llvm;
+using namespace gpurunner;
+
+/// Enough for any access that a kernel can make to a buffer.
+static constexpr uint64_t bufferAlignment = 64;
+
+/// Removes llvm.global_ctors or its twin, and returns its functions by
+/// priority.
+static SmallVector<Function *> takeStructors(Module &module, StringRef name) {
+  GlobalVariable *list = module.getNamedGlobal(name);
+  if (!list)
+    return {};
+  std::multimap<uint64_t, Function *> ordered;
+  for (Value *entry : list->getInitializer()->operands()) {
+    auto *fields = cast<Constant>(entry);
+    ordered.emplace(cast<ConstantInt>(fields->getOperand(0))->getZExtValue(),
+                    cast<Function>(fields->getOperand(1)));
+  }
+  list->eraseFromParent();
+  return to_vector(make_second_range(ordered));
+}
+
+namespace {
+/// Goes through the words of HostCode::entrySymbol.
+struct Words {
+  Value *next() {
+    return builder.CreateConstGEP1_64(builder.getInt64Ty(), first, count++);
+  }
+
+  static unsigned countMembers(Type *type) {
+    return type->isStructTy() ? type->getStructNumElements()
+                              : type->getArrayNumElements();
+  }
+
+  Value *load(Type *type) {
+    if (!type->isAggregateType())
+      return builder.CreateLoad(type, next());
+    Value *value = PoisonValue::get(type);
+    for (unsigned i = 0; i < countMembers(type); ++i)
+      value = builder.CreateInsertValue(
+          value, load(ExtractValueInst::getIndexedType(type, i)), i);
+    return value;
+  }
+
+  void store(Value *value) {
+    if (!value->getType()->isAggregateType())
+      builder.CreateStore(value, next());
+    else
+      for (unsigned i = 0; i < countMembers(value->getType()); ++i)
+        store(builder.CreateExtractValue(value, i));
+  }
+
+  IRBuilderBase &builder;
+  Value *first;
+  uint64_t count = 0;
+};
+} // namespace
+
+/// Adds a function that returns nothing, and has `builder` fill it in.
+static Function *beginFunction(IRBuilder<> &builder, Module &module,
+                               ArrayRef<Type *> parameters) {
+  auto *function = Function::Create(
+      FunctionType::get(builder.getVoidTy(), parameters, false),
+      GlobalValue::InternalLinkage, "__gpurunner_wrapper", module);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
+  builder.SetInsertPoint(builder.CreateRetVoid());
+  return function;
+}
+
+/// A wrapper has no sites, and would lose those of what it inlined.
+static CallInst *callOutOfLine(IRBuilder<> &builder, Function &function,
+                               ArrayRef<Value *> arguments = {}) {
+  CallInst *call = builder.CreateCall(&function, arguments);
+  call->setCallingConv(function.getCallingConv());
+  call->setIsNoInline();
+  return call;
+}
+
+Function *gpurunner::addWordsWrapper(Function &function, bool hasResults) {
+  IRBuilder<> builder(function.getContext());
+  Function *wrapper =
+      beginFunction(builder, *function.getParent(), builder.getPtrTy());
+  Words words{builder, wrapper->getArg(0)};
+  SmallVector<Value *> arguments;
+  for (Type *type : function.getFunctionType()->params())
+    arguments.push_back(words.load(type));
+  Value *results = callOutOfLine(builder, function, arguments);
+  if (hasResults)
+    Words{builder, wrapper->getArg(0)}.store(results);
+  return wrapper;
+}
+
+Function *gpurunner::addStructorCalls(Module &module, bool areConstructors) {
+  IRBuilder<> builder(module.getContext());
+  Function *all = beginFunction(builder, module, {});
+  SmallVector<Function *> structors = takeStructors(
+      module, areConstructors ? "llvm.global_ctors" : "llvm.global_dtors");
+  if (!areConstructors)
+    std::ranges::reverse(structors);
+  for (Function *structor : structors)
+    callOutOfLine(builder, *structor);
+  return all;
+}
+
+/// Whether code that the runtime does not know may get to call `function`.
+static bool escapes(const Function &function) {
+  return any_of(function.uses(), [](const Use &use) {
+    const auto *call = dyn_cast<CallInst>(use.getUser());
+    return !call ||
+           (!call->isCallee(&use) &&
+            !(getCallFlags(call->getCalledOperand()->getName()) & SpawnsTask));
+  });
+}
+
+/// Such code may call from a thread of its own, which belongs to no run.
+void gpurunner::enterRunInCallbacks(Module &module) {
+  auto callbacks =
+      filter_to_vector(make_pointer_range(module), [](Function *function) {
+        return !function->isDeclaration() && escapes(*function);
+      });
+  if (callbacks.empty())
+    return;
+  IRBuilder<> builder(module.getContext());
+  auto *run = new GlobalVariable(
+      module, builder.getPtrTy(), /*isConstant=*/false,
+      GlobalValue::InternalLinkage,
+      ConstantPointerNull::get(builder.getPtrTy()), "__gpurunner_run");
+  appendToGlobalCtors(module, beginFunction(builder, module, {}),
+                      /*Priority=*/0);
+  builder.CreateStore(createRuntimeCall(builder, RuntimeCall::ShareRun), run);
+  for (Function *callback : callbacks) {
+    builder.SetInsertPointPastAllocas(callback);
+    createRuntimeCall(builder, RuntimeCall::EnterRun,
+                      builder.CreateLoad(builder.getPtrTy(), run));
+  }
+}
+
+/// Adds the symbols of HostCode, and hides every other.
+static void addEntry(Module &module, StringRef entry, bool hasResults) {
+  std::array entries{addWordsWrapper(*module.getFunction(entry), hasResults),
+                     addStructorCalls(module, /*areConstructors=*/true),
+                     addStructorCalls(module, /*areConstructors=*/false)};
+  for (auto [function, name] : zip_equal(
+           entries, std::array{HostCode::entrySymbol, HostCode::startSymbol,
+                               HostCode::finishSymbol})) {
+    function->setName(name);
+    function->setLinkage(GlobalValue::ExternalLinkage);
+  }
+  internalizeModule(module, [&](const GlobalValue &value) {
+    return is_contained(entries, &value);
+  });
+}
+
+void gpurunner::prepareHostFunction(Function &function) {
+  // A store through null is to crash at its line, and not be optimised away.
+  function.addFnAttr(Attribute::NullPointerIsValid);
+  // A large frame is to overflow into the guard page, and not past it.
+  function.addFnAttr("probe-stack", "inline-asm");
+  function.setSection("");
+  hoistAllocas(function);
+  if (function.isPresplitCoroutine())
+    return;
+  for (Instruction &instruction : instructions(function))
+    if (auto *slot = dyn_cast<AllocaInst>(&instruction);
+        slot && slot->isArrayAllocation())
+      slot->setAlignment(std::max(slot->getAlign(), Align(bufferAlignment)));
+}
+
+/// Drivers map only memory that can be written, and a mirror may be written
+/// back though it has not changed.
+void gpurunner::prepareHostGlobals(Module &module) {
+  for (GlobalVariable &global : module.globals()) {
+    if (global.isDeclaration() || global.getName().starts_with("llvm."))
+      continue;
+    global.setConstant(false);
+    global.setAlignment(
+        std::max(global.getAlign().valueOrOne(), Align(bufferAlignment)));
+  }
+}
+
+Status gpurunner::finishHostModule(Module &module, PassContext &context,
+                                   StringRef entry, bool hasResults,
+                                   unsigned optLevel) {
+  enterRunInCallbacks(module);
+  if (!entry.empty())
+    addEntry(module, entry, hasResults);
+  bool hasCoroutines =
+      any_of(module, std::mem_fn(&Function::isPresplitCoroutine));
+  return context.run(
+      module,
+      gpurunner::concat(
+          "prepare-host-functions,",
+          hasCoroutines ? "coro-early,cgscc(coro-split),coro-cleanup," : "",
+          "propagate-failures,default<O", optLevel, ">,prepare-host-globals"));
+}

@@ -1,0 +1,181 @@
+// Whatever op an access came from, in LLVM IR it is one of a few instructions.
+
+#include "Codegen/Codegen.h"
+#include "IR/Conventions.h"
+#include "IR/LLVMCalls.h"
+#include "LLVMTransforms/Passes.h"
+#include "contracts/SanitizerAbi.h"
+#include "loader/Symbols.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstVisitor.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace gpurunner;
+using namespace gpurunner::sanitizer;
+
+namespace {
+class Instrumenter : public InstVisitor<Instrumenter> {
+public:
+  explicit Instrumenter(Instruction &instruction)
+      : builder(&instruction), instruction(instruction) {}
+
+  void visitLoadInst(LoadInst &load);
+  void visitStoreInst(StoreInst &store);
+  void visitAtomicRMWInst(AtomicRMWInst &update);
+  void visitAtomicCmpXchgInst(AtomicCmpXchgInst &swap) {
+    note(swap.getPointerOperand(), swap.getCompareOperand()->getType(),
+         AccessKind::AtomicUpdate);
+  }
+  void visitFenceInst(FenceInst &fence);
+  void visitMemSetInst(MemSetInst &fill) {
+    note(fill.getDest(), fill.getLength(), AccessKind::Write, nullptr);
+  }
+  void visitMemTransferInst(MemTransferInst &copy);
+  void visitIntrinsicInst(IntrinsicInst &intrinsic);
+  void visitCallInst(CallInst &call);
+
+private:
+  void note(Value *address, Value *bytes, AccessKind kind, Value *stored);
+  void note(Value *address, Type *type, AccessKind kind,
+            Value *stored = nullptr) {
+    note(address, getSize(type), kind, stored);
+  }
+  Value *getSize(Type *type) {
+    return builder.CreateTypeSize(
+        builder.getInt64Ty(),
+        instruction.getDataLayout().getTypeStoreSize(type));
+  }
+  Value *toGeneric(Value *address) {
+    return builder.CreateAddrSpaceCast(address, builder.getPtrTy());
+  }
+  Value *getSite() { return builder.getInt32(getSiteId(instruction)); }
+
+  IRBuilder<> builder;
+  Instruction &instruction;
+};
+} // namespace
+
+/// `stored` is the value of a plain write, if it is known.
+void Instrumenter::note(Value *address, Value *bytes, AccessKind kind,
+                        Value *stored) {
+  if (isa<AllocaInst>(getUnderlyingObject(address)))
+    return;
+  Value *copy = ConstantPointerNull::get(builder.getPtrTy());
+  if (stored) {
+    BasicBlock &entry = instruction.getFunction()->getEntryBlock();
+    copy = IRBuilder<>(&entry, entry.begin()).CreateAlloca(stored->getType());
+    builder.CreateStore(stored, copy);
+  }
+  address = toGeneric(address);
+  createRuntimeCall(builder, RuntimeCall::SanitizeAccess,
+                    {address, builder.CreateZExt(bytes, builder.getInt64Ty()),
+                     builder.getInt32(unsigned(kind)), copy, getSite()});
+  if (kind == AccessKind::AtomicRead || kind == AccessKind::AtomicUpdate) {
+    builder.SetInsertPoint(instruction.getNextNode());
+    createRuntimeCall(builder, RuntimeCall::SanitizeAcquire, address);
+  }
+}
+
+void Instrumenter::visitLoadInst(LoadInst &load) {
+  Value *address = load.getPointerOperand();
+  // The first guess of a loop of compare-and-swaps may be stale.
+  auto isSwap = [&](User *user) {
+    auto *swap = dyn_cast<AtomicCmpXchgInst>(user);
+    return swap && swap->getPointerOperand() == address;
+  };
+  bool isGuess = any_of(load.users(), [&](User *user) {
+    return isa<PHINode>(user) && any_of(user->users(), isSwap);
+  });
+  note(address, load.getType(),
+       load.isSimple() && !isGuess ? AccessKind::Read : AccessKind::AtomicRead);
+}
+
+/// As in PTX, a volatile access is a relaxed atomic one.
+void Instrumenter::visitStoreInst(StoreInst &store) {
+  Value *value = store.getValueOperand();
+  if (store.isSimple())
+    note(store.getPointerOperand(), value->getType(), AccessKind::Write, value);
+  else
+    note(store.getPointerOperand(), value->getType(), AccessKind::AtomicWrite);
+}
+
+void Instrumenter::visitAtomicRMWInst(AtomicRMWInst &update) {
+  bool isStore =
+      update.getOperation() == AtomicRMWInst::Xchg && update.use_empty();
+  note(update.getPointerOperand(), update.getType(),
+       isStore ? AccessKind::AtomicWrite : AccessKind::AtomicUpdate);
+}
+
+void Instrumenter::visitFenceInst(FenceInst &fence) {
+  std::optional<StringRef> scope =
+      fence.getContext().getSyncScopeName(fence.getSyncScopeID());
+  if (isReleaseOrStronger(fence.getOrdering()))
+    createRuntimeCall(builder, RuntimeCall::SanitizeFence,
+                      builder.getInt32(isBlockScope(scope.value_or(""))));
+}
+
+void Instrumenter::visitMemTransferInst(MemTransferInst &copy) {
+  createRuntimeCall(
+      builder, RuntimeCall::SanitizeCopy,
+      {toGeneric(copy.getRawDest()), toGeneric(copy.getRawSource()),
+       builder.CreateZExt(copy.getLength(), builder.getInt64Ty()), getSite()});
+}
+
+void Instrumenter::visitIntrinsicInst(IntrinsicInst &intrinsic) {
+  using namespace Intrinsic;
+  ID id = intrinsic.getIntrinsicID();
+  bool isWrite =
+      is_contained({masked_store, masked_scatter, masked_compressstore}, id);
+  if (!isWrite &&
+      !is_contained({masked_load, masked_gather, masked_expandload}, id))
+    return;
+  Value *data = isWrite ? intrinsic.getArgOperand(0) : &intrinsic;
+  Value *address = intrinsic.getArgOperand(isWrite);
+  Value *mask =
+      intrinsic.getArgOperand(intrinsic.arg_size() - (isWrite ? 1 : 2));
+  auto *type = cast<FixedVectorType>(data->getType());
+  if (type->getScalarSizeInBits() % 8)
+    return;
+
+  Value *size = getSize(type->getElementType());
+  for (uint64_t lane = 0; lane < type->getNumElements(); ++lane) {
+    bool isScattered = address->getType()->isVectorTy();
+    Value *bytes = builder.CreateSelect(
+        builder.CreateExtractElement(mask, lane), size, builder.getInt64(0));
+    note(isScattered ? builder.CreateExtractElement(address, lane) : address,
+         bytes, isWrite ? AccessKind::Write : AccessKind::Read,
+         isWrite ? builder.CreateExtractElement(data, lane) : nullptr);
+    bool isPacked = id == masked_compressstore || id == masked_expandload;
+    if (!isScattered)
+      address = builder.CreatePtrAdd(address, isPacked ? bytes : size);
+  }
+}
+
+void Instrumenter::visitCallInst(CallInst &call) {
+  Function *callee = call.getCalledFunction();
+  if (!callee || !callee->isDeclaration())
+    return;
+  StringRef name = callee->getName();
+  if (name.starts_with(keepPrefix))
+    return (void)call.eraseFromParent();
+  // A library may write through any pointer that was made from a number.
+  for (Value *argument : call.args())
+    if (isa<IntToPtrInst>(getUnderlyingObject(argument)) &&
+        !isRuntimeCall(name) && !(getCallFlags(name) & UsesDevice))
+      createRuntimeCall(builder, RuntimeCall::SanitizeEscape,
+                        toGeneric(argument));
+}
+
+void gpurunner::instrumentAccesses(llvm::Module &module) {
+  SmallVector<Instruction *> all;
+  for (Function &function : module)
+    append_range(all, make_pointer_range(instructions(function)));
+  for (Instruction *instruction : all)
+    Instrumenter(*instruction).visit(instruction);
+}

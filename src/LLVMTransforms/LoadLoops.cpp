@@ -1,0 +1,87 @@
+// The counts are those that did best on an H100, in tests/benchmarks/nvcc.py.
+
+#include "LLVMTransforms/LoadLoops.h"
+#include "IR/Primitives.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace gpurunner;
+
+static constexpr const char *unrollCount = "llvm.loop.unroll.count";
+
+static bool mayWait(const Instruction &instruction) {
+  return instruction.isAtomic() ||
+         (isa<CallInst>(instruction) && (!isa<IntrinsicInst>(instruction) ||
+                                         instruction.mayHaveSideEffects()));
+}
+
+/// Whether `loop` is short, reads a buffer, and has no hints of its own.
+static bool isLoadLoop(const Loop &loop) {
+  constexpr size_t maxSize = 64;
+  size_t size = 0;
+  bool loads = false;
+  for (const BasicBlock *block : loop.blocks()) {
+    for (const Instruction &instruction : *block) {
+      if (mayWait(instruction))
+        return false;
+      auto *vector = dyn_cast<FixedVectorType>(instruction.getType());
+      size += vector ? vector->getNumElements() : 1;
+      auto *load = dyn_cast<LoadInst>(&instruction);
+      loads |= load && load->getPointerAddressSpace() != workgroupAddressSpace;
+    }
+  }
+  return loop.isInnermost() && loads && size <= maxSize && !loop.getLoopID();
+}
+
+/// The test of the counter that an `scf.for` starts each trip with, or null.
+static ICmpInst *findTest(const Loop &loop) {
+  auto *exit = dyn_cast<BranchInst>(loop.getHeader()->getTerminator());
+  return exit && exit->isConditional()
+             ? dyn_cast<ICmpInst>(exit->getCondition())
+             : nullptr;
+}
+
+/// NVIDIA's assembler unrolls by itself if the step is a power of two.
+static bool hasOddStep(const Loop &loop) {
+  ICmpInst *test = findTest(loop);
+  auto *counter = test ? dyn_cast<PHINode>(test->getOperand(0)) : nullptr;
+  BasicBlock *latch = loop.getLoopLatch();
+  Value *step = nullptr;
+  return counter && latch && counter->getParent() == loop.getHeader() &&
+         match(counter->getIncomingValueForBlock(latch),
+               m_Add(m_Specific(counter), m_Value(step))) &&
+         loop.isLoopInvariant(step) && !match(step, m_Power2());
+}
+
+void gpurunner::unrollStridedLoops(Function &kernel) {
+  DominatorTree dominators(kernel);
+  LoopInfo loops(dominators);
+  for (Loop *loop : loops.getLoopsInPreorder())
+    if (isLoadLoop(*loop) && hasOddStep(*loop))
+      addStringMetadataToLoop(loop, unrollCount, 4);
+}
+
+bool gpurunner::unrollStreamingLoops(Function &kernel) {
+  DominatorTree dominators(kernel);
+  LoopInfo loops(dominators);
+  // A kernel that works on tiles has better uses for its registers.
+  if (!all_of(loops, std::mem_fn(&Loop::isInnermost)) ||
+      any_of(instructions(kernel), IsaPred<AllocaInst>))
+    return false;
+  bool hasAny = false;
+  for (Loop *loop : loops) {
+    ICmpInst *test = findTest(*loop);
+    if (test && !isa<Constant>(test->getOperand(1)) && isLoadLoop(*loop)) {
+      addStringMetadataToLoop(loop, unrollCount, 8);
+      hasAny = true;
+    }
+  }
+  return hasAny;
+}

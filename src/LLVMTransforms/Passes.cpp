@@ -1,0 +1,133 @@
+// The table of the shared passes, and their way into LLVM's pass manager.
+
+#include "LLVMTransforms/Passes.h"
+#include "LLVMTransforms/ControlFlow.h"
+#include "LLVMTransforms/FastVersions.h"
+#include "LLVMTransforms/HostModule.h"
+#include "LLVMTransforms/KernelModule.h"
+#include "LLVMTransforms/LineInfo.h"
+#include "LLVMTransforms/LoadLoops.h"
+#include "LLVMTransforms/NarrowIndices.h"
+#include "Transforms/Workarounds/LLVMPasses.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+using namespace gpurunner;
+
+static Status addFastVersions(llvm::Module &module, PassContext &context) {
+  DeviceImage &image = context.image;
+  for (KernelInfo kernel : std::vector(image.kernels)) {
+    auto own = context.facts.find(kernel.name);
+    if (own == context.facts.end())
+      continue;
+    if (llvm::Function *fast =
+            applyLaunchFacts(*module.getFunction(kernel.name), own->second)) {
+      kernel.isGuarded = true;
+      kernel.symbol = fast->getName();
+      image.kernels.push_back(std::move(kernel));
+    }
+  }
+  return {};
+}
+
+static Status lowerAllDynamicAllocas(llvm::Module &module,
+                                     PassContext &context) {
+  for (Function *function : listDefinitions(module))
+    lowerDynamicAllocas(*function, context.image.messages);
+  return {};
+}
+
+static Status replaceSites(llvm::Module &module, PassContext &context) {
+  replaceSitesByLines(module, context.image, context.options.lineInfoFile);
+  return {};
+}
+
+ArrayRef<LLVMPass> gpurunner::getSharedLLVMPasses() {
+  static constexpr LLVMPass passes[] = {
+      {"hoist-allocas",
+       "Move allocas that are dead when they run again to the entry block",
+       onFunctions<hoistAllocas>},
+      {"instrument-accesses", "Tell the sanitizer of each access and fence",
+       onModule<instrumentAccesses>},
+      {"normalize-control-flow",
+       "Leave only branches, returns and reducible cycles",
+       onFunctions<normalizeControlFlow>},
+
+      {"enter-run-in-callbacks",
+       "Bind a thread to the run as it enters an address-taken function",
+       onModule<enterRunInCallbacks>},
+      {"prepare-host-functions",
+       "Have null accesses and stack overflows trap, and align buffers",
+       onFunctions<prepareHostFunction>},
+      {"propagate-failures", "Return after each call that has failed the run",
+       onModule<propagateFailures>},
+      {"prepare-host-globals",
+       "Make globals writable and aligned, for drivers to map",
+       onModule<prepareHostGlobals>},
+
+      {"add-fast-versions",
+       "Assume what launches guarantee, in a guarded copy if unproved",
+       addFastVersions},
+      {"unroll-strided-loops", "Ask for grid-stride loops to be unrolled",
+       onKernels<unrollStridedLoops>},
+      {"narrow-indices", "Compare and multiply in 32 bits where the values fit",
+       onFunctions<narrowIndices>},
+      {"replace-sites", "Turn sites into the lines of the source, or drop them",
+       replaceSites},
+
+      // From Transforms/Workarounds. emitCode() runs the first two itself.
+      {"pack-odd-vectors", "Load, store and pass sub-byte vectors as integers",
+       onModule<packOddVectors>},
+      {"x86-rewrite-casts", "Avoid the casts that crash AVX-512's selection",
+       onModule<rewriteCastsForX86>},
+      {"nvptx-lower-dynamic-allocas",
+       "Serve dynamic allocas from an array in the frame",
+       lowerAllDynamicAllocas},
+      {"nvptx-widen-bool-casts", "Avoid sitofp from i1 to bf16",
+       onFunctions<widenBoolCasts>},
+  };
+  return passes;
+}
+
+namespace {
+struct NamedPass : PassInfoMixin<NamedPass> {
+  PreservedAnalyses run(llvm::Module &module, ModuleAnalysisManager &) {
+    if (!status->failed())
+      *status = pass->run(module, *context);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+
+  const LLVMPass *pass;
+  PassContext *context;
+  Status *status;
+};
+} // namespace
+
+Status PassContext::run(llvm::Module &module, StringRef pipeline) {
+  Status status;
+  auto parse = [&](StringRef name, ModulePassManager &manager,
+                   ArrayRef<PassBuilder::PipelineElement>) {
+    for (ArrayRef<LLVMPass> table : {getSharedLLVMPasses(), passes}) {
+      if (const auto *pass = find_if(
+              table, [&](const LLVMPass &one) { return one.name == name; });
+          pass != table.end()) {
+        manager.addPass(NamedPass{{}, pass, this, &status});
+        return true;
+      }
+    }
+    return false;
+  };
+  GPURUNNER_TRY(tryPasses(module, machine, pipeline, [&](PassBuilder &builder) {
+    builder.registerPipelineParsingCallback(parse);
+  }));
+  return status;
+}
+
+SmallVector<Function *> PassContext::getKernels(llvm::Module &module) const {
+  return map_to_vector(image.kernels, [&](const KernelInfo &kernel) {
+    return module.getFunction(kernel.symbol);
+  });
+}

@@ -1,0 +1,2 @@
+gpurunner_add_library(LLVM
+  SOURCES Definitions.cpp Expression.cpp)

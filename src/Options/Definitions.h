@@ -1,0 +1,30 @@
+// The parameters of `-D NAME=VALUE`.
+
+#ifndef GPURUNNER_OPTIONS_DEFINITIONS_H
+#define GPURUNNER_OPTIONS_DEFINITIONS_H
+
+#include "contracts/Status.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace gpurunner {
+
+class Definitions {
+public:
+  /// Each text is "NAME=VALUE". The last of a name counts.
+  static Result<Definitions> parse(llvm::ArrayRef<std::string> texts);
+
+  /// Replaces each `${NAME}` that is defined. The lines stay as they are.
+  std::string apply(llvm::StringRef text) const;
+
+  /// Every way to pick one of each value's parts between commas.
+  Result<std::vector<Definitions>> sweep() const;
+
+  /// In the order in which they were first given.
+  std::vector<std::pair<std::string, std::string>> values;
+};
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_OPTIONS_DEFINITIONS_H

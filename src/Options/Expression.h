@@ -1,0 +1,18 @@
+// The arithmetic that options may do, as in `--grid ${N}/256`.
+
+#ifndef GPURUNNER_OPTIONS_EXPRESSION_H
+#define GPURUNNER_OPTIONS_EXPRESSION_H
+
+#include "contracts/Status.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace gpurunner {
+
+/// Takes numbers, `+`, `-`, `*`, `/` and parentheses. With `roundsUp`, so does
+/// each division, as a grid needs.
+Result<double> evaluate(llvm::StringRef expression, bool roundsUp = false);
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_OPTIONS_EXPRESSION_H

@@ -1,0 +1,114 @@
+// How a program is compiled. A Build copies these and hashes them into the keys
+// of the cache, so nothing can change them in between.
+
+#ifndef GPURUNNER_OPTIONS_OPTIONS_H
+#define GPURUNNER_OPTIONS_OPTIONS_H
+
+#include "contracts/Abi.h"
+#include "contracts/CompiledProgram.h"
+
+namespace gpurunner {
+
+/// How far floating-point code may stray from what its ops say.
+enum class FloatMode : uint8_t { Exact, Contract, Fast };
+
+struct NVPTXOptions {
+  ImageFormat format = ImageFormat::Ptx;
+  std::string cudaPath;
+};
+
+struct AMDGPUOptions {
+  std::string rocmPath;
+};
+
+struct CPUOptions {
+  /// Even for the kernels that could run as loops.
+  bool alwaysUseCoroutines = false;
+};
+
+/// What becomes of the images.
+enum class ImageUse : uint8_t {
+  Load,
+  /// Those for the host's processor stay bitcode, to join the host's code.
+  Package,
+  /// All stay bitcode, without any vendor's library.
+  Bitcode,
+};
+
+struct KernelOptions {
+  uint32_t optLevel = 3;
+  std::vector<std::string> bitcodeFiles;
+  /// Whether the checks of `--sanitize` are compiled in, on the host too.
+  bool sanitize = false;
+  /// The file that line information names, or empty for none.
+  std::string lineInfoFile;
+  FloatMode floatMode = FloatMode::Exact;
+  ImageUse use = ImageUse::Load;
+  /// For the host's code and the CPU's kernels. Empty for this machine's.
+  std::string processor;
+  NVPTXOptions nvptx;
+  AMDGPUOptions amdgpu;
+  CPUOptions cpu;
+};
+
+/// `--verify-each`, and MLIR's `--mlir-print-ir-*` and `--mlir-timing`.
+struct PassDebugOptions {
+  bool printsIR() const {
+    return printsBeforeAll || printsAfterAll || printsAfterFailure ||
+           !printBefore.empty() || !printAfter.empty();
+  }
+  bool showsPasses() const { return printsIR() || showsTiming; }
+
+  bool verifiesEach = false;
+  /// The names of passes.
+  std::vector<std::string> printBefore, printAfter;
+  bool printsBeforeAll = false, printsAfterAll = false;
+  bool printsAfterChange = false, printsAfterFailure = false;
+  bool printsModuleScope = false;
+  /// If not empty, the IR goes to files there.
+  std::string treeDirectory;
+  bool showsTiming = false, listsTiming = false;
+};
+
+/// A launch of one kernel, in the place of host code.
+struct BareLaunch {
+  bool isWanted = false;
+  /// "name" or "module::name", or empty for the only kernel.
+  std::string kernel;
+  LaunchShape shape;
+};
+
+/// Where sparse tensors are computed on.
+enum class SparseMode : uint8_t { Host, Kernels, Library };
+
+/// For input above the GPU dialect.
+struct InputOptions {
+  /// The name and the text of `--transform`, or empty.
+  std::string transformFile, transformScript;
+  std::string passPipeline;
+  bool allowsUnregistered = false;
+  bool mapsToGpu = false;
+  SparseMode sparse = SparseMode::Host;
+};
+
+struct CompileOptions {
+  /// With none, all public functions are compiled, and none can be run.
+  std::string entry = "main";
+  /// Whether another function may stand in for a missing `entry`.
+  bool entryIsDefault = true;
+  /// If not empty, what `mlir-runner` would be told of the entry's result.
+  std::string entryResult;
+  uint32_t optLevel = 3;
+  /// Such as "+avx2", on top of this machine's.
+  std::vector<std::string> hostFeatures;
+  KernelOptions kernels;
+  BareLaunch launch;
+  InputOptions input;
+  /// Whether the program is to run by itself, and not under the JIT.
+  bool isPackaged = false;
+  PassDebugOptions debug;
+};
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_OPTIONS_OPTIONS_H

@@ -1,0 +1,59 @@
+// The types of numbers that a value may hold, and how they lie in memory.
+
+#ifndef GPURUNNER_SUPPORT_ELEMENTTYPE_H
+#define GPURUNNER_SUPPORT_ELEMENTTYPE_H
+
+#include "contracts/Status.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace gpurunner {
+
+/// Holds every value of both si64 and ui64.
+using WideInteger = __int128;
+
+/// An element is one part, or two if it is complex. As in compiled code, a part
+/// takes a power of two of bytes, of which only the low `bits` count.
+struct ElementType {
+  enum class Kind : uint8_t {
+    Signless,
+    Signed,
+    Unsigned,
+    Index,
+    Float,
+    BFloat
+  };
+
+  Kind kind = Kind::Float;
+  unsigned bits = 32;
+  bool isComplex = false;
+
+  /// Takes a ValueType's element, and fails if no value can hold it.
+  static Result<ElementType> parse(llvm::StringRef spelling);
+  std::string spelling() const;
+
+  bool isFloat() const { return kind == Kind::Float || kind == Kind::BFloat; }
+  bool isBool() const { return kind == Kind::Signless && bits == 1; }
+  int64_t numParts() const { return isComplex ? 2 : 1; }
+  int64_t partBytes() const { return llvm::NextPowerOf2((bits - 1) / 8); }
+  int64_t bytes() const { return numParts() * partBytes(); }
+
+  /// A signless integer takes the values of both signed and unsigned ones.
+  WideInteger minInteger() const;
+  WideInteger maxInteger() const;
+
+  /// Reads a signless integer as signed, except for i1.
+  WideInteger loadInteger(const char *part) const;
+  double loadFloat(const char *part) const;
+  /// Stores the low bits, and clears the rest.
+  void storeInteger(char *part, WideInteger value) const;
+  /// Rounds to the nearest, and ties to even.
+  void storeFloat(char *part, double value) const;
+
+  bool operator==(const ElementType &) const = default;
+};
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_SUPPORT_ELEMENTTYPE_H

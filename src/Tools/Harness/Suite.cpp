@@ -1,0 +1,278 @@
+// One thread hands tests to the workers that are free, and judges what comes
+// back.
+
+#include "Tools/Harness/Suite.h"
+#include "Support/Capture.h"
+#include "Support/Files.h"
+#include "Support/Tools.h"
+#include "Tools/Harness/Checks.h"
+#include "Tools/Harness/Probe.h"
+#include "Tools/Harness/TestFile.h"
+#include "Tools/Worker/Worker.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <chrono>
+#include <deque>
+#include <poll.h>
+
+using namespace gpurunner;
+using llvm::StringRef;
+using Clock = std::chrono::steady_clock;
+
+/// How much of a failed test's output is kept for the reports.
+static constexpr size_t maxKeptBytes = size_t(64) << 10;
+
+namespace {
+struct Job {
+  TestResult result;
+  const TestDevice *device;
+};
+
+/// A test that a worker is running.
+struct Attempt {
+  Job *job;
+  TestFile file;
+  Capture output, errors;
+  Clock::time_point start = Clock::now();
+};
+
+struct Seat {
+  Worker worker;
+  std::optional<Attempt> attempt;
+};
+
+class Suite {
+public:
+  explicit Suite(const SuiteOptions &options) : options(options) {}
+
+  Result<std::vector<TestResult>> run(const std::vector<std::string> &files);
+
+private:
+  Status plan(const std::vector<std::string> &files);
+  Status begin(Job &job, Seat &seat);
+  void judge(Attempt &attempt, const Outcome &outcome, StringRef output);
+  void conclude(Job &job, Verdict verdict, std::string reason = "");
+  void waitForAny();
+
+  const SuiteOptions &options;
+  Descriptor noInput{open("/dev/null", O_RDONLY | O_CLOEXEC)};
+  std::deque<Seat> seats{1};
+  /// By kind.
+  std::vector<std::vector<TestDevice>> devices;
+  std::vector<Job> jobs;
+  std::optional<Progress> progress;
+};
+} // namespace
+
+Status Suite::plan(const std::vector<std::string> &files) {
+  for (const std::string &name : options.devices) {
+    GPURUNNER_LET(device, probeDevice(seats.front().worker, name, options));
+    auto kind =
+        llvm::find_if(devices, [&](const std::vector<TestDevice> &known) {
+          return known.front().absence.empty() && device.absence.empty() &&
+                 StringRef(known.front().name).split(':').first ==
+                     StringRef(device.name).split(':').first;
+        });
+    (kind == devices.end() ? devices.emplace_back() : *kind)
+        .push_back(std::move(device));
+  }
+  for (const std::vector<TestDevice> &kind : devices)
+    for (auto [i, file] : llvm::enumerate(files))
+      jobs.push_back(
+          {{file, kind[i % kind.size()].name}, &kind[i % kind.size()]});
+  return {};
+}
+
+void Suite::conclude(Job &job, Verdict verdict, std::string reason) {
+  TestResult &result = job.result;
+  bool isBarred = verdict == Verdict::Unsupported && options.failOnSkip;
+  result.verdict = isBarred ? Verdict::Fail : verdict;
+  result.reason =
+      isBarred ? "skipped under --no-skips: " + reason : std::move(reason);
+  result.wasExecuted &= verdict != Verdict::Unsupported;
+  result.isUnchecked &= verdict == Verdict::Pass;
+  if (!result.isFailure())
+    result.command = result.output = result.errors = "";
+  if (progress)
+    progress->add(result);
+}
+
+static std::string toString(const Failure &failure, const Source *source) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  print(stream, failure, source);
+  return StringRef(text).rtrim().str();
+}
+
+/// Leaves the seat free if the test needs no run.
+Status Suite::begin(Job &job, Seat &seat) {
+  TestResult &result = job.result;
+  Result<Source> source = [&]() -> Result<Source> {
+    GPURUNNER_TRY(requireRereadable(result.path, "`test`"));
+    return Source::read(result.path);
+  }();
+  TestFile file{source.failed() ? Source() : std::move(*source)};
+  if (Status status =
+          source.failed() ? source.failure() : file.readDirectives();
+      status.failed()) {
+    conclude(
+        job, Verdict::Unresolved,
+        toString(status.failure(), source.failed() ? nullptr : &file.source));
+    return {};
+  }
+  const TestDevice &device = *job.device;
+  if (std::string reason = device.absence.empty()
+                               ? file.findSkipReason(device.features)
+                               : device.absence;
+      !reason.empty()) {
+    conclude(job, Verdict::Unsupported, reason);
+    return {};
+  }
+
+  // A path must not pass for an option.
+  std::vector<std::string> arguments = {
+      "run", result.path.starts_with('-') ? "./" + result.path : result.path,
+      "--device=" + device.name};
+  llvm::append_range(arguments, options.runArguments);
+  llvm::append_range(arguments, file.arguments);
+  RunTraits traits = options.inspectRun(arguments);
+  if (traits.asksForHelp) {
+    conclude(job, Verdict::Unresolved,
+             "ARGS asks for help, so the program would not run");
+    return {};
+  }
+  file.substitute(traits.definitions);
+  Request request = Request::inherit(arguments);
+  request.isLast = options.isolate ||
+                   llvm::any_of(file.environment, isReadOnce) ||
+                   traits.needsOwnProcess || mayUseCusparse(request);
+  for (StringRef variable : file.environment) {
+    auto [name, value] = variable.split('=');
+    std::erase_if(request.environment,
+                  [&](StringRef old) { return old.split('=').first == name; });
+    request.environment.push_back(variable.str());
+    result.command += concat(result.command.empty() ? "env " : "",
+                             quoteForShell(variable), " ");
+  }
+  result.command +=
+      concat(quoteForShell(program_invocation_name), " ",
+             llvm::join(llvm::map_range(arguments, quoteForShell), " "));
+
+  Attempt &attempt = seat.attempt.emplace(Attempt{&job, std::move(file)});
+  const Capture &errors =
+      attempt.file.checksErrors() ? attempt.output : attempt.errors;
+  return seat.worker.submit(
+      request, {noInput.get(), attempt.output.get(), errors.get()});
+}
+
+/// The start and the end of `text`.
+static std::string abridge(const std::string &text) {
+  if (text.size() <= maxKeptBytes)
+    return text;
+  return concat(text.substr(0, maxKeptBytes / 2), "\n...\n",
+                text.substr(text.size() - maxKeptBytes / 2));
+}
+
+void Suite::judge(Attempt &attempt, const Outcome &outcome, StringRef output) {
+  const TestFile &file = attempt.file;
+  Job &job = *attempt.job;
+  TestResult &result = job.result;
+  if (outcome.isUnsupported && file.exitStatus != outcome.status)
+    return conclude(
+        job, Verdict::Unsupported,
+        findError(file.checksErrors() ? result.output : result.errors));
+
+  bool isChecked = hasChecks(file.source, options.checkPrefixes);
+  result.isUnchecked = !isChecked && !file.errorLine;
+  std::string fault =
+      attempt.output.isFull() || attempt.errors.isFull()
+          ? concat("its output is over ", Capture::maxBytes >> 20, " MiB")
+          : file.findFault(outcome, output);
+  if (fault.empty() && (isChecked || result.isUnchecked)) {
+    if (Status status = validateChecks(file.source, options.checkPrefixes);
+        status.failed())
+      return conclude(job, Verdict::Unresolved,
+                      toString(status.failure(), &file.source));
+  }
+  if (fault.empty() && isChecked) {
+    Result<std::string> mismatch = checkOutput(
+        file.source, output, options.checkPrefixes, options.timeoutSeconds);
+    if (mismatch.failed())
+      return conclude(job, Verdict::Unresolved, mismatch.failure().error.text);
+    fault = *mismatch;
+  }
+  if (!file.isExpectedToFail(job.device->features))
+    return conclude(job, fault.empty() ? Verdict::Pass : Verdict::Fail, fault);
+  conclude(job, fault.empty() ? Verdict::XPass : Verdict::XFail,
+           fault.empty() ? "it passed, though XFAIL says that it fails"
+                         : fault);
+}
+
+void Suite::waitForAny() {
+  using Seconds = std::chrono::duration<double>;
+  double timeout = options.timeoutSeconds, wait = 3600;
+  std::vector<pollfd> channels;
+  for (const Seat &seat : seats) {
+    channels.push_back({seat.attempt ? seat.worker.getChannel() : -1, POLLIN});
+    if (seat.attempt && timeout > 0)
+      wait = std::min(
+          wait, timeout - Seconds(Clock::now() - seat.attempt->start).count());
+  }
+  poll(channels.data(), channels.size(), int(std::max(wait, 0.0) * 1000) + 1);
+
+  Clock::time_point now = Clock::now();
+  for (auto [seat, channel] : llvm::zip(seats, channels)) {
+    if (!seat.attempt)
+      continue;
+    Job &job = *seat.attempt->job;
+    job.result.seconds = Seconds(now - seat.attempt->start).count();
+    if (!channel.revents && (timeout <= 0 || job.result.seconds < timeout))
+      continue;
+    Outcome outcome = channel.revents ? seat.worker.collect() : Outcome();
+    if (!channel.revents)
+      seat.worker.stop();
+    job.result.wasExecuted = true;
+    std::string output = seat.attempt->output.read();
+    job.result.output = abridge(output);
+    job.result.errors = abridge(seat.attempt->errors.read());
+    if (channel.revents)
+      judge(*seat.attempt, outcome, output);
+    else
+      conclude(job, Verdict::Timeout,
+               concat("still running after ", timeout, " s"));
+    seat.attempt.reset();
+  }
+}
+
+Result<std::vector<TestResult>>
+Suite::run(const std::vector<std::string> &files) {
+  GPURUNNER_TRY(plan(files));
+  seats.resize(std::clamp<size_t>(jobs.size(), 1, options.jobs));
+  if (!options.isQuiet)
+    progress.emplace(jobs.size(), options.devices.size() > 1);
+
+  auto isBusy = [](const Seat &seat) { return seat.attempt.has_value(); };
+  for (auto next = jobs.begin();
+       next != jobs.end() || llvm::any_of(seats, isBusy);) {
+    auto free = llvm::find_if_not(seats, isBusy);
+    if (next == jobs.end() || free == seats.end())
+      waitForAny();
+    else
+      GPURUNNER_TRY(begin(*next++, *free));
+  }
+
+  std::vector<TestResult> results;
+  results.reserve(jobs.size());
+  for (Job &job : jobs)
+    results.push_back(std::move(job.result));
+  if (progress)
+    progress->finish(results);
+  return results;
+}
+
+Result<std::vector<TestResult>>
+gpurunner::runSuite(const std::vector<std::string> &files,
+                    const SuiteOptions &options) {
+  return Suite(options).run(files);
+}

@@ -1,0 +1,97 @@
+// Passes the inputs, and fetches the results.
+
+#include "Tools/Run/Execution.h"
+#include "Support/Files.h"
+#include "Support/Guard.h"
+
+using namespace gpurunner;
+
+static JitOptions getJitOptions(const RunOptions &run, const Source &source) {
+  JitOptions options = static_cast<const JitOptions &>(run);
+  options.ownsProcess = true;
+  options.isOneOfMany = run.warmDevices != nullptr;
+  options.diagnose = makePrintingSink(source);
+  for (Tap *tap : run.taps)
+    if (std::set<std::string> *kernels = tap->getSelfContainedKernels())
+      options.selfContainedKernels = kernels;
+  return options;
+}
+
+Execution::Execution(const Source &source, RunOptions options, Cache &cache,
+                     StageLog &log)
+    : options(std::move(options)), log(log),
+      program(source, getJitOptions(this->options, source), cache, log) {}
+
+Status Execution::bindInputs() {
+  Status status =
+      options.validate ? options.validate(getSignature()) : Status();
+  Result<EntryCall> bound =
+      status.failed() ? status.failure()
+                      : EntryCall::create(getSignature(), options.inputs);
+  if (bound.failed())
+    return bound.failure().locate(getEntrySite());
+  call = std::move(*bound);
+  return {};
+}
+
+Status Execution::prepare() {
+  GPURUNNER_TRY(program.compile());
+  if (!options.objectFile.empty())
+    GPURUNNER_TRY(
+        writeFile(options.objectFile, program.getCompiled().host.object));
+  GPURUNNER_TRY(bindInputs());
+  return program.link();
+}
+
+static void fetchFromDevice(const Buffer &to, const Buffer &from) {
+  gpurunnerCopy(noToken, &to, &from);
+  gpurunnerWaitAll();
+}
+
+Result<NamedValues> Execution::run() {
+  auto addTaps = [&](std::unique_ptr<Device> device,
+                     const DeviceDescription &description) {
+    for (Tap *tap : options.taps) {
+      tap->setDevice(description);
+      device = tapDevice(std::move(device), *tap);
+    }
+    return device;
+  };
+  GPURUNNER_TRY(program.load(addTaps));
+
+  auto timer = log.time(Stage::Run);
+  const Signature &signature = getSignature();
+  auto isMemRef = std::mem_fn(&ValueType::isMemRef);
+  GPURUNNER_TRY(program.call(
+      call->getWords(),
+      {.readsBuffers = llvm::any_of(signature.arguments, isMemRef) ||
+                       llvm::any_of(signature.results, isMemRef)}));
+  LoadedProgram &loaded = *program.getLoaded();
+  Result<NamedValues> values = NamedValues();
+  if (loaded.getExitStatus())
+    return values;
+  // A result may be in the device's memory, or point nowhere.
+  GPURUNNER_TRY(loaded.perform(
+      [&] {
+        Run::setSite(signature.site);
+        values = call->finish(program.getDevice() ? fetchFromDevice : nullptr);
+      },
+      {.readsBuffers = false}));
+  isReturned = true;
+  return values;
+}
+
+int Execution::getExitStatus() const {
+  LoadedProgram *loaded = program.getLoaded();
+  return loaded ? loaded->getExitStatus().value_or(0) : 0;
+}
+
+bool Execution::leavesProcessSound() const {
+  LoadedProgram *loaded = program.getLoaded();
+  return !hasCompilerCrashed() && (!loaded || loaded->canBeDestroyed());
+}
+
+void Execution::retainDevice() {
+  if (options.warmDevices && program.getDevice())
+    options.warmDevices->retain(*program.getDevice(), options.device);
+}

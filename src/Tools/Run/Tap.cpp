@@ -1,0 +1,122 @@
+// A device, a module and a queue that only forward.
+
+#include "Tools/Run/Tap.h"
+
+using namespace gpurunner;
+
+namespace {
+class TappedDevice : public Device {
+public:
+  TappedDevice(std::unique_ptr<Device> inner, Tap &tap)
+      : inner(std::move(inner)), tap(tap) {}
+
+  Result<std::unique_ptr<Memory>> allocate(size_t bytes,
+                                           MemoryKind kind) override {
+    return device.allocate(bytes, kind);
+  }
+  bool canMap() const override { return device.canMap(); }
+  Result<std::unique_ptr<Memory>> map(char *host, size_t bytes) override {
+    return device.map(host, bytes);
+  }
+  bool canReach(const void *address) override {
+    return device.canReach(address);
+  }
+  bool sharesHostMemory() const override { return device.sharesHostMemory(); }
+  Status copyNow(char *to, const char *from, size_t bytes) override {
+    return tap.pass({device, nullptr, noToken, "copy", int64_t(bytes)},
+                    [&] { return device.copyNow(to, from, bytes); });
+  }
+  Result<std::unique_ptr<Queue>> createQueue(QueueKind kind) override;
+  Result<std::unique_ptr<Module>> load(const DeviceImage &image,
+                                       Console &own) override;
+  void cancel() override { device.cancel(); }
+  void flushMessages() override { device.flushMessages(); }
+  Status encodeTensorMap(void *encoded, const TensorMapSpec &spec) override {
+    return device.encodeTensorMap(encoded, spec);
+  }
+
+  std::unique_ptr<Device> inner;
+  Device &device = *inner;
+  Tap &tap;
+  Console *console = nullptr;
+  std::map<const Kernel *, const DeviceImage *> images;
+};
+
+class TappedModule : public Module {
+public:
+  TappedModule(TappedDevice &owner, std::unique_ptr<Module> module,
+               const DeviceImage &image)
+      : owner(owner), module(std::move(module)), image(image) {}
+
+  Result<std::unique_ptr<Kernel>> load(const KernelInfo &info) override {
+    GPURUNNER_LET(kernel, module->load(info));
+    owner.images[kernel.get()] = &image;
+    return std::move(kernel);
+  }
+
+private:
+  TappedDevice &owner;
+  std::unique_ptr<Module> module;
+  const DeviceImage &image;
+};
+
+class TappedQueue : public Queue {
+public:
+  TappedQueue(TappedDevice &owner, std::unique_ptr<Queue> queue)
+      : owner(owner), queue(std::move(queue)) {}
+
+  Status copy(char *to, const char *from, const Rows &rows) override {
+    return owner.tap.pass(
+        {owner.device, queue.get(), token, "copy", rows.bytes * rows.count},
+        [&] { return queue->copy(to, from, rows); });
+  }
+  Status fill(char *to, std::span<const std::byte> pattern,
+              const Rows &rows) override {
+    return owner.tap.pass(
+        {owner.device, queue.get(), token, "fill", rows.bytes * rows.count},
+        [&] { return queue->fill(to, pattern, rows); });
+  }
+  Status launch(Kernel &kernel, const Launch &launch) override {
+    return owner.tap.pass({owner.device, queue.get(), token, launch.info->name,
+                           0, &kernel, &launch, owner.console,
+                           owner.images[&kernel]},
+                          [&] { return queue->launch(kernel, launch); });
+  }
+  Status follow(Queue &other) override { return queue->follow(other); }
+  Status drain() override { return queue->drain(); }
+  Result<std::unique_ptr<Timestamp>> stamp() override { return queue->stamp(); }
+  Status batch(const std::function<Status()> &issue) override {
+    return queue->batch(issue);
+  }
+  Status call(const std::function<Status()> &task) override {
+    return queue->call(task);
+  }
+  void lendTo(Token next) override {
+    token = next;
+    queue->lendTo(next);
+  }
+  Queue &unwrap() override { return queue->unwrap(); }
+
+private:
+  TappedDevice &owner;
+  std::unique_ptr<Queue> queue;
+  Token token = noToken;
+};
+} // namespace
+
+Result<std::unique_ptr<Queue>> TappedDevice::createQueue(QueueKind kind) {
+  GPURUNNER_LET(queue, device.createQueue(kind));
+  return std::make_unique<TappedQueue>(*this, std::move(queue));
+}
+
+Result<std::unique_ptr<Module>> TappedDevice::load(const DeviceImage &image,
+                                                   Console &own) {
+  console = &own;
+  GPURUNNER_LET(module, device.load(image, own));
+  return std::make_unique<TappedModule>(*this, std::move(module), image);
+}
+
+std::unique_ptr<Device> gpurunner::tapDevice(std::unique_ptr<Device> device,
+                                             Tap &tap) {
+  return std::make_unique<TappedDevice>(std::move(device), tap);
+}

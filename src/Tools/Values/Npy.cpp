@@ -1,0 +1,158 @@
+// Maps element types to dtypes, and the data of a file to and from an Array.
+
+#include "Tools/Values/Npy.h"
+#include "Support/Reject.h"
+#include "Tools/Values/NpyHeader.h"
+#include "Tools/Values/Numbers.h"
+
+#include <cmath>
+
+using namespace gpurunner;
+using llvm::StringRef;
+using Kind = ElementType::Kind;
+
+/// The narrowest of NumPy's types that holds every number of `element`.
+static ElementType getCarrier(ElementType element) {
+  unsigned bits = 8 * element.partBytes();
+  if (!element.isFloat())
+    return {element.minInteger() < 0 ? Kind::Signed : Kind::Unsigned, bits};
+  if (bits == 16 && (element.kind == Kind::BFloat || element.isComplex))
+    bits = 32;
+  return {Kind::Float, bits, element.isComplex};
+}
+
+/// The descr that is written for `element`, less its byte order.
+static std::string getCode(ElementType element) {
+  ElementType carrier = getCarrier(element);
+  char kind = element.isBool()               ? 'b'
+              : carrier.isComplex            ? 'c'
+              : carrier.isFloat()            ? 'f'
+              : carrier.kind == Kind::Signed ? 'i'
+                                             : 'u';
+  return concat(kind, carrier.bytes());
+}
+
+/// What NumPy's users call it, such as "float32" for "f4".
+static std::string getName(StringRef code) {
+  if (code == "b1")
+    return "bool";
+  for (StringRef name : {"int", "uint", "float", "complex"})
+    if (uint8_t bytes = 0; code.starts_with(name.take_front()) &&
+                           !code.drop_front().getAsInteger(10, bytes))
+      return concat(name.str(), 8 * bytes);
+  return "the dtype " + quoteInput(code);
+}
+
+/// Brings the spellings that `numpy.dtype` takes for a number to the one that
+/// `np.save` writes, less its byte order.
+static std::string normalize(StringRef descr) {
+  if (descr.find_first_of("<>|=") == 0)
+    descr = descr.drop_front();
+  // Each has a letter, and a name. The size of a C long is left out, since it
+  // depends on the writer's machine.
+  constexpr StringRef letters = "?bBhHiIqQefdFD";
+  constexpr StringRef codes[] = {"b1", "i1", "u1", "i2", "u2", "i4", "u4",
+                                 "i8", "u8", "f2", "f4", "f8", "c8", "c16"};
+  for (auto [letter, code] : llvm::zip_equal(letters, codes))
+    if (descr == StringRef(&letter, 1) || descr == getName(code))
+      return code.str();
+  return descr.str();
+}
+
+/// The type of the numbers in a file, if its dtype suits `element`.
+static Result<ElementType> getStoredType(StringRef code, ElementType element) {
+  ElementType carrier = getCarrier(element);
+  if (code == getCode(element))
+    return carrier;
+  carrier.kind = Kind::Unsigned;
+  if (element.kind == Kind::Signless && !element.isBool() &&
+      code == getCode(carrier))
+    return carrier;
+  if (element.kind == Kind::BFloat && !element.isComplex && code == "V2")
+    return element;
+
+  if (code.starts_with("O"))
+    return reject("needs an array of numbers, but got pickled Python objects");
+  std::string needed = getName(getCode(element));
+  return reject("needs ", needed, " for ", element.spelling(), ", but got ",
+                getName(code))
+      .note(concat("convert it with .astype('", needed, "') before np.save"));
+}
+
+/// Writes the numbers of `from` as another type of the same kind, and fails at
+/// the first that this would change.
+static Status convert(const Array &from, ElementType type, char *to) {
+  ElementType fromType = from.element();
+  for (int64_t i = 0; i < from.numElements() * type.numParts(); ++i) {
+    const char *source = from.data() + i * fromType.partBytes();
+    char *target = to + i * type.partBytes();
+    bool isExact = false;
+    if (type.isFloat()) {
+      double value = fromType.loadFloat(source);
+      type.storeFloat(target, value);
+      isExact = type.loadFloat(target) == value || std::isnan(value);
+    } else {
+      WideInteger value = fromType.loadInteger(source);
+      // To NumPy, every byte but 0 is true.
+      if (type.isBool())
+        value = value != 0;
+      type.storeInteger(target, value);
+      isExact = type.minInteger() <= value && value <= type.maxInteger();
+    }
+    if (int64_t position = i / type.numParts(); !isExact)
+      return reject("needs numbers that ", type.spelling(),
+                    " holds exactly, but got ",
+                    formatElement(fromType, from.at(position)), " at ",
+                    from.spellIndex(position));
+  }
+  return {};
+}
+
+/// Reads the rest of the file, into the host's byte order and row-major order.
+static Result<Array> readData(std::istream &file, const NpyHeader &header,
+                              ElementType type) {
+  GPURUNNER_LET(array, Array::create(type, header.shape));
+  if (!file.read(array.data(), array.bytes()))
+    return reject("the file is truncated: needs ", array.bytes(),
+                  " bytes of data for ", array.spelling(), ", but got ",
+                  file.gcount());
+  if (file.peek() != EOF)
+    return reject("the file is too long: needs ", array.bytes(),
+                  " bytes of data for ", array.spelling(), ", but got more");
+
+  if (header.descr.starts_with('>'))
+    for (int64_t i = 0, step = type.partBytes(); i < array.bytes(); i += step)
+      std::reverse(array.data() + i, array.data() + i + step);
+  if (!header.isFortranOrder)
+    return std::move(array);
+  std::vector<int64_t> strides(header.shape.size(), 1);
+  for (size_t axis = 1; axis < strides.size(); ++axis)
+    strides[axis] = strides[axis - 1] * header.shape[axis - 1];
+  return Array::gather(type, array.data(), header.shape, strides);
+}
+
+Result<Array> gpurunner::readNpy(std::istream &file, ElementType element) {
+  GPURUNNER_LET(header, NpyHeader::read(file));
+  GPURUNNER_LET(stored, getStoredType(normalize(header.descr), element));
+  if (stored.bits == element.bits)
+    return readData(file, header, element);
+
+  GPURUNNER_LET(wide, readData(file, header, stored));
+  GPURUNNER_LET(array, Array::create(element, header.shape));
+  GPURUNNER_TRY(convert(wide, element, array.data()));
+  return std::move(array);
+}
+
+Result<std::string> gpurunner::encodeNpy(const Array &array) {
+  ElementType carrier = getCarrier(array.element());
+  NpyHeader header{(carrier.bytes() == 1 ? "|" : "<") +
+                       getCode(array.element()),
+                   /*isFortranOrder=*/false, array.shape()};
+  std::string bytes = header.encode();
+  if (carrier.bits == array.element().bits)
+    return std::move(bytes.append(array.data(), array.bytes()));
+  size_t start = bytes.size();
+  bytes.resize(start + array.numElements() * carrier.bytes());
+  GPURUNNER_TRY(convert(array, carrier, bytes.data() + start));
+  return bytes;
+}

@@ -1,0 +1,19 @@
+// The text of one element.
+
+#ifndef GPURUNNER_TOOLS_VALUES_NUMBERS_H
+#define GPURUNNER_TOOLS_VALUES_NUMBERS_H
+
+#include "Support/ElementType.h"
+
+namespace gpurunner {
+
+/// Takes "-1", "0x10", "true", "2.5e3", "nan", "inf", "1+2j" or "(1,2)", as the
+/// type allows. A float is rounded, but never to zero or to infinity.
+Status parseElement(llvm::StringRef text, ElementType type, char *element);
+
+/// The shortest text that parseElement turns into the same bits, NaNs aside.
+std::string formatElement(ElementType type, const char *element);
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_TOOLS_VALUES_NUMBERS_H

@@ -1,0 +1,69 @@
+// A process that runs command lines one at a time, and keeps its device open
+// between them. Its supervisor never touches a device, and so survives whatever
+// a program does to one.
+
+#ifndef GPURUNNER_TOOLS_WORKER_WORKER_H
+#define GPURUNNER_TOOLS_WORKER_WORKER_H
+
+#include "Tools/Worker/Channel.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace gpurunner {
+
+/// Starts this program again, with `files` as its descriptors from 3 on, and no
+/// standard files. Returns its process id.
+Result<pid_t> spawnSelf(const char *subcommand, std::span<const int> files,
+                        const std::vector<std::string> &environment);
+inline constexpr int firstPassedFile = 3;
+
+/// The supervisor's end. The process dies with this, and with the supervisor.
+class Worker {
+public:
+  static constexpr const char *subcommand = "internal-worker";
+
+  Worker() = default;
+  Worker(const Worker &) = delete;
+  ~Worker() { stop(); }
+
+  /// Starts a process if there is none that can take the request.
+  Status submit(const Request &request, const StandardFiles &files);
+  /// Blocks until the request has ended, which is when getChannel() is ready.
+  Outcome collect();
+  /// Whether the request ends within so many seconds.
+  bool endsWithin(double seconds) const {
+    return channel.isReady(int(std::min(seconds * 1000, double(INT32_MAX))));
+  }
+  void stop();
+
+  /// -1 if there is no process. An idle one becomes ready only by dying.
+  int getChannel() const { return channel.get(); }
+  pid_t getProcess() const { return process; }
+
+private:
+  Status start(const Request &request);
+
+  Channel channel;
+  pid_t process = 0;
+};
+
+/// The worker's end. `run` is called with each request's standard files, folder
+/// and environment in place, and returns its outcome, or exits.
+[[noreturn]] void
+serveRequests(llvm::function_ref<Outcome(const Request &)> run);
+/// For `run` to call before it exits. Exiting can take a driver
+/// any time, during which the channel stays open.
+void announceExit(Outcome outcome);
+
+/// A lasting worker has the CUDA driver load all of a library's kernels at
+/// once, and cuSPARSE has too many for that, so such a run needs a process of
+/// its own. This is a guess from the arguments and the files that they name,
+/// and needs no static constructor to have run.
+bool mayUseCusparse(const Request &request);
+
+/// Such as "exit status 1" or "signal 9 (Killed)".
+std::string describe(const Outcome &outcome);
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_TOOLS_WORKER_WORKER_H

@@ -1,0 +1,3 @@
+gpurunner_add_library(MLIR
+  SOURCES Allocations.cpp LowerToLLVM.cpp MemorySpaces.cpp Pipeline.cpp StackBuffers.cpp
+  USES IR Transforms/Workarounds Transforms/Emulation)

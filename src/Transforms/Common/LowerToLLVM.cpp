@@ -1,0 +1,166 @@
+// The last conversion, for the host and for kernels. Nothing is illegal in it:
+// what it cannot convert it leaves, so that the error can name the op at fault
+// rather than a cast near it.
+
+#include "IR/Search.h"
+#include "IR/Sites.h"
+#include "IR/Types.h"
+#include "Transforms/Common/Passes.h"
+
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
+#include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
+#include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
+#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
+#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
+#include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Verifier.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+static bool isDeviceDialect(StringRef name) {
+  return llvm::is_contained(
+      {"gpu", "nvgpu", "nvvm", "amdgpu", "rocdl", "xegpu", "xevm", "spirv"},
+      name);
+}
+
+static LogicalResult reportLeftOver(Operation *op, StringRef where) {
+  StringRef dialect = op->getName().getDialectNamespace();
+  auto hasType = [&](auto isWanted) {
+    return llvm::any_of(op->getOperandTypes(), isWanted) ||
+           llvm::any_of(op->getResultTypes(), isWanted);
+  };
+  if (hasType(llvm::IsaPred<TensorType>))
+    return op->emitError() << "'" << op->getName()
+                           << "' works on tensors, and has no form that works "
+                              "on buffers";
+  if (where != theHost &&
+      isa<gpu::AsyncOpInterface, gpu::HostRegisterOp, gpu::HostUnregisterOp,
+          gpu::SetDefaultDeviceOp>(op))
+    return op->emitError()
+           << "'" << op->getName()
+           << "' can only be used on the host, and this code runs in a kernel";
+  if (isDeviceDialect(dialect) && where != theHost)
+    return emitUnsupported(op->getLoc())
+           << "'" << op->getName() << "' is not supported on " << where;
+  if (isDeviceDialect(dialect))
+    return op->emitError() << "'" << op->getName()
+                           << "' can only be used in a kernel, and this code "
+                              "runs on the host";
+
+  InFlightDiagnostic error = op->emitError()
+                             << "'" << op->getName()
+                             << "' cannot be lowered for " << where;
+  if (op->getNumOperands() || op->getNumResults())
+    error << " with the types "
+          << FunctionType::get(op->getContext(), op->getOperandTypes(),
+                               op->getResultTypes());
+  return error;
+}
+
+static LogicalResult checkAllConverted(ModuleOp module,
+                                       const ConversionOptions &options) {
+  Operation *leftOver = nullptr, *cast = nullptr;
+  module.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    StringRef dialect = op->getName().getDialectNamespace();
+    if (isa<UnrealizedConversionCastOp>(op))
+      cast = cast ? cast : op;
+    else if (dialect != "llvm" && dialect != options.nativeDialect)
+      leftOver = op;
+    // A function that is left over says less than an op within it.
+    return leftOver && !isa<FunctionOpInterface>(leftOver)
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  });
+  if (auto function = dyn_cast_or_null<FunctionOpInterface>(leftOver))
+    return leftOver->emitError()
+           << "a function of type " << function.getFunctionType()
+           << " cannot be lowered for " << options.where;
+  if (leftOver)
+    return reportLeftOver(leftOver, options.where);
+  if (cast)
+    return cast->emitError() << "a value of type " << cast->getOperandTypes()
+                             << " cannot be used as " << cast->getResultTypes()
+                             << " on " << options.where;
+  return success();
+}
+
+template <typename... Ops>
+static bool isAnyOf(OperationName name) {
+  return ((name.getTypeID() == TypeID::get<Ops>()) || ...);
+}
+
+/// These have instructions, so a kernel needs no device library for them.
+static bool isNativeMath(OperationName name) {
+  using namespace math;
+  return isAnyOf<arith::MaxNumFOp, arith::MinNumFOp, AbsFOp, AbsIOp, CeilOp,
+                 CopySignOp, CountLeadingZerosOp, CtPopOp, CountTrailingZerosOp,
+                 FloorOp, FmaOp, IsFiniteOp, IsInfOp, IsNaNOp, IsNormalOp,
+                 RoundOp, RoundEvenOp, SqrtOp, TruncOp>(name);
+}
+
+LogicalResult gpurunner::convertToLLVM(ModuleOp module,
+                                       const ConversionOptions &options) {
+  MLIRContext *context = module.getContext();
+  std::unique_ptr<LLVMTypeConverter> converter = createTypeConverter(context);
+  RewritePatternSet patterns(context);
+  if (options.addPatterns)
+    options.addPatterns(*converter, patterns);
+  llvm::erase_if(patterns.getNativePatterns(), [](const auto &pattern) {
+    std::optional<OperationName> root = pattern->getRootKind();
+    return root && isNativeMath(*root);
+  });
+
+  SymbolTableCollection symbols;
+  arith::populateCeilFloorDivExpandOpsPatterns(patterns);
+  arith::populateArithToLLVMConversionPatterns(*converter, patterns);
+  cf::populateControlFlowToLLVMConversionPatterns(*converter, patterns);
+  index::populateIndexToLLVMConversionPatterns(*converter, patterns);
+  ub::populateUBToLLVMConversionPatterns(*converter, patterns);
+  populateComplexToLLVMConversionPatterns(*converter, patterns);
+  populateFinalizeMemRefToLLVMConversionPatterns(*converter, patterns);
+  populateFuncToLLVMConversionPatterns(*converter, patterns, &symbols);
+  // A device library's functions come before LLVM's.
+  populateMathToLLVMConversionPatterns(
+      *converter, patterns, /*approximateLog1p=*/true, /*benefit=*/0);
+  populateVectorToLLVMConversionPatterns(*converter, patterns);
+
+  LLVMConversionTarget target(*context);
+  target.addLegalOp<ModuleOp>();
+  if (!options.nativeDialect.empty())
+    target.addLegalDialect(options.nativeDialect);
+  {
+    // The converter complains of a type with no word of where it is used.
+    ScopedDiagnosticHandler silencer(context, [](mlir::Diagnostic &diagnostic) {
+      return success(isa<UnknownLoc>(diagnostic.getLocation()));
+    });
+    // The folder of extract_strided_metadata builds constants behind the
+    // driver's back.
+    FrozenRewritePatternSet frozen(std::move(patterns));
+    if (failed(applyPartialConversion(module, target, frozen)) ||
+        failed(applyPartialConversion(
+            llvm::to_vector_of<Operation *>(collect<arith::ConstantOp>(module)),
+            target, frozen)))
+      return failure();
+  }
+
+  reconcileUnrealizedCasts(collect<UnrealizedConversionCastOp>(module));
+  if (failed(checkAllConverted(module, options)))
+    return failure();
+  return verify(module);
+}
+
+namespace gpurunner {
+#define GEN_PASS_DEF_LOWERTOLLVM
+#include "Transforms/Common/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(LowerToLLVM, convertToLLVM(getOperation(), {where}))
+} // namespace gpurunner

@@ -1,0 +1,52 @@
+// A `memref.alloca` lives until its function returns, so one in a loop grows
+// the stack with each trip. Where no trip can tell, all share one buffer. That
+// is found out while launches and tasks are still in sight, and acted on once
+// the sanitizer has seen each allocation in its place.
+
+#include "IR/Escapes.h"
+#include "IR/Search.h"
+#include "Transforms/Common/Passes.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+static constexpr StringLiteral reusableAttrName = "gpurunner.reusable";
+
+static LogicalResult markReusableAllocas(ModuleOp module) {
+  SymbolTableCollection symbols;
+  for (Operation *op : collect<memref::AllocOp, memref::AllocaOp>(module)) {
+    auto function = op->getParentOfType<FunctionOpInterface>();
+    if (!function || op->getBlock() == &function.front())
+      continue;
+    Region &body = function.getFunctionBody();
+    if (op->getParentOfType<gpu::GPUModuleOp>() &&
+        failed(checkWorkgroupReuse(op, body, symbols)))
+      return failure();
+    if (isa<memref::AllocaOp>(op) && op->getNumOperands() == 0 &&
+        !outlivesTrip(op->getResult(0), body, symbols))
+      op->setAttr(reusableAttrName, UnitAttr::get(op->getContext()));
+  }
+  return success();
+}
+
+static void hoistReusableAllocas(ModuleOp module) {
+  for (auto op : collect<memref::AllocaOp>(module)) {
+    if (!op->removeAttr(reusableAttrName))
+      continue;
+    Block &entry = op->getParentOfType<FunctionOpInterface>().front();
+    op->moveBefore(&entry, entry.begin());
+  }
+}
+
+namespace gpurunner {
+#define GEN_PASS_DEF_MARKREUSABLEALLOCAS
+#define GEN_PASS_DEF_HOISTREUSABLEALLOCAS
+#include "Transforms/Common/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(MarkReusableAllocas, markReusableAllocas(getOperation()))
+GPURUNNER_DEFINE_PASS(HoistReusableAllocas,
+                      hoistReusableAllocas(getOperation()))
+} // namespace gpurunner

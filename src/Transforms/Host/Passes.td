@@ -1,0 +1,12 @@
+// Passes on the host's module.
+
+include "IR/PassBase.td"
+
+def PlaceWaits : ModulePass<"place-waits",
+  "Wait for token-free GPU ops where the host could observe them">;
+
+def LowerHostAsserts : ModulePass<"lower-host-asserts",
+  "Turn cf.assert into a call that fails the run">;
+
+def LowerHostGpuOps : ModulePass<"lower-host-gpu-ops",
+  "Turn the host's GPU ops into calls of the runtime">;

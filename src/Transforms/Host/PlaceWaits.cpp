@@ -1,0 +1,176 @@
+// The host sees the effects of a token-free GPU op, but need not wait for one
+// until it could tell. This puts a call to gpurunnerSettle at those places, and
+// as far outside loops as it can: a loop of launches never waits, and a loop of
+// host code never asks.
+
+#include "IR/Conventions.h"
+#include "IR/Emitter.h"
+#include "Transforms/Host/Passes.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "llvm/ADT/SCCIterator.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+static bool isTokenFree(Operation *op) {
+  if (auto launch = dyn_cast<gpu::LaunchFuncOp>(op))
+    return !launch.getAsyncToken() && !launch.getAsyncObject();
+  return isa<gpu::MemcpyOp, gpu::MemsetOp>(op) &&
+         !cast<gpu::AsyncOpInterface>(op).getAsyncToken();
+}
+
+/// Whether other threads take over from `op` or the ends of its regions.
+static bool isAsync(Operation *op) {
+  return op->getName().getDialectNamespace() == "async";
+}
+
+namespace {
+class WaitPlacer {
+public:
+  explicit WaitPlacer(ModuleOp module);
+  void run();
+
+private:
+  Operation *getCallee(Operation *op);
+  bool issues(Operation *op);
+  bool observesItself(Operation *op);
+  bool observes(Operation *op);
+  bool mustSettleOnExit(Operation *op);
+  void place(Block &block, bool isPending, bool settleAtEnd);
+  void place(Region &region);
+
+  ModuleOp module;
+  SymbolTable symbols;
+  /// Of functions, counting what they call.
+  DenseSet<Operation *> issuers, observers;
+  /// Functions that code which we cannot see may call.
+  DenseSet<Operation *> escaped;
+};
+} // namespace
+
+WaitPlacer::WaitPlacer(ModuleOp module) : module(module), symbols(module) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (auto function : module.getOps<FunctionOpInterface>()) {
+      changed |= issues(function) && issuers.insert(function).second;
+      changed |= observes(function) && observers.insert(function).second;
+    }
+  }
+  if (auto uses = SymbolTable::getSymbolUses(&module.getBodyRegion()))
+    for (SymbolTable::SymbolUse use : *uses)
+      if (!isa<CallOpInterface>(use.getUser()))
+        escaped.insert(symbols.lookup(use.getSymbolRef().getRootReference()));
+}
+
+/// The function with a body that `op` calls, or null.
+Operation *WaitPlacer::getCallee(Operation *op) {
+  auto call = dyn_cast<CallOpInterface>(op);
+  auto name = call ? dyn_cast<SymbolRefAttr>(call.getCallableForCallee())
+                   : SymbolRefAttr();
+  auto callee =
+      name ? symbols.lookup<FunctionOpInterface>(name.getRootReference())
+           : FunctionOpInterface();
+  return callee && !callee.isExternal() && !isAsync(op) ? callee : nullptr;
+}
+
+bool WaitPlacer::issues(Operation *op) {
+  return findOp(op, [&](Operation *inner) {
+    return isTokenFree(inner) || issuers.contains(getCallee(inner));
+  });
+}
+
+/// Whether `op`, its regions aside, could tell that the device is behind.
+bool WaitPlacer::observesItself(Operation *op) {
+  // The runtime orders these itself.
+  if (isa<gpu::GPUDialect>(op->getDialect()) || op->hasAttr(deferredAttrName))
+    return false;
+  if (Operation *callee = getCallee(op))
+    return observers.contains(callee);
+  if (isAsync(op))
+    return true;
+  if (isa<FunctionOpInterface>(op))
+    return false;
+  auto interface = dyn_cast<MemoryEffectOpInterface>(op);
+  if (!interface)
+    return !op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
+  SmallVector<MemoryEffects::EffectInstance> effects;
+  interface.getEffects(effects);
+  return !llvm::all_of(effects, [](const auto &effect) {
+    return isa<MemoryEffects::Allocate>(effect.getEffect());
+  });
+}
+
+bool WaitPlacer::observes(Operation *op) {
+  return findOp(op, [&](Operation *inner) { return observesItself(inner); });
+}
+
+/// Whether pending work must not outlive the regions of `op`.
+bool WaitPlacer::mustSettleOnExit(Operation *op) {
+  if (isAsync(op) || escaped.contains(op))
+    return true;
+  // The work may be using the stack.
+  return isa<FunctionOpInterface, memref::AllocaScopeOp>(op) &&
+         hasOp<memref::AllocaOp>(op);
+}
+
+void WaitPlacer::place(Block &block, bool isPending, bool settleAtEnd) {
+  auto settleBefore = [&](Operation &op) {
+    if (std::exchange(isPending, false))
+      Emitter(&op).call(RuntimeCall::Settle);
+  };
+  for (Operation &op : block) {
+    if (!issues(&op)) {
+      if (isPending && (observes(&op) || (settleAtEnd && &op == &block.back())))
+        settleBefore(op);
+      continue;
+    }
+    if (!getCallee(&op) && observesItself(&op))
+      settleBefore(op);
+    for (Region &region : op.getRegions())
+      place(region);
+    isPending = true;
+  }
+}
+
+/// Work may be pending on entry. It stays so only along the cycles that issue
+/// more, and out of the region.
+void WaitPlacer::place(Region &region) {
+  if (region.empty())
+    return;
+  DenseSet<Block *> issuingCycles;
+  for (auto cycle = llvm::scc_begin(&region); !cycle.isAtEnd(); ++cycle)
+    if (cycle.hasCycle() && llvm::any_of(*cycle, [&](Block *block) {
+          return llvm::any_of(*block,
+                              [&](Operation &op) { return issues(&op); });
+        }))
+      issuingCycles.insert_range(*cycle);
+
+  auto isInCycle = [&](Block *block) { return issuingCycles.contains(block); };
+  bool settleOnExit = mustSettleOnExit(region.getParentOp());
+  for (Block &block : region) {
+    bool isPending = block.isEntryBlock() ||
+                     llvm::any_of(block.getPredecessors(), isInCycle);
+    place(block, isPending,
+          block.hasNoSuccessors() ? settleOnExit : !isInCycle(&block));
+  }
+}
+
+void WaitPlacer::run() {
+  SmallVector<FunctionOpInterface> functions(
+      module.getOps<FunctionOpInterface>());
+  for (FunctionOpInterface function : functions)
+    if (issuers.contains(function))
+      place(function.getFunctionBody());
+}
+
+static void placeWaits(ModuleOp module) { WaitPlacer(module).run(); }
+
+namespace gpurunner {
+#define GEN_PASS_DEF_PLACEWAITS
+#include "Transforms/Host/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(PlaceWaits, placeWaits(getOperation()))
+} // namespace gpurunner

@@ -1,0 +1,72 @@
+// Scripts and bufferization allocate wherever they need a buffer, but a kernel
+// has no heap to speak of. This gives such buffers a static place.
+
+#include "IR/Emitter.h"
+#include "IR/Escapes.h"
+#include "IR/Types.h"
+#include "Transforms/Input/Passes.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+static constexpr int64_t maxStackElements = 4096;
+
+Operation *gpurunner::findLocalFree(Value buffer) {
+  for (Operation *user : buffer.getUsers())
+    if (isa<memref::DeallocOp>(user) &&
+        user->getBlock() == buffer.getParentBlock())
+      return user;
+  return nullptr;
+}
+
+bool gpurunner::fitsOnStack(Operation *op) {
+  Value buffer = op->getResult(0);
+  auto type = cast<MemRefType>(buffer.getType());
+  return op->getNumOperands() == 0 && !isWorkgroupMemory(type) &&
+         type.getNumElements() <= maxStackElements &&
+         (isa<memref::AllocaOp>(op) || findLocalFree(buffer));
+}
+
+/// The body of the launch or the device function that `op` is in, or null.
+static Region *findDeviceBody(Operation *op) {
+  if (auto launch = op->getParentOfType<gpu::LaunchOp>())
+    return &launch.getBody();
+  if (op->getParentOfType<gpu::GPUModuleOp>())
+    return &op->getParentOfType<FunctionOpInterface>().getFunctionBody();
+  return nullptr;
+}
+
+static LogicalResult placeKernelBuffers(ModuleOp module) {
+  SymbolTableCollection symbols;
+  for (Operation *op : collect<memref::AllocOp, memref::AllocaOp>(module)) {
+    Region *body = findDeviceBody(op);
+    Value buffer = op->getResult(0);
+    auto type = cast<MemRefType>(buffer.getType());
+    bool isShared = isWorkgroupMemory(type) && op->getNumOperands() == 0;
+    if (!body || !(isShared || (isa<memref::AllocOp>(op) && fitsOnStack(op))))
+      continue;
+    if (failed(checkWorkgroupReuse(op, *body, symbols)))
+      return failure();
+    for (Operation *user : llvm::to_vector(buffer.getUsers()))
+      if (isa<memref::DeallocOp>(user))
+        user->erase();
+
+    // In a loop, the stack would grow with each trip.
+    Emitter emit(op);
+    emit.setInsertionPointToStart(&body->front());
+    auto alignment = op->getAttrOfType<IntegerAttr>("alignment");
+    replace(op, isShared ? emit.workgroupBuffer(
+                               type, alignment ? alignment.getInt() : 0)
+                         : memref::AllocaOp::create(emit, type, alignment));
+  }
+  return success();
+}
+
+namespace gpurunner {
+#define GEN_PASS_DEF_PLACEKERNELBUFFERS
+#include "Transforms/Input/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(PlaceKernelBuffers, placeKernelBuffers(getOperation()))
+} // namespace gpurunner

@@ -1,0 +1,40 @@
+// What the shapes of kernel share. All of them stride over their grid, so its
+// size is only a matter of speed.
+
+#ifndef GPURUNNER_TRANSFORMS_INPUT_MAPPING_KERNELS_H
+#define GPURUNNER_TRANSFORMS_INPUT_MAPPING_KERNELS_H
+
+#include "Transforms/Input/Mapping/Space.h"
+
+namespace gpurunner::mapping {
+
+inline constexpr int64_t blockSize = 256;
+inline constexpr int64_t usualSubgroupSize = 32;
+
+/// Builds launches before a loop, to do what it does.
+class KernelBuilder : protected Emitter {
+public:
+  explicit KernelBuilder(mlir::scf::ParallelOp loop)
+      : Emitter(loop), loop(loop), space(*this, loop) {}
+
+  void buildPointwise();
+
+protected:
+  /// At least 1, and no more than a grid may have.
+  Int countBlocks(unsigned axis, int64_t perBlock);
+  void launch(llvm::ArrayRef<mlir::Value> grid, int64_t x, int64_t y,
+              llvm::function_ref<void()> body);
+  Share getBlocks(mlir::gpu::Dimension axis) {
+    return {make<mlir::gpu::BlockIdOp>(axis), make<mlir::gpu::GridDimOp>(axis)};
+  }
+
+  mlir::scf::ParallelOp loop;
+  Space space;
+};
+
+/// Builds nothing, and returns false, if a thread for each of `rows` is better.
+bool buildRowKernels(mlir::scf::ParallelOp rows, const Reduction &reduction);
+
+} // namespace gpurunner::mapping
+
+#endif // GPURUNNER_TRANSFORMS_INPUT_MAPPING_KERNELS_H

@@ -1,0 +1,232 @@
+// Chooses the ops that become kernels: the outermost parallel ones that a
+// device can run.
+
+#include "Transforms/Input/Mapping/Mapping.h"
+#include "Transforms/Input/Passes.h"
+#include "contracts/Status.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace gpurunner;
+using namespace gpurunner::mapping;
+
+namespace {
+struct MappingOptions {
+  /// Whether the host need not wait for the device to free a buffer.
+  bool defersFrees = true;
+  /// Whether callers other than the command line pass the public functions
+  /// their buffers.
+  bool isExported = false;
+};
+
+class Chooser {
+public:
+  explicit Chooser(ModuleOp module) : symbols(module) {}
+
+  /// Notes the functions that the kernels of `function` will call.
+  void survey(func::FuncOp function);
+  bool runsInKernel(func::FuncOp function) const {
+    return helpers.contains(function);
+  }
+  void map(func::FuncOp function);
+
+private:
+  std::string findObstacle(Operation *root);
+  std::string judge(Operation *op);
+  void addHelpers(Operation *kernel);
+
+  SymbolTable symbols;
+  DenseSet<Operation *> helpers;
+  /// The calls that findObstacle() is within.
+  SetVector<Operation *> callees;
+};
+} // namespace
+
+InFlightDiagnostic mapping::leaveOnHost(Operation *op) {
+  return emitWarning(op->getLoc())
+         << "'" << op->getName() << "' stays on the host, because ";
+}
+
+/// Why `op` itself cannot be in a kernel, or nothing.
+std::string Chooser::judge(Operation *op) {
+  std::string name = op->getName().getStringRef().str();
+  if (auto call = dyn_cast<func::CallOp>(op)) {
+    auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
+    std::string calls = concat("calls @", call.getCallee().str(), ", which ");
+    if (!callee || callee.isExternal())
+      return calls + "only the host has";
+    if (!callees.insert(callee))
+      return calls + "is recursive";
+    std::string obstacle = findObstacle(callee);
+    callees.pop_back();
+    return obstacle.empty() ? "" : calls + obstacle;
+  }
+  if (isa<vector::PrintOp>(op))
+    return "prints, and threads would print in any order";
+  if (isa<memref::AllocOp, memref::AllocaOp>(op) && !fitsOnStack(op))
+    return "allocates a buffer that does not fit on a thread's stack";
+  if (isa<memref::DeallocOp>(op) &&
+      !op->getOperand(0).getDefiningOp<memref::AllocOp>())
+    return "frees a buffer of the host's";
+  bool isPortable =
+      llvm::is_contained({"affine", "arith", "cf", "complex", "func", "index",
+                          "linalg", "math", "memref", "scf", "ub", "vector"},
+                         op->getName().getDialectNamespace());
+  if (!isPortable || isa<func::CallIndirectOp, memref::ReallocOp>(op))
+    return concat("contains '", name, "'");
+  return "";
+}
+
+/// Completes "it ...", or is empty if `root` can run in a kernel.
+std::string Chooser::findObstacle(Operation *root) {
+  std::string obstacle;
+  findOp(root, [&](Operation *op) {
+    obstacle = judge(op);
+    return !obstacle.empty();
+  });
+  visitUsedValuesDefinedAbove(root->getRegions(), [&](OpOperand *use) {
+    if (isa<UnrankedMemRefType>(use->get().getType()))
+      obstacle = "uses an unranked memref";
+  });
+  return obstacle;
+}
+
+void Chooser::addHelpers(Operation *kernel) {
+  kernel->walk([&](func::CallOp call) {
+    Operation *callee = symbols.lookup(call.getCallee());
+    if (callee && helpers.insert(callee).second)
+      addHelpers(callee);
+  });
+}
+
+void Chooser::survey(func::FuncOp function) {
+  function.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!isa<gpu::LaunchOp>(op) &&
+        (!isParallel(op) || !findObstacle(op).empty()))
+      return WalkResult::advance();
+    addHelpers(op);
+    return WalkResult::skip();
+  });
+}
+
+/// Its buffers may be the device's, so the host cannot stand in.
+static void launchOneThread(Operation *op) {
+  Emitter emit(op);
+  Value one = emit.index(1);
+  auto launch = gpu::LaunchOp::create(emit, one, one, one, one, one, one);
+  emit.setInsertionPointToStart(&launch.getBody().front());
+  op->moveBefore(gpu::TerminatorOp::create(emit));
+}
+
+void Chooser::map(func::FuncOp function) {
+  SmallVector<Operation *> chosen;
+  function.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<gpu::LaunchOp>(op))
+      return WalkResult::skip();
+    if (!isParallel(op))
+      return WalkResult::advance();
+    if (std::string obstacle = findObstacle(op); !obstacle.empty()) {
+      leaveOnHost(op) << "it " << obstacle;
+      return WalkResult::advance();
+    }
+    chosen.push_back(op);
+    return WalkResult::skip();
+  });
+  for (Operation *op : chosen) {
+    if (op->hasAttr(mayOverlapAttrName))
+      launchOneThread(op);
+    else
+      buildKernels(toParallelLoop(op));
+  }
+}
+
+static void markBufferOps(ModuleOp module) {
+  for (Operation *op :
+       collect<linalg::LinalgOp, linalg::SoftmaxOp, memref::CopyOp>(module))
+    if (op->getNumResults() == 0)
+      op->setAttr(mayOverlapAttrName, UnitAttr::get(op->getContext()));
+}
+
+/// Takes the mark off each op whose operands are proved apart, or can be
+/// checked to be when it runs.
+static void checkOperands(func::FuncOp function, OverlapAnalysis &overlaps) {
+  for (Operation *op : collect<linalg::LinalgOp, memref::CopyOp>(function)) {
+    if (!op->hasAttr(mayOverlapAttrName) || !isParallel(op) ||
+        op->getParentOfType<gpu::LaunchOp>())
+      continue;
+    std::optional<Disjointness> needs = findOperandNeeds(op);
+    bool isOnHost = !isInParallelOp(op);
+    if (needs && (overlaps.prove(*needs) == Overlap::None ||
+                  (isOnHost && guard(op, *needs))))
+      op->removeAttr(mayOverlapAttrName);
+    else if (isOnHost)
+      emitWarning(op->getLoc(), "this runs in one thread of the device, "
+                                "because its operands may overlap");
+  }
+}
+
+/// The host's call of a kernel's helper launches nothing either.
+static void reportSharedHelpers(func::FuncOp function, const Chooser &chooser) {
+  function.walk([&](func::CallOp call) {
+    auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+        call, call.getCalleeAttr());
+    if (call->getParentOfType<gpu::LaunchOp>() || !chooser.runsInKernel(callee))
+      return;
+    if (findOp(callee, isParallel))
+      leaveOnHost(call) << "kernels call @" << callee.getName() << " too";
+  });
+}
+
+static LogicalResult lowerAffine(ModuleOp module) {
+  PassManager passes(module.getContext());
+  passes.enableVerifier(false);
+  passes.addPass(createLowerAffinePass());
+  return passes.run(module);
+}
+
+static LogicalResult mapToGpu(ModuleOp module, const MappingOptions &options) {
+  SmallVector<func::FuncOp> functions(module.getOps<func::FuncOp>());
+  Chooser chooser(module);
+  auto dropHelpers = [&] {
+    for (func::FuncOp function : functions)
+      chooser.survey(function);
+    llvm::erase_if(functions,
+                   [&](func::FuncOp one) { return chooser.runsInKernel(one); });
+  };
+  dropHelpers();
+  OverlapAnalysis overlaps(module, options.isExported);
+  for (func::FuncOp function : functions) {
+    parallelizeAffineLoops(function, overlaps);
+    checkOperands(function, overlaps);
+  }
+  if (failed(lowerAffine(module)))
+    return failure();
+  // The affine loops that became parallel may have helpers of their own.
+  dropHelpers();
+
+  for (func::FuncOp function : functions) {
+    reuseCarriedBuffers(function);
+    chooser.map(function);
+    reportSharedHelpers(function, chooser);
+    keepOnDevice(function, options.defersFrees);
+  }
+  module.walk([](Operation *op) { op->removeAttr(mayOverlapAttrName); });
+  return success();
+}
+
+namespace gpurunner {
+#define GEN_PASS_DEF_MARKBUFFEROPS
+#define GEN_PASS_DEF_MAPTOGPU
+#include "Transforms/Input/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(MarkBufferOps, markBufferOps(getOperation()))
+GPURUNNER_DEFINE_PASS(MapToGpu,
+                      mapToGpu(getOperation(), {defersFrees, isExported}))
+} // namespace gpurunner

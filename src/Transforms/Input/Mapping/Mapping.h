@@ -1,0 +1,78 @@
+// The parts of `--map-to-gpu`. Whatever can be mapped first becomes one
+// scf.parallel, and kernels are built from that alone.
+
+#ifndef GPURUNNER_TRANSFORMS_INPUT_MAPPING_MAPPING_H
+#define GPURUNNER_TRANSFORMS_INPUT_MAPPING_MAPPING_H
+
+#include "IR/Emitter.h"
+#include "Transforms/Input/Mapping/Overlap.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace mlir::affine {
+class AffineForOp;
+} // namespace mlir::affine
+
+namespace gpurunner::mapping {
+
+using Values = llvm::SmallVector<mlir::Value>;
+
+/// Starts the warning that `op` is not mapped. The reason is to follow.
+mlir::InFlightDiagnostic leaveOnHost(mlir::Operation *op);
+
+/// What must not overlap for the iterations of `loop` to be independent.
+/// Nothing if they may depend on each other even so.
+std::optional<Disjointness> findNeeds(mlir::affine::AffineForOp loop);
+/// The same for the parallel dimensions of a linalg op, or for a copy.
+std::optional<Disjointness> findOperandNeeds(mlir::Operation *op);
+
+/// Makes affine.parallel of the host's loops that are provably so.
+void parallelizeAffineLoops(mlir::Operation *function,
+                            OverlapAnalysis &overlaps);
+
+/// On a linalg op or a copy whose operands may overlap. It keeps its order.
+inline constexpr llvm::StringLiteral mayOverlapAttrName =
+    "gpurunner.may_overlap";
+
+/// Whether toParallelLoop() takes `op`.
+bool isParallel(mlir::Operation *op);
+/// Whether that holds for an op around `op`, or will once affine is lowered.
+bool isInParallelOp(mlir::Operation *op);
+/// Replaces `op` by a loop that has no results, and as many of the nested
+/// parallel dimensions as it can.
+mlir::scf::ParallelOp toParallelLoop(mlir::Operation *op);
+
+/// Whether `op` and all within it have no effect but to read memory.
+bool onlyReads(mlir::Operation *op);
+
+/// An operation that threads may apply in any order.
+struct Combiner {
+  mlir::Value getIdentity(Emitter &emit) const;
+  mlir::Value apply(Emitter &emit, mlir::Value left, mlir::Value right) const;
+
+  mlir::gpu::AllReduceOperation kind;
+  mlir::Type type;
+};
+
+/// A loop with a combiner for each of its results.
+struct Reduction {
+  mlir::scf::ParallelOp loop;
+  llvm::SmallVector<Combiner> combiners;
+};
+
+/// The reduction that is the only loop in the body of `rows`, if threads can
+/// share it. A nest of scf.for is rewritten to be one.
+std::optional<Reduction> findReduction(mlir::scf::ParallelOp rows);
+
+/// Replaces `loop` by launches.
+void buildKernels(mlir::scf::ParallelOp loop);
+
+/// Before mapping, lets a loop keep one buffer in place of a new one each trip.
+void reuseCarriedBuffers(mlir::Operation *function);
+/// After mapping, spares buffers their trips to the host.
+void keepOnDevice(mlir::Operation *function, bool defersFrees);
+
+} // namespace gpurunner::mapping
+
+#endif // GPURUNNER_TRANSFORMS_INPUT_MAPPING_MAPPING_H

@@ -1,0 +1,168 @@
+// Recognises the reductions that threads can share: those that fold a value
+// into each result with one op that the GPU dialect's reductions have too.
+
+#include "IR/Identities.h"
+#include "Transforms/Input/Mapping/Mapping.h"
+
+#include "mlir/Dialect/GPU/Utils/GPUUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace gpurunner;
+using namespace gpurunner::mapping;
+using Kind = gpu::AllReduceOperation;
+
+Value Combiner::getIdentity(Emitter &emit) const {
+  return buildIdentity(emit, gpu::convertReductionKind(kind), type);
+}
+
+Value Combiner::apply(Emitter &emit, Value left, Value right) const {
+  return vector::makeArithReduction(
+      emit, emit.getLoc(), gpu::convertReductionKind(kind), left, right);
+}
+
+static std::optional<Kind> getCombiningKind(Operation *op) {
+  return TypeSwitch<Operation *, std::optional<Kind>>(op)
+      .Case<arith::AddFOp, arith::AddIOp>([](auto) { return Kind::ADD; })
+      .Case<arith::MulFOp, arith::MulIOp>([](auto) { return Kind::MUL; })
+      .Case<arith::AndIOp>([](auto) { return Kind::AND; })
+      .Case<arith::OrIOp>([](auto) { return Kind::OR; })
+      .Case<arith::XOrIOp>([](auto) { return Kind::XOR; })
+      .Case<arith::MinSIOp>([](auto) { return Kind::MINSI; })
+      .Case<arith::MinUIOp>([](auto) { return Kind::MINUI; })
+      .Case<arith::MinNumFOp>([](auto) { return Kind::MINNUMF; })
+      .Case<arith::MinimumFOp>([](auto) { return Kind::MINIMUMF; })
+      .Case<arith::MaxSIOp>([](auto) { return Kind::MAXSI; })
+      .Case<arith::MaxUIOp>([](auto) { return Kind::MAXUI; })
+      .Case<arith::MaxNumFOp>([](auto) { return Kind::MAXNUMF; })
+      .Case<arith::MaximumFOp>([](auto) { return Kind::MAXIMUMF; })
+      .Default(std::nullopt);
+}
+
+/// Sets `operand` to what `result` folds into `running`, which must have no
+/// other use.
+static std::optional<Combiner> match(Value result, Value running,
+                                     Value &operand) {
+  Operation *op = result.getDefiningOp();
+  Type type = result.getType();
+  bool isNumber =
+      type.isIndex() ||
+      (type.isInteger() && type.getIntOrFloatBitWidth() <= 64) ||
+      isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type);
+  if (!isNumber || !result.hasOneUse() || !running.hasOneUse() ||
+      *running.user_begin() != op)
+    return std::nullopt;
+  std::optional<Kind> kind = getCombiningKind(op);
+  if (!kind)
+    return std::nullopt;
+  operand = op->getOperand(op->getOperand(0) == running ? 1 : 0);
+  return Combiner{*kind, type};
+}
+
+static std::optional<Reduction> recognise(scf::ParallelOp loop) {
+  Reduction reduction{loop};
+  for (Region &region : loop.getBody()->getTerminator()->getRegions()) {
+    Value operand;
+    std::optional<Combiner> combiner = match(
+        region.front().back().getOperand(0), region.getArgument(0), operand);
+    if (!combiner || operand != region.getArgument(1))
+      return std::nullopt;
+    reduction.combiners.push_back(*combiner);
+  }
+  return reduction;
+}
+
+bool mapping::onlyReads(Operation *op) {
+  auto effects = getEffectsRecursively(op);
+  return effects && llvm::all_of(*effects, [](const auto &effect) {
+           return isa<MemoryEffects::Read>(effect.getEffect());
+         });
+}
+
+/// `outer` and the loops in it that only pass its values down and up.
+static SmallVector<scf::ForOp> findNest(scf::ForOp outer) {
+  SmallVector<scf::ForOp> nest = {outer};
+  while (true) {
+    scf::ForOp last = nest.back();
+    auto inner = dyn_cast<scf::ForOp>(last.getBody()->front());
+    if (!inner || inner->getNextNode() != last.getBody()->getTerminator() ||
+        !llvm::equal(inner.getInitArgs(), last.getRegionIterArgs()) ||
+        !llvm::equal(inner.getResults(), last.getYieldedValues()) ||
+        !llvm::all_of(last.getRegionIterArgs(),
+                      std::mem_fn(&Value::hasOneUse)) ||
+        !llvm::all_of(inner->getOperands().take_front(3), [&](Value bound) {
+          return outer.isDefinedOutsideOfLoop(bound);
+        }))
+      return nest;
+    nest.push_back(inner);
+  }
+}
+
+static std::optional<Reduction> raise(scf::ForOp outer) {
+  SmallVector<scf::ForOp> nest = findNest(outer);
+  Values lower, upper, steps;
+  for (scf::ForOp loop : nest) {
+    if (!loop.getStep().getType().isIndex() || loop.getUnsignedCmp())
+      return std::nullopt;
+    lower.push_back(loop.getLowerBound());
+    upper.push_back(loop.getUpperBound());
+    steps.push_back(loop.getStep());
+  }
+  scf::ForOp inner = nest.back();
+  Reduction reduction;
+  Values results(inner.getYieldedValues()), operands;
+  for (auto [result, running] : llvm::zip(results, inner.getRegionIterArgs())) {
+    std::optional<Combiner> combiner =
+        match(result, running, operands.emplace_back());
+    if (!combiner)
+      return std::nullopt;
+    reduction.combiners.push_back(*combiner);
+  }
+  if (!onlyReads(outer))
+    return std::nullopt;
+
+  Emitter emit(outer);
+  reduction.loop =
+      scf::ParallelOp::create(emit, lower, upper, steps, outer.getInitArgs());
+  Block *body = reduction.loop.getBody();
+  for (auto [loop, position] : llvm::zip(nest, body->getArguments())) {
+    llvm::replace(operands, loop.getInductionVar(), Value(position));
+    loop.getInductionVar().replaceAllUsesWith(position);
+  }
+  for (Operation &op :
+       llvm::make_early_inc_range(inner.getBody()->without_terminator()))
+    if (op.getNumResults() != 1 ||
+        !llvm::is_contained(results, op.getResult(0)))
+      op.moveBefore(body, body->end());
+  emit.setInsertionPointToEnd(body);
+  auto reduce = scf::ReduceOp::create(emit, operands);
+  for (auto [region, combiner] :
+       llvm::zip(reduce.getReductions(), reduction.combiners)) {
+    emit.setInsertionPointToEnd(&region.front());
+    scf::ReduceReturnOp::create(
+        emit,
+        combiner.apply(emit, region.getArgument(0), region.getArgument(1)));
+  }
+  replace(outer, Values(reduction.loop.getResults()));
+  return reduction;
+}
+
+std::optional<Reduction> mapping::findReduction(scf::ParallelOp rows) {
+  Block *body = rows.getBody();
+  auto loops = body->getOps<LoopLikeOpInterface>();
+  if (!llvm::hasSingleElement(loops))
+    return std::nullopt;
+  Operation *loop = *loops.begin();
+  // What comes before the loop is done again after it.
+  for (Operation &op : llvm::make_range(body->begin(), loop->getIterator()))
+    if (!isMemoryEffectFree(&op) && !(onlyReads(&op) && onlyReads(loop)))
+      return std::nullopt;
+  if (!loop->getNumResults())
+    return std::nullopt;
+  if (auto serial = dyn_cast<scf::ForOp>(loop))
+    return raise(serial);
+  if (auto parallel = dyn_cast<scf::ParallelOp>(loop))
+    return recognise(parallel);
+  return std::nullopt;
+}

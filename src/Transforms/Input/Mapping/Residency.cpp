@@ -1,0 +1,101 @@
+// Keeps data on the device between kernels. The runtime leaves a host buffer
+// there until the host could tell, so the work here is to give it no cause:
+// what only kernels use becomes device memory, and freeing does not wait.
+
+#include "IR/Conventions.h"
+#include "Transforms/Input/Mapping/Mapping.h"
+#include "Transforms/Input/Passes.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+/// A copy on the device costs less than a new mirror.
+static void reuseBuffers(scf::ForOp loop) {
+  Operation *yield = loop.getBody()->getTerminator();
+  auto isFresh = [&](Value value) {
+    return value.getDefiningOp<memref::AllocOp>() &&
+           value.getParentBlock() == loop.getBody() &&
+           llvm::count(yield->getOperands(), value) == 1;
+  };
+  // Any other buffer may be a view of those.
+  for (auto [argument, next] :
+       llvm::zip(loop.getRegionIterArgs(), yield->getOperands()))
+    if (isa<BaseMemRefType>(next.getType()) && next != argument &&
+        !isFresh(next))
+      return;
+
+  for (auto [argument, next] :
+       llvm::zip(loop.getRegionIterArgs(), yield->getOpOperands())) {
+    Operation *free = findLocalFree(argument);
+    if (!free || !isFresh(next.get()) ||
+        !cast<MemRefType>(argument.getType()).hasStaticShape())
+      continue;
+    Emitter emit(yield);
+    emit.setLoc(next.get().getLoc());
+    memref::CopyOp::create(emit, next.get(), argument);
+    memref::DeallocOp::create(emit, next.get());
+    next.set(argument);
+    free->erase();
+  }
+}
+
+void mapping::reuseCarriedBuffers(Operation *function) {
+  for (auto loop : collect<scf::ForOp>(function))
+    if (!loop->getParentOfType<gpu::LaunchOp>())
+      reuseBuffers(loop);
+}
+
+/// Whether the host does nothing with `buffer` but take views of it, and
+/// `free`.
+static bool isOnlyForKernels(Value buffer, Operation *free) {
+  return llvm::all_of(buffer.getUsers(), [&](Operation *user) {
+    if (user == free || isa<memref::DimOp>(user) ||
+        user->getParentOfType<gpu::LaunchOp>())
+      return true;
+    return isa<memref::CastOp, memref::CollapseShapeOp, memref::ExpandShapeOp,
+               memref::SubViewOp>(user) &&
+           isOnlyForKernels(user->getResult(0), free);
+  });
+}
+
+/// A driver is slow to allocate, so this leaves the loops that it can.
+static void moveToDevice(memref::AllocOp alloc, Operation *free) {
+  Operation *first = alloc, *last = free;
+  while (auto loop = dyn_cast<scf::ForOp>(first->getParentOp())) {
+    if (!llvm::all_of(alloc->getOperands(), [&](Value size) {
+          return loop.isDefinedOutsideOfLoop(size);
+        }))
+      break;
+    first = last = loop;
+  }
+  Emitter emit(alloc);
+  emit.setInsertionPoint(first);
+  Value buffer = gpu::AllocOp::create(emit, alloc.getType(), Type(),
+                                      ValueRange(), alloc.getDynamicSizes(),
+                                      ValueRange(), /*hostShared=*/false)
+                     .getMemref();
+  emit.setInsertionPointAfter(last);
+  emit.setLoc(free->getLoc());
+  gpu::DeallocOp::create(emit, Type(), ValueRange(), buffer);
+  free->erase();
+  replace(alloc, buffer);
+}
+
+void mapping::keepOnDevice(Operation *function, bool defersFrees) {
+  auto isOnHost = [](Operation *op) {
+    return !op->getParentOfType<gpu::LaunchOp>();
+  };
+  for (auto alloc : collect<memref::AllocOp>(function)) {
+    MemRefType type = alloc.getType();
+    Operation *free = findLocalFree(alloc);
+    if (isOnHost(alloc) && free && !alloc->hasOneUse() &&
+        type.getLayout().isIdentity() && !type.getMemorySpace() &&
+        isOnlyForKernels(alloc, free))
+      moveToDevice(alloc, free);
+  }
+  for (Operation *op : collect<memref::DeallocOp>(function))
+    if (defersFrees && isOnHost(op))
+      op->setAttr(deferredAttrName, UnitAttr::get(op->getContext()));
+}

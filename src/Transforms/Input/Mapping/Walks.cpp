@@ -1,0 +1,134 @@
+// Builds the loops in which a thread walks its share of a Space.
+
+#include "Transforms/Input/Mapping/Space.h"
+
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
+using namespace mlir;
+using namespace gpurunner;
+using namespace gpurunner::mapping;
+
+Values mapping::buildFor(Emitter &emit, Value begin, Value end, Value step,
+                         ValueRange carried,
+                         function_ref<Values(Int, ValueRange)> body) {
+  auto build = [&](OpBuilder &inner, Location, Value i, ValueRange values) {
+    OpBuilder::InsertionGuard guard(emit);
+    emit.setInsertionPointToEnd(inner.getBlock());
+    scf::YieldOp::create(emit, body(emit.wrap(i), values));
+  };
+  return scf::ForOp::create(emit, begin, end, step, carried, build)
+      .getResults();
+}
+
+Values mapping::buildIf(Emitter &emit, Value condition, ValueRange like,
+                        function_ref<Values()> then,
+                        function_ref<Values()> otherwise) {
+  auto choice = scf::IfOp::create(emit, TypeRange(like), condition,
+                                  /*addThenBlock=*/true, /*addElseBlock=*/true);
+  OpBuilder::InsertionGuard guard(emit);
+  emit.setInsertionPointToEnd(choice.thenBlock());
+  scf::YieldOp::create(emit, then());
+  emit.setInsertionPointToEnd(choice.elseBlock());
+  scf::YieldOp::create(emit, otherwise());
+  return choice.getResults();
+}
+
+void Space::bind(unsigned axis, Int position, IRMapping &mapping, int64_t run) {
+  ArrayRef<unsigned> dimensions = axes[axis].dimensions;
+  Int rest = dimensions.size() > 1 ? position.toBits(32) : position;
+  for (unsigned dimension : dimensions) {
+    int64_t unit = std::exchange(run, 1);
+    Int count = rest;
+    if (dimension != dimensions.back()) {
+      count = rest % (*trips[dimension] / unit);
+      rest = rest / (*trips[dimension] / unit);
+    }
+    Value lower = mapping.lookupOrDefault(loop.getLowerBound()[dimension]);
+    Value step = mapping.lookupOrDefault(loop.getStep()[dimension]);
+    mapping.map(loop.getBody()->getArgument(dimension),
+                Value(count.toIndex() * unit * step + lower));
+  }
+}
+
+Values Space::walkOuter(unsigned axis, ArrayRef<Share> shares,
+                        IRMapping &mapping, ValueRange carried, Step step) {
+  if (axis == 0)
+    return step(carried);
+  Share share = axis <= shares.size() ? shares[axis - 1]
+                                      : Share{emit.index(0), emit.index(1)};
+  return buildFor(emit, share.first, buildSize(axis, mapping), share.step,
+                  carried, [&](Int position, ValueRange values) {
+                    bind(axis, position, mapping);
+                    return walkOuter(axis - 1, shares, mapping, values, step);
+                  });
+}
+
+Values Space::walkOuter(ArrayRef<Share> shares, IRMapping &mapping,
+                        ValueRange carried, Step step) {
+  return walkOuter(axes.size() - 1, shares, mapping, carried, step);
+}
+
+/// The iterations are independent, so they advance together, op by op. That
+/// puts all their loads before any of their stores, and LLVM makes one vector
+/// access of each run.
+Values Space::buildIterations(Tile tile, Int firstRun, Value lanes,
+                              const IRMapping &mapping,
+                              ArrayRef<Combiner> combiners,
+                              ValueRange carried) {
+  std::vector<IRMapping> iterations;
+  for (int64_t run : llvm::seq(tile.runs)) {
+    IRMapping first = mapping;
+    bind(0, firstRun + emit.wrap(lanes) * run, first, tile.run);
+    for (int64_t i : llvm::seq(tile.run))
+      iterations.emplace_back(first).map(
+          getFastest(), Value(emit.wrap(first.lookup(getFastest())) + i));
+  }
+  for (Operation &op : loop.getBody()->without_terminator())
+    for (IRMapping &iteration : iterations)
+      emit.clone(op, iteration);
+
+  Values results(carried);
+  for (auto [combiner, result, operand] : llvm::zip(
+           combiners, results, loop.getBody()->getTerminator()->getOperands()))
+    for (IRMapping &iteration : iterations)
+      result = combiner.apply(emit, result, iteration.lookupOrDefault(operand));
+  return results;
+}
+
+/// Positions are counted in runs here. Multiplied last, they are plainly
+/// aligned, which LLVM could not tell after a longer computation.
+Values Space::walkFirst(Tile tile, Share lanes, Share tiles,
+                        const IRMapping &mapping, ArrayRef<Combiner> combiners,
+                        ValueRange carried) {
+  Int size = buildSize(0, mapping);
+  Int numRuns = (size + (tile.run - 1)) / tile.run;
+  Int perTile = emit.wrap(lanes.step) * tile.runs;
+  auto buildOne = [&](Int position, ValueRange values) {
+    return buildIterations({}, position, lanes.step, mapping, combiners,
+                           values);
+  };
+  auto walkRun = [&](Int run, ValueRange values) {
+    if (tile.run == 1)
+      return buildOne(run, values);
+    return buildFor(emit, run * tile.run, size.min((run + 1) * tile.run),
+                    emit.index(1), values, buildOne);
+  };
+  auto walkTile = [&](Int first, ValueRange values) {
+    auto together = [&] {
+      return buildIterations(tile, first, lanes.step, mapping, combiners,
+                             values);
+    };
+    auto oneByOne = [&] {
+      return buildFor(emit, first, numRuns.min(first + perTile), lanes.step,
+                      values, walkRun);
+    };
+    std::optional<int64_t> whole =
+        getConstantIntValue(Value(perTile * tile.run));
+    if (tile.size() == 1 || (whole && getSize(0) && *getSize(0) % *whole == 0))
+      return together();
+    Int last = first + perTile - lanes.step;
+    return buildIf(emit, last.lt(size / tile.run), values, together, oneByOne);
+  };
+  return buildFor(emit, perTile * tiles.first + lanes.first, numRuns,
+                  perTile * tiles.step, carried, walkTile);
+}

@@ -1,0 +1,43 @@
+// Passes that bring tensors and parallel loops down to the GPU dialect.
+
+include "IR/PassBase.td"
+
+def deferOption : Option<"defersFrees", "defer-frees", "bool", "true",
+    "Whether a buffer may be freed while the device still uses it">;
+
+def PrepareTensors : ModulePass<"prepare-tensors",
+  "Spell out what tensors mean at calls and at their conversions to buffers"> {
+  let options = [entryOption];
+}
+
+def ExpandTensorOps : ModulePass<"expand-tensor-ops",
+  "Rewrite the ops on tensors that upstream cannot bufferize">;
+
+def InsertCopies : ModulePass<"insert-copies",
+  "Copy tensors so that each op may write its result in place">;
+
+def Bufferize : ModulePass<"bufferize",
+  "Turn tensors into buffers, in place; insert-copies must have run">;
+
+def FreeBuffers : ModulePass<"free-buffers",
+  "Free each buffer that stands for a tensor after its last use"> {
+  let options = [deferOption];
+}
+
+def ExpandSoftmax : ModulePass<"expand-softmax",
+  "Rewrite linalg.softmax on buffers">;
+
+def MarkBufferOps : ModulePass<"mark-buffer-ops",
+  "Before bufferization, mark the ops whose operands may overlap">;
+
+def MapToGpu : ModulePass<"map-to-gpu",
+  "Make kernels of linalg ops and parallel loops"> {
+  let options = [
+    deferOption,
+    Option<"isExported", "exported", "bool", "false",
+           "Whether unknown callers pass the public functions their buffers">
+  ];
+}
+
+def PlaceKernelBuffers : ModulePass<"place-kernel-buffers",
+  "Move the buffers that kernels allocate to the stack or to workgroup memory">;

@@ -1,0 +1,104 @@
+// Checks launches, readies their bodies for outlining, and folds their sizes.
+
+#include "IR/Emitter.h"
+#include "IR/Types.h"
+#include "Transforms/Program/Passes.h"
+
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/GPU/Utils/GPUUtils.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+/// Whether `op` belongs in the kernel that uses its result.
+static bool isSunk(Operation *op) {
+  if (auto global = dyn_cast<memref::GetGlobalOp>(op))
+    return isWorkgroupMemory(global.getType());
+  // An unranked memref points into the host's stack.
+  if (auto cast = dyn_cast<memref::CastOp>(op))
+    return isa<UnrankedMemRefType>(cast.getType());
+  return op->hasTrait<OpTrait::ConstantLike>();
+}
+
+/// The verifier compares a launch with its kernel only if that is a `gpu.func`.
+static LogicalResult checkArguments(gpu::LaunchFuncOp launch, ModuleOp module) {
+  auto kernel = module.lookupSymbol<LLVM::LLVMFuncOp>(launch.getKernel());
+  if (!kernel)
+    return success();
+  auto converter = createTypeConverter(module.getContext());
+  SmallVector<Type> passed;
+  for (Type type : launch.getKernelOperands().getTypes())
+    if (failed(structFuncArgTypeConverter(*converter, type, passed)))
+      return success();
+  if (llvm::equal(passed, kernel.getArgumentTypes()))
+    return success();
+  return launch.emitError()
+         << "the kernel takes (" << kernel.getArgumentTypes()
+         << "), but the launch passes (" << passed
+         << "), with each memref as the fields of its descriptor";
+}
+
+static LogicalResult prepareLaunches(ModuleOp module) {
+  for (Operation *op : collect<gpu::LaunchOp, gpu::LaunchFuncOp>(module)) {
+    if (op->getParentOfType<gpu::LaunchOp>() ||
+        op->getParentOfType<gpu::GPUModuleOp>())
+      return op->emitError("a kernel cannot launch another kernel");
+    auto launch = dyn_cast<gpu::LaunchOp>(op);
+    if (!launch) {
+      if (failed(checkArguments(cast<gpu::LaunchFuncOp>(op), module)))
+        return failure();
+      continue;
+    }
+    Emitter builder(launch);
+    builder.setInsertionPointToStart(&launch.getBody().front());
+
+    // Outlining would take these for the number of clusters.
+    if (std::optional<gpu::KernelDim3> size = launch.getClusterSize())
+      for (auto [axis, value] :
+           llvm::enumerate(std::array{size->x, size->y, size->z}))
+        Value(value).replaceAllUsesWith(
+            gpu::ClusterDimBlocksOp::create(builder, gpu::Dimension(axis)));
+
+    SetVector<Value> captured;
+    getUsedValuesDefinedAbove(launch.getBody(), captured);
+    for (Value value : captured)
+      if (Operation *source = value.getDefiningOp(); source && isSunk(source))
+        replaceAllUsesInRegionWith(value, builder.clone(*source)->getResult(0),
+                                   launch.getBody());
+  }
+  return success();
+}
+
+/// Folds `value` and what it is computed from, and erases nothing.
+static void foldFrom(Value value, DenseSet<Operation *> &visited) {
+  Operation *op = value.getDefiningOp();
+  if (!op || op->getNumResults() != 1 || op->getNumRegions() || !isPure(op) ||
+      !visited.insert(op).second)
+    return;
+  for (unsigned i : llvm::seq(op->getNumOperands()))
+    foldFrom(op->getOperand(i), visited);
+  OpBuilder builder(op);
+  SmallVector<Value> folded;
+  if (succeeded(builder.tryFold(op, folded)) && !folded.empty())
+    op->replaceAllUsesWith(folded);
+}
+
+static void foldLaunchSizes(ModuleOp module) {
+  DenseSet<Operation *> visited;
+  for (Operation *launch : collect<gpu::LaunchFuncOp>(module))
+    for (OpOperand &operand : launch->getOpOperands())
+      if (operand.get().getType().isIntOrIndex())
+        foldFrom(operand.get(), visited);
+}
+
+namespace gpurunner {
+#define GEN_PASS_DEF_PREPARELAUNCHES
+#define GEN_PASS_DEF_FOLDLAUNCHSIZES
+#include "Transforms/Program/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(PrepareLaunches, prepareLaunches(getOperation()))
+GPURUNNER_DEFINE_PASS(FoldLaunchSizes, foldLaunchSizes(getOperation()))
+} // namespace gpurunner

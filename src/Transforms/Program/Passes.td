@@ -1,0 +1,37 @@
+// Passes that see the host and its kernels together.
+
+include "IR/PassBase.td"
+
+def ImportHelpers : ModulePass<"import-helpers",
+  "Copy the host's functions and globals into the GPU modules that use them">;
+
+def AvoidLibraryNames : ModulePass<"avoid-library-names",
+  "Rename the program's definitions that have a name of the C library's"> {
+  let options = [entryOption];
+}
+
+def DropUnreachable : ModulePass<"drop-unreachable",
+  "Erase what the entry point cannot reach"> {
+  let options = [entryOption];
+}
+
+def PrepareLaunches : ModulePass<"prepare-launches",
+  "Ready each gpu.launch for outlining">;
+
+def FoldLaunchSizes : ModulePass<"fold-launch-sizes",
+  "Make constants of the launch sizes that fold">;
+
+def ThawWrittenConstants : ModulePass<"thaw-written-constants",
+  "Make a variable of each constant global that the program writes to">;
+
+def MarkWrittenBuffers : ModulePass<"mark-written-buffers",
+  "Record on each launch which operands its kernel may write through">;
+
+def PassHostGlobals : ModulePass<"pass-host-globals",
+  "Pass kernels the host's mutable globals as arguments">;
+
+def InferBlockSizes : ModulePass<"infer-block-sizes",
+  "Record the block size that all launches of a kernel share">;
+
+def InferLaunchFacts : ModulePass<"infer-launch-facts",
+  "Record what all launches guarantee of a kernel's arguments">;

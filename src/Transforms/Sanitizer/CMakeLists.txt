@@ -1,0 +1,3 @@
+gpurunner_add_library(MLIR
+  SOURCES AccessBounds.cpp BoundsEmitter.cpp Pipeline.cpp TrackBuffers.cpp ViewBounds.cpp
+  USES loader IR Transforms/Common)

@@ -1,0 +1,22 @@
+// What `--sanitize` adds. The checks of bounds are compiled in whole; for the
+// others, code tells wrappers/sanitizer what it does.
+
+include "IR/PassBase.td"
+
+def SanitizerKeepLoads : ModulePass<"sanitizer-keep-loads",
+  "Give each load a use, so that it lasts until it is instrumented in LLVM IR">;
+
+def SanitizerExposeCopies : ModulePass<"sanitizer-expose-copies",
+  "Turn a linalg.copy that converts nothing into a memref.copy">;
+
+def SanitizerNameLocations : ModulePass<"sanitizer-name-locations",
+  "Keep the names of affine and linalg ops in their locations, for reports">;
+
+def SanitizerCheckViews : CheckPass<"sanitizer-check-views",
+  "Check that each view lies within its source">;
+
+def SanitizerCheckAccesses : CheckPass<"sanitizer-check-accesses",
+  "Check the bounds and the alignment of each access">;
+
+def SanitizerTrackBuffers : CheckPass<"sanitizer-track-buffers",
+  "Tell the runtime of allocations, and of buffers that uninstrumented code uses">;

@@ -1,0 +1,23 @@
+// The passes of Passes.td, and what else this folder offers.
+
+#ifndef GPURUNNER_TRANSFORMS_SPARSE_PASSES_H
+#define GPURUNNER_TRANSFORMS_SPARSE_PASSES_H
+
+#include "IR/Pass.h"
+#include "Options/Options.h"
+
+namespace gpurunner {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "Transforms/Sparse/Passes.h.inc"
+
+bool usesSparseTensors(mlir::ModuleOp module);
+/// Turns sparse tensors into buffers, and the ops on them into loops or the GPU
+/// dialect's sparse ops. Dense tensors are left to bufferization.
+void populateSparsePipeline(mlir::OpPassManager &passes, mlir::ModuleOp module,
+                            const CompileOptions &options);
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_TRANSFORMS_SPARSE_PASSES_H

@@ -1,0 +1,40 @@
+// Passes around MLIR's sparsifier.
+
+include "IR/PassBase.td"
+
+def CheckSparseEntry : ModulePass<"check-sparse-entry",
+  "Refuse an entry point that takes or returns a sparse tensor"> {
+  let options = [entryOption];
+}
+
+def SparseGeneralize : ModulePass<"sparse-generalize",
+  "Make linalg.generic ops of the named ops on sparse tensors">;
+
+def DensifyUnproved : ModulePass<"densify-unproved",
+  "Run on dense copies each op that is not proved able to skip zeros"> {
+  let options = [
+    Option<"warns", "warn", "bool", "false",
+           "Warn that such an op stays on the host">
+  ];
+}
+
+def CallSparseLibrary : ModulePass<"call-sparse-library",
+  "Turn the products that cuSPARSE has into the GPU dialect's sparse ops">;
+
+def SparsifyInParallel : ModulePass<"sparsify-in-parallel",
+  "Sparsify the ops whose outermost loop can be an scf.parallel">;
+
+def SparsifyOnHost : ModulePass<"sparsify-on-host",
+  "Sparsify the remaining ops into sequential loops">;
+
+def DensifyTheRest : ModulePass<"densify-the-rest",
+  "Run on dense copies each op that the sparsifier has turned down">;
+
+def CheckAllStored : ModulePass<"check-all-stored",
+  "Refuse the ops on sparse tensors that have no storage code">;
+
+def DescribeBufferUses : ModulePass<"describe-buffer-uses",
+  "Mark which buffers of dense tensors the sparsifier's loops write to">;
+
+def LaunchSparseLoops : ModulePass<"launch-sparse-loops",
+  "After bufferization, make a launch of each loop of sparsify-in-parallel">;

@@ -1,0 +1,228 @@
+// The steps of MLIR's sparsifier, up to buffers. Storage is generated as plain
+// memrefs, so no support library is needed but for files.
+
+#include "IR/Emitter.h"
+#include "IR/Escapes.h"
+#include "Transforms/Input/Passes.h"
+#include "Transforms/Sparse/Densify.h"
+#include "Transforms/Sparse/Offload.h"
+#include "Transforms/Sparse/Passes.h"
+#include "Transforms/Workarounds/Bufferization.h"
+#include "Transforms/Workarounds/Passes.h"
+#include "Transforms/Workarounds/Sparsifier.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
+#include "mlir/Dialect/SparseTensor/Transforms/BufferizableOpInterfaceImpl.h"
+#include "mlir/Dialect/SparseTensor/Transforms/Passes.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+static bool hasSparseTensor(TypeRange types) {
+  return llvm::any_of(types, sparse_tensor::getSparseTensorEncoding);
+}
+
+bool gpurunner::usesSparseTensors(ModuleOp module) {
+  if (!module.getContext()
+           ->getLoadedDialect<sparse_tensor::SparseTensorDialect>())
+    return false;
+  return findOp(module, [](Operation *op) {
+    auto function = dyn_cast<FunctionOpInterface>(op);
+    return isa_and_present<sparse_tensor::SparseTensorDialect>(
+               op->getDialect()) ||
+           sparse_tensor::hasAnySparseOperandOrResult(op) ||
+           (function && hasSparseTensor(function.getArgumentTypes()));
+  });
+}
+
+static LogicalResult checkSparseEntry(ModuleOp module, StringRef name) {
+  auto entry = module.lookupSymbol<func::FuncOp>(name);
+  if (entry && (hasSparseTensor(entry.getArgumentTypes()) ||
+                hasSparseTensor(entry.getResultTypes())))
+    return entry.emitError(
+        "the entry point cannot take or return a sparse tensor; pass a dense "
+        "one, and use sparse_tensor.convert");
+  return success();
+}
+
+/// The sparsifier takes only generic ops, and fuses a product with the op that
+/// samples it.
+static void generalize(ModuleOp module) {
+  IRRewriter rewriter(module.getContext());
+  auto isSparseOp = [](Operation *op) {
+    return isa<linalg::LinalgOp>(op) &&
+           sparse_tensor::hasAnySparseOperandOrResult(op);
+  };
+  for (auto op : collect<linalg::LinalgOp>(module)) {
+    rewriter.setInsertionPoint(op);
+    if (isSparseOp(op) || (linalg::isaContractionOpInterface(op) &&
+                           llvm::any_of(op->getUsers(), isSparseOp)))
+      (void)linalg::generalizeNamedOp(rewriter, op);
+  }
+}
+
+/// A sparse output that the op replaces must start without entries, and filling
+/// one with zeros gives just that.
+static void emptyOutput(linalg::GenericOp op) {
+  if (op.getNumResults() != 1 || !hasSparseTensor(op.getResultTypes()))
+    return;
+  OpOperand *output = op.getDpsInitOperand(0);
+  if (op.payloadUsesValueFromOperand(output) ||
+      !op.getMatchingIndexingMap(output).isPermutation())
+    return;
+  Emitter emit(op);
+  if (!isEmptyTensor(output->get()))
+    output->set(tensor::EmptyOp::create(
+        emit, output->get().getType(),
+        tensor::createDynamicDimValues(emit, op.getLoc(), output->get())));
+  Value element = op.getBlock()->getTerminator()->getOperand(0);
+  if (auto argument = dyn_cast<BlockArgument>(element);
+      argument && argument.getOwner() == op.getBlock())
+    element = op.getMatchingOpOperand(argument)->get();
+  if (matchPattern(element, m_Zero()) ||
+      matchPattern(element, m_PosZeroFloat()))
+    replace(op, output->get());
+}
+
+static void densifyUnproved(ModuleOp module, bool warns) {
+  // The sparsifier will see the bodies folded.
+  SmallVector<Operation *> bodies;
+  for (linalg::GenericOp op : findSparseOps(module))
+    llvm::append_range(bodies, llvm::make_pointer_range(*op.getBlock()));
+  (void)applyOpPatternsGreedily(
+      bodies, FrozenRewritePatternSet(),
+      GreedyRewriteConfig().setStrictness(
+          GreedyRewriteStrictness::ExistingAndNewOps));
+  llvm::for_each(findSparseOps(module), emptyOutput);
+  for (linalg::GenericOp op : findSparseOps(module)) {
+    if (maySkipZeros(op))
+      continue;
+    if (warns)
+      warnOfHost(op.getLoc(), "it cannot skip zeros, and so works on "
+                              "dense copies");
+    densify(op);
+  }
+}
+
+/// The sparsifier's loops work on the buffers of dense tensors, without saying
+/// which of those they write to.
+static void describeBufferUses(ModuleOp module) {
+  SymbolTableCollection symbols;
+  auto mayBeWritten = [](Value buffer) {
+    return llvm::any_of(buffer.getUsers(), [&](Operation *user) {
+      return isFoldBarrier(user) || isa<bufferization::ToTensorOp>(user) ||
+             hasEffect<MemoryEffects::Write>(user, buffer);
+    });
+  };
+  for (auto op : collect<bufferization::ToBufferOp>(module))
+    if (llvm::none_of(traceBuffer(op.getResult(), symbols).aliases,
+                      mayBeWritten))
+      op.setReadOnly(true);
+  for (auto op : collect<bufferization::ToTensorOp>(module))
+    if (!op.getRestrict())
+      op.setWritable(true);
+}
+
+/// What the sparsifier has turned down works on dense copies too, unless it
+/// tells entries from zeros.
+static LogicalResult densifyTheRest(ModuleOp module) {
+  for (linalg::GenericOp op : findSparseOps(module))
+    if (!hasSemiringOps(op))
+      densify(op);
+  return checkEach(module, [](Operation *op) -> LogicalResult {
+    if (op->getName().getDialectNamespace() != "linalg" ||
+        !sparse_tensor::hasAnySparseOperandOrResult(op))
+      return success();
+    return op->emitError(
+        "MLIR's sparsifier cannot make loops of this op; convert an "
+        "operand to another format, or to a dense tensor");
+  });
+}
+
+/// What is left by now must be an op that upstream has storage code for.
+static LogicalResult checkAllStored(ModuleOp module) {
+  return checkEach(module, [](Operation *op) -> LogicalResult {
+    bool isSlice = isa<tensor::ExtractSliceOp>(op) &&
+                   hasSparseTensor(op->getResultTypes());
+    if (isSlice || !sparse_tensor::hasAnySparseOperand(op) ||
+        isa<tensor::CastOp, tensor::DimOp, tensor::InsertOp>(op) ||
+        !llvm::is_contained({"arith", "math", "tensor", "vector"},
+                            op->getName().getDialectNamespace()))
+      return success();
+    return op->emitError() << "MLIR's sparsifier lacks '" << op->getName()
+                           << "'; use sparse_tensor.convert, and do this on a "
+                              "dense tensor";
+  });
+}
+
+void gpurunner::populateSparsePipeline(OpPassManager &passes, ModuleOp module,
+                                       const CompileOptions &options) {
+  DialectRegistry registry;
+  sparse_tensor::registerBufferizableOpInterfaceExternalModels(registry);
+  module.getContext()->appendDialectRegistry(registry);
+
+  SparseMode mode = options.input.sparse;
+  auto addToFunctions = [&](std::unique_ptr<Pass> pass) {
+    passes.addNestedPass<func::FuncOp>(std::move(pass));
+  };
+  passes.addPass(createCheckSparseEntry({options.entry}));
+  passes.addPass(createSparseGeneralize());
+  passes.addPass(createDensifyUnproved({/*warns=*/mode != SparseMode::Host}));
+  passes.addPass(createRewriteBeforeSparsifying());
+  addToFunctions(bufferization::createEmptyTensorToAllocTensorPass());
+  // The steps from here on write to sparse tensors in place.
+  passes.addPass(createInsertCopies());
+  passes.addPass(createCopyByLevels());
+
+  if (mode == SparseMode::Library)
+    passes.addPass(createCallSparseLibrary());
+  passes.addPass(createTurnIndicesIntoInputs());
+  passes.addPass(createSparseReinterpretMapPass(ReinterpretMapScope::kAll));
+  passes.addPass(createRestoreIndices());
+  if (mode == SparseMode::Kernels)
+    passes.addPass(createSparsifyInParallel());
+  passes.addPass(createSparsifyOnHost());
+  passes.addPass(createDensifyTheRest());
+
+  // The program itself may iterate over sparse tensors.
+  addToFunctions(createSparseSpaceCollapsePass());
+  addToFunctions(createLowerSparseIterationToSCFPass());
+  addToFunctions(createStageSparseOperationsPass());
+  passes.addPass(createLowerSparseOpsToForeachPass(/*enableRT=*/false,
+                                                   /*enableConvert=*/true));
+  passes.addPass(
+      createSparseReinterpretMapPass(ReinterpretMapScope::kExceptGeneric));
+  addToFunctions(createLowerForeachToSCFPass());
+  passes.addPass(createCheckAllStored());
+  passes.addPass(createGenerateStorageCode());
+  passes.addPass(
+      createSparseBufferRewritePass(/*enableBufferInitialization=*/false));
+  passes.addPass(createStorageSpecifierToLLVMPass());
+  passes.addPass(createDescribeBufferUses());
+}
+
+namespace gpurunner {
+#define GEN_PASS_DEF_CHECKSPARSEENTRY
+#define GEN_PASS_DEF_SPARSEGENERALIZE
+#define GEN_PASS_DEF_DENSIFYUNPROVED
+#define GEN_PASS_DEF_DENSIFYTHEREST
+#define GEN_PASS_DEF_CHECKALLSTORED
+#define GEN_PASS_DEF_DESCRIBEBUFFERUSES
+#include "Transforms/Sparse/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(CheckSparseEntry, checkSparseEntry(getOperation(), entry))
+GPURUNNER_DEFINE_PASS(SparseGeneralize, generalize(getOperation()))
+GPURUNNER_DEFINE_PASS(DensifyUnproved, densifyUnproved(getOperation(), warns))
+GPURUNNER_DEFINE_PASS(DensifyTheRest, densifyTheRest(getOperation()))
+GPURUNNER_DEFINE_PASS(CheckAllStored, checkAllStored(getOperation()))
+GPURUNNER_DEFINE_PASS(DescribeBufferUses, describeBufferUses(getOperation()))
+} // namespace gpurunner

@@ -1,0 +1,34 @@
+// Orders upstream's passes on the async dialect around their defects.
+
+#include "IR/Search.h"
+#include "Transforms/Workarounds/Passes.h"
+
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/Async/IR/Async.h"
+#include "mlir/Dialect/Async/Passes.h"
+#include "mlir/Dialect/SCF/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+/// Whether a loop or a branch passes on a token, a value or a group.
+static bool carriesAsyncValues(ModuleOp host) {
+  return findOp(host, [](Operation *op) {
+    return isa<scf::YieldOp, scf::ConditionOp, BranchOpInterface>(op) &&
+           llvm::any_of(op->getOperandTypes(), async::isRefCounted);
+  });
+}
+
+void gpurunner::populateAsyncToRuntimePipeline(OpPassManager &passes,
+                                               ModuleOp host) {
+  // Upstream can suspend a task within an scf.while, and not an scf.for.
+  passes.addPass(createForToWhileLoopPass());
+  passes.addNestedPass<async::FuncOp>(createSCFToControlFlowPass());
+  passes.addPass(createAsyncFuncToAsyncRuntimePass());
+  passes.addPass(createAsyncToAsyncRuntimePass());
+  // Upstream cannot count those references, so such a program keeps its
+  // tokens.
+  if (!carriesAsyncValues(host))
+    passes.addPass(createAsyncRuntimeRefCountingPass());
+}

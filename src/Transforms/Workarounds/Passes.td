@@ -1,0 +1,49 @@
+// Passes that exist only because of a defect of upstream's. Each defect has a
+// test in tests/upstream, which fails once it is gone.
+
+include "IR/PassBase.td"
+
+def LegalizeScalarOps : ModulePass<"legalize-scalar-ops",
+  "Rewrite the scalar and structured ops that upstream's conversions get wrong">;
+
+def ExpandMathToLibm : ModulePass<"expand-math-to-libm",
+  "Call the C library for the math ops that LLVM has no accurate form of">;
+
+def ExpandAtomics : ModulePass<"expand-atomics",
+  "Make compare-and-swap loops of the atomics that upstream cannot convert">;
+
+def ExpandGathers : ModulePass<"expand-gathers",
+  "Apply a memref's strides to the indices of gathers and scatters">;
+
+def ExpandNarrowBitcasts : ModulePass<"expand-narrow-bitcasts",
+  "Make shifts of the bitcasts of vectors with sub-byte elements">;
+
+def WidenVectorArguments : ModulePass<"widen-vector-arguments",
+  "Pass vectors with sub-byte elements to kernels in whole bytes">;
+
+def ExpandVectorOps : ModulePass<"expand-vector-ops",
+  "Rewrite the vector ops that upstream's conversion refuses or gets wrong">;
+
+def ExpandVectorAccesses : ModulePass<"expand-vector-accesses",
+  "Split vector accesses that are not to adjacent bits; none may be in a vector.mask">;
+
+def ExpandMatrixElementwise : ModulePass<"expand-matrix-elementwise",
+  "Rewrite the element-wise matrix ops on which the conversion to NVVM crashes">;
+
+def RewriteBeforeSparsifying : ModulePass<"rewrite-before-sparsifying",
+  "Apply those of upstream's pre-sparsification rewrites that are right">;
+
+def CopyByLevels : ModulePass<"copy-by-levels",
+  "Copy sparse tensors with a level map in terms of their levels">;
+
+def TurnIndicesIntoInputs : ModulePass<"turn-indices-into-inputs",
+  "Hide linalg.index from sparse-reinterpret-map, as an input with a map">;
+
+def RestoreIndices : ModulePass<"restore-indices",
+  "Undo turn-indices-into-inputs">;
+
+def GenerateStorageCode : ModulePass<"generate-storage-code",
+  "Run sparse-tensor-codegen, and free its workspaces in the region that allocates them">;
+
+def RemoveFoldBarriers : ModulePass<"remove-fold-barriers",
+  "Remove the casts that kept wrong folds from tensors during bufferization">;

@@ -1,0 +1,162 @@
+// Expands the plain ops that upstream's conversions to LLVM lack or get wrong.
+
+#include "IR/Emitter.h"
+#include "Transforms/Workarounds/Passes.h"
+
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Transforms/DialectConversion.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+/// Upstream's conversion takes these on integers only.
+static void avoidIndexType(ModuleOp module) {
+  for (Operation *op : collect<arith::AddUIExtendedOp, arith::MulSIExtendedOp,
+                               arith::MulUIExtendedOp, math::IPowIOp>(module)) {
+    Type index = op->getOperand(0).getType();
+    if (!getElementTypeOrSelf(index).isIndex())
+      continue;
+    Emitter emit(op);
+    for (OpOperand &operand : op->getOpOperands())
+      operand.set(emit.wrap(operand.get()).toBits(64));
+    for (OpResult result : op->getResults())
+      if (result.getType() == index)
+        retype(emit, result, op->getOperand(0).getType(),
+               [&](Value bits) -> Value { return emit.wrap(bits).toIndex(); });
+  }
+}
+
+/// Upstream would compare only the low 32 bits.
+static void numberCases(scf::IndexSwitchOp op) {
+  Emitter emit(op);
+  auto count = static_cast<int64_t>(op.getNumCases());
+  Int ordinal = emit.index(count);
+  for (auto [i, value] : llvm::enumerate(op.getCases()))
+    ordinal = emit.wrap(op.getArg()).eq(value).select(i, ordinal);
+  op.getArgMutable().assign(ordinal);
+  op.setCases(llvm::to_vector(llvm::seq(count)));
+}
+
+/// `free` takes a generic pointer.
+static void freeInDefaultSpace(memref::DeallocOp op) {
+  auto type = dyn_cast<MemRefType>(op.getMemref().getType());
+  if (!type || !type.getMemorySpace())
+    return;
+  Emitter emit(op);
+  MemRefType generic = MemRefType::Builder(type).setMemorySpace({});
+  op.getMemrefMutable().assign(
+      memref::MemorySpaceCastOp::create(emit, generic, op.getMemref()));
+}
+
+/// Upstream can have no control flow in a scope, and yields only LLVM's types.
+static void inlineScope(memref::AllocaScopeOp scope) {
+  Emitter emit(scope);
+  Value stack =
+      LLVM::StackSaveOp::create(emit, emit.getType<LLVM::LLVMPointerType>());
+  Block &body = scope.getBodyRegion().front();
+  Operation *end = body.getTerminator();
+  scope->getBlock()->getOperations().splice(scope->getIterator(),
+                                            body.getOperations());
+  LLVM::StackRestoreOp::create(emit, stack);
+  scope->replaceAllUsesWith(end->getOperands());
+  end->erase();
+  scope->erase();
+}
+
+static void expandIsNormal(math::IsNormalOp op) {
+  Type type = op.getOperand().getType();
+  if (getElementTypeOrSelf(type).getIntOrFloatBitWidth() > 64)
+    return;
+  Emitter emit(op);
+  const llvm::fltSemantics &semantics =
+      cast<FloatType>(getElementTypeOrSelf(type)).getFloatSemantics();
+  auto bitsOf = [](const APFloat &value) {
+    return value.bitcastToAPInt().getLimitedValue();
+  };
+  uint64_t least = bitsOf(APFloat::getSmallestNormalized(semantics));
+  Int magnitude = emit.bitsOf(math::AbsFOp::create(emit, op.getOperand()));
+  replace(op,
+          Value((magnitude - least)
+                    .lt(bitsOf(APFloat::getLargest(semantics)) - least + 1)));
+}
+
+static void expandIsInf(math::IsInfOp op) {
+  Type type = op.getOperand().getType();
+  // A smaller type may have no infinity, and is widened later.
+  if (getElementTypeOrSelf(type).getIntOrFloatBitWidth() < 16)
+    return;
+  Emitter emit(op);
+  Value magnitude = math::AbsFOp::create(emit, op.getOperand());
+  Value infinity = createScalarOrSplatConstant(
+      emit, op->getLoc(), type,
+      APFloat::getInf(
+          cast<FloatType>(getElementTypeOrSelf(type)).getFloatSemantics()));
+  replace(op, Value(arith::CmpFOp::create(emit, arith::CmpFPredicate::OEQ,
+                                          magnitude, infinity)));
+}
+
+/// The real part has the low bits, as it does in memory.
+static void expandBitcast(complex::BitcastOp op) {
+  Value source = op.getOperand();
+  if (source.getType() == op.getType())
+    return replace(op, source);
+  bool isSplit = isa<ComplexType>(op.getType());
+  auto type = cast<ComplexType>(isSplit ? op.getType() : source.getType());
+  auto part = dyn_cast<FloatType>(type.getElementType());
+  if (!part)
+    return;
+  Emitter emit(op);
+  unsigned width = part.getWidth();
+  if (isSplit) {
+    Int bits = emit.bitsOf(source);
+    Value real = emit.fromBits(bits.toBits(width), part);
+    Value imaginary = emit.fromBits((bits >> width).toBits(width), part);
+    return replace(op, emit.make<complex::CreateOp>(type, real, imaginary));
+  }
+  Int low = emit.bitsOf(emit.make<complex::ReOp>(source)).toBits(2 * width);
+  Int high = emit.bitsOf(emit.make<complex::ImOp>(source)).toBits(2 * width);
+  replace(op, emit.fromBits(low | high << width, op.getType()));
+}
+
+static void legalizeScalarOps(ModuleOp module) {
+  avoidIndexType(module);
+  llvm::for_each(collect<scf::IndexSwitchOp>(module), numberCases);
+  llvm::for_each(collect<memref::DeallocOp>(module), freeInDefaultSpace);
+  llvm::for_each(collect<memref::AllocaScopeOp>(module), inlineScope);
+  llvm::for_each(collect<math::IsNormalOp>(module), expandIsNormal);
+  llvm::for_each(collect<math::IsInfOp>(module), expandIsInf);
+  llvm::for_each(collect<complex::BitcastOp>(module), expandBitcast);
+}
+
+template <typename... Ops>
+static LogicalResult callLibmFor(ModuleOp module) {
+  if (!hasOp<Ops...>(module))
+    return success();
+  ConversionTarget target(*module.getContext());
+  target.addIllegalOp<Ops...>();
+  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
+  RewritePatternSet patterns(module.getContext());
+  populateMathToLibmConversionPatterns(patterns);
+  return applyPartialConversion(module, target, std::move(patterns));
+}
+
+static LogicalResult expandMathToLibm(ModuleOp module) {
+  return callLibmFor<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp,
+                     math::ErfOp, math::ErfcOp, math::ExpM1Op, math::Log1pOp>(
+      module);
+}
+
+namespace gpurunner {
+#define GEN_PASS_DEF_LEGALIZESCALAROPS
+#define GEN_PASS_DEF_EXPANDMATHTOLIBM
+#include "Transforms/Workarounds/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(LegalizeScalarOps, legalizeScalarOps(getOperation()))
+GPURUNNER_DEFINE_PASS(ExpandMathToLibm, expandMathToLibm(getOperation()))
+} // namespace gpurunner

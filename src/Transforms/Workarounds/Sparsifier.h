@@ -1,0 +1,17 @@
+// What the workarounds for the sparsifier share with the passes around it.
+
+#ifndef GPURUNNER_TRANSFORMS_WORKAROUNDS_SPARSIFIER_H
+#define GPURUNNER_TRANSFORMS_WORKAROUNDS_SPARSIFIER_H
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+namespace gpurunner {
+
+llvm::SmallVector<mlir::linalg::GenericOp> findSparseOps(mlir::ModuleOp module);
+
+/// Whether `type` is a sparse tensor of blocks, such as BSR.
+bool hasBlocks(mlir::Type type);
+
+} // namespace gpurunner
+
+#endif // GPURUNNER_TRANSFORMS_WORKAROUNDS_SPARSIFIER_H

@@ -1,0 +1,187 @@
+// Expands the forms of vector ops that upstream's conversion does not take.
+
+#include "IR/Identities.h"
+#include "Transforms/Workarounds/Passes.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace mlir;
+using namespace gpurunner;
+
+/// For an op that works on each element alone, whatever the shape.
+static void flatten(Operation *op) {
+  Emitter emit(op);
+  auto getFlat = [](Type type) {
+    auto vector = dyn_cast<VectorType>(type);
+    return vector && vector.getRank() > 1 && !vector.isScalable()
+               ? VectorType::get(vector.getNumElements(),
+                                 vector.getElementType())
+               : VectorType();
+  };
+  for (OpOperand &operand : op->getOpOperands())
+    if (VectorType flat = getFlat(operand.get().getType()))
+      operand.set(vector::ShapeCastOp::create(emit, flat, operand.get()));
+  for (OpResult result : op->getResults())
+    if (Type type = result.getType(); VectorType flat = getFlat(type))
+      retype(emit, result, flat, [&](Value value) -> Value {
+        return vector::ShapeCastOp::create(emit, type, value);
+      });
+}
+
+/// LLVM takes an index that is not a constant only along the innermost axis.
+/// For another, this tries each value. `inserted` is null for an extraction.
+static Value select(Emitter &emit, Value vector,
+                    ArrayRef<OpFoldResult> position, Value inserted) {
+  if (position.empty())
+    return inserted ? inserted : vector;
+  auto type = cast<VectorType>(vector.getType());
+  auto accessAt = [&](OpFoldResult index) -> Value {
+    Value part = vector::ExtractOp::create(emit, vector, index);
+    part = select(emit, part, position.drop_front(), inserted);
+    return inserted ? vector::InsertOp::create(emit, part, vector, index)
+                    : part;
+  };
+  auto index = dyn_cast<Value>(position.front());
+  if (!index || type.getRank() == 1)
+    return accessAt(position.front());
+  Value result = accessAt(emit.getIndexAttr(0));
+  for (int64_t i = 1; i < type.getDimSize(0); ++i) {
+    Value candidate = accessAt(emit.getIndexAttr(i));
+    result = emit.wrap(index).eq(i).select(candidate, result);
+  }
+  return result;
+}
+
+static void expandDynamicPosition(Operation *op) {
+  auto extract = dyn_cast<vector::ExtractOp>(op);
+  auto insert = dyn_cast<vector::InsertOp>(op);
+  Value vector = extract ? Value(extract.getSource()) : insert.getDest();
+  SmallVector<OpFoldResult> position =
+      extract ? extract.getMixedPosition() : insert.getMixedPosition();
+  int64_t rank = cast<VectorType>(vector.getType()).getRank();
+  if (rank < 2 || llvm::none_of(ArrayRef(position).take_front(rank - 1),
+                                llvm::IsaPred<Value>))
+    return;
+  Emitter emit(op);
+  replace(op, select(emit, vector, position,
+                     extract ? Value() : insert.getValueToStore()));
+}
+
+/// Upstream takes a product of narrower operands only in some shapes.
+static void widenOperands(vector::ContractionOp op) {
+  Type wide = getElementTypeOrSelf(op.getAcc());
+  Emitter emit(op.isMasked() ? op->getParentOp() : op);
+  for (OpOperand &operand : op->getOpOperands().take_front(2)) {
+    Value value = operand.get();
+    Type narrow = getElementTypeOrSelf(value);
+    if (!narrow.isIntOrFloat() || !wide.isIntOrFloat() ||
+        narrow.getIntOrFloatBitWidth() >= wide.getIntOrFloatBitWidth())
+      continue;
+    if (narrow.isSignlessInteger() && wide.isSignlessInteger())
+      operand.set(emit.wrap(value).to(wide, /*isSigned=*/true));
+    else if (isa<FloatType>(narrow) && isa<FloatType>(wide))
+      operand.set(
+          emit.make<arith::ExtFOp>(withElement(value.getType(), wide), value));
+  }
+}
+
+/// Upstream would drop an access's own mask for the one around it.
+static void joinMasks(vector::MaskOp masking) {
+  Emitter emit(masking);
+  Int outer = emit.wrap(masking.getMask());
+  Operation *access = masking.getMaskableOp();
+  if (auto transfer = dyn_cast_or_null<VectorTransferOpInterface>(access);
+      transfer && transfer.getMask())
+    masking.getMaskMutable().set(outer & transfer.getMask());
+  if (auto gather = dyn_cast_or_null<vector::GatherOp>(access)) {
+    gather.getMaskMutable().set(outer & Value(gather.getMask()));
+    gather->moveBefore(masking);
+    replace(masking, gather.getResult());
+  }
+}
+
+/// Gives the lanes that are off the identity. Upstream's own is wrong for
+/// `maximumf` and `minimumf`.
+static void unmask(vector::ReductionOp op) {
+  auto masking = dyn_cast<vector::MaskOp>(op->getParentOp());
+  if (!masking)
+    return;
+  Emitter emit(masking);
+  Type type = op.getType();
+  // A small float may have no identity, and is computed on as f32 anyway.
+  bool isSmall = isa<FloatType>(type) && type.getIntOrFloatBitWidth() < 16;
+  auto widen = [&](Value value) {
+    if (!isSmall || !value)
+      return value;
+    return emit.make<arith::ExtFOp>(
+        withElement(value.getType(), emit.getF32Type()), value);
+  };
+  Value lanes = widen(op.getVector());
+  lanes =
+      emit.wrap(masking.getMask())
+          .select(lanes, buildIdentity(emit, op.getKind(), lanes.getType()));
+  Value result = vector::ReductionOp::create(
+      emit, op.getKind(), lanes, widen(op.getAcc()), op.getFastmath());
+  replace(masking, isSmall ? emit.make<arith::TruncFOp>(type, result) : result);
+}
+
+/// Upstream's conversion leaves it to the target whether a `vector.fma` rounds
+/// once. One that the program wrote must, and one that is a step of a product
+/// may only by leave of the float mode.
+static void fuse(vector::FMAOp op) {
+  replace(op,
+          Emitter(op).make<math::FmaOp>(op.getLhs(), op.getRhs(), op.getAcc()));
+}
+
+static void unfuse(vector::FMAOp op) {
+  Emitter emit(op);
+  Value product = emit.make<arith::MulFOp>(op.getLhs(), op.getRhs());
+  replace(op, emit.make<arith::AddFOp>(product, op.getAcc()));
+}
+
+static LogicalResult expandVectorOps(ModuleOp module) {
+  llvm::for_each(collect<vector::FMAOp>(module), fuse);
+  llvm::for_each(collect<vector::ExtractOp, vector::InsertOp>(module),
+                 expandDynamicPosition);
+  llvm::for_each(
+      collect<vector::ScatterOp, arith::AddUIExtendedOp, arith::MulSIExtendedOp,
+              arith::MulUIExtendedOp, math::AbsIOp, math::CountLeadingZerosOp,
+              math::CountTrailingZerosOp, math::IsFiniteOp, math::IsInfOp,
+              math::IsNaNOp, math::SincosOp>(module),
+      flatten);
+  llvm::for_each(collect<vector::ContractionOp>(module), widenOperands);
+  llvm::for_each(collect<vector::MaskOp>(module), joinMasks);
+
+  // Upstream's conversion of the vector dialect expects these to be gone.
+  if (!hasOp<vector::MaskOp, vector::MultiDimReductionOp, vector::ScanOp,
+             vector::ContractionOp, vector::OuterProductOp,
+             vector::TransferReadOp, vector::TransferWriteOp, vector::ShuffleOp,
+             vector::GatherOp>(module))
+    return success();
+  RewritePatternSet patterns(module.getContext());
+  vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
+  vector::populateVectorMultiReductionLoweringPatterns(
+      patterns, vector::VectorMultiReductionLowering::InnerParallel);
+  vector::populateVectorScanLoweringPatterns(patterns);
+  vector::populateVectorContractLoweringPatterns(
+      patterns, vector::VectorContractLowering::OuterProduct);
+  vector::populateVectorTransferPermutationMapLoweringPatterns(patterns);
+  vector::populateVectorShuffleLoweringPatterns(patterns);
+  vector::populateVectorGatherLoweringPatterns(patterns);
+  vector::MaskOp::getCanonicalizationPatterns(patterns, module.getContext());
+  // What is left over is reported by the conversion.
+  (void)applyPatternsGreedily(module, std::move(patterns));
+  llvm::for_each(collect<vector::ReductionOp>(module), unmask);
+  llvm::for_each(collect<vector::FMAOp>(module), unfuse);
+  return success();
+}
+
+namespace gpurunner {
+#define GEN_PASS_DEF_EXPANDVECTOROPS
+#include "Transforms/Workarounds/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(ExpandVectorOps, expandVectorOps(getOperation()))
+} // namespace gpurunner
