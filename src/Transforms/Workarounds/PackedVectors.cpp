@@ -20,6 +20,13 @@ static bool hasOddElements(Type *type) {
          !isPowerOf2_32(type->getScalarSizeInBits());
 }
 
+/// Instruction selection takes the rest of such a vector's last byte for zeros,
+/// though vector-combine narrows a longer load to it.
+static bool endsWithinByte(Type *type) {
+  return isa<FixedVectorType>(type) && type->isIntOrIntVectorTy() &&
+         type->getPrimitiveSizeInBits() % 8;
+}
+
 /// `type`, with an integer for each vector of odd or sub-byte elements in it.
 static Type *getPacked(Type *type) {
   if (isa<FixedVectorType>(type) && type->isIntOrIntVectorTy() &&
@@ -160,7 +167,7 @@ static void rewrite(Instruction &instruction) {
   auto *call = dyn_cast<CallInst>(&instruction);
   IRBuilder<> builder(&instruction);
   if (auto *read = dyn_cast<LoadInst>(&instruction);
-      read && hasOddElements(type)) {
+      read && (hasOddElements(type) || endsWithinByte(type))) {
     read->replaceAllUsesWith(load(builder, type, first, read->isVolatile()));
   } else if (auto *write = dyn_cast<StoreInst>(&instruction);
              write && hasOddElements(first->getType())) {
