@@ -1,0 +1,28 @@
+; A call that may fail the run, even through another function, is followed by a test and a return.
+; RUN: %opt --passes=propagate-failures --target=cpu %s | FileCheck %s
+
+declare void @gpurunnerAssertionFailed(ptr)
+declare void @harmless()
+
+; CHECK-LABEL: define void @fails(
+; CHECK-NEXT: call void @gpurunnerAt(
+; CHECK-NEXT: call void @gpurunnerAssertionFailed(
+; CHECK-NEXT: call {{.*}} @gpurunnerFailed()
+define void @fails(ptr %message) {
+  call void @gpurunnerAssertionFailed(ptr %message)
+  ret void
+}
+
+; CHECK-LABEL: define i32 @caller(
+; CHECK-NEXT: call void @harmless()
+; CHECK-NEXT: call void @fails(
+; CHECK-NEXT: [[STATE:%.*]] = call {{.*}} @gpurunnerFailed()
+; CHECK-NEXT: [[FAILED:%.*]] = icmp ne {{.*}} [[STATE]], 0
+; CHECK-NEXT: br i1 [[FAILED]], label %failed,
+; CHECK: {{^}}failed:
+; CHECK-NEXT: ret i32 0
+define i32 @caller(ptr %message) {
+  call void @harmless()
+  call void @fails(ptr %message)
+  ret i32 7
+}
