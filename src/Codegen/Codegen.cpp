@@ -4,10 +4,8 @@
 #include "Transforms/Workarounds/LLVMPasses.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -64,9 +62,9 @@ gpurunner::createTargetMachine(StringRef name, StringRef cpu,
   TargetOptions options;
   // Only the ops' own flags may fuse a multiplication with an addition.
   options.AllowFPOpFusion = FPOpFusion::Strict;
-  // Undefined behaviour then stops where it is, and has a line.
+  // Reaching `unreachable` then traps at its own source line.
   options.TrapUnreachable = triple.isX86();
-  // ORC can link thread-local variables only so, without a runtime of its own.
+  // Native TLS would need the ORC runtime.
   options.EmulatedTLS = triple.isX86();
   return std::unique_ptr<TargetMachine>(
       findLLVMTarget(triple).createTargetMachine(triple, cpu, features, options,
@@ -83,7 +81,7 @@ static std::string getHostFeatures() {
 }
 
 std::string gpurunner::describeHostProcessor() {
-  // Asking is slow in a virtual machine, where CPUID traps.
+  // Cached, because CPUID traps in a virtual machine.
   static const std::string description =
       sys::getHostCPUName().str() + " " + getHostFeatures();
   return description;
@@ -141,11 +139,6 @@ void gpurunner::runPasses(Module &module, TargetMachine &machine,
 
 void gpurunner::runPasses(Function &function, StringRef pipeline) {
   cantFail(runPipeline(function, nullptr, pipeline));
-}
-
-void gpurunner::optimize(Module &module, TargetMachine &machine,
-                         unsigned optLevel) {
-  runPasses(module, machine, concat("default<O", optLevel, ">"));
 }
 
 ErrorCollector::ErrorCollector(LLVMContext &context) : context(context) {

@@ -1,4 +1,5 @@
-// The steps on LLVM IR that the host and the backends share.
+// Translation to LLVM IR, pass pipelines and code emission, for host and device
+// code alike.
 
 #ifndef GPURUNNER_CODEGEN_CODEGEN_H
 #define GPURUNNER_CODEGEN_CODEGEN_H
@@ -27,8 +28,8 @@ class ModuleOp;
 
 namespace gpurunner {
 
-/// Translates a module in the LLVM dialect. Its sites become the lines of the
-/// debug information. Null after an error has been emitted.
+/// Translates a module in the LLVM dialect, encoding each op's SiteId as its
+/// debug line number. Returns null after emitting an error.
 std::unique_ptr<llvm::Module> translate(mlir::ModuleOp module,
                                         llvm::LLVMContext &context,
                                         const llvm::TargetMachine &machine);
@@ -48,17 +49,14 @@ std::unique_ptr<llvm::TargetMachine>
 createHostMachine(unsigned optLevel, const std::string &processor,
                   const std::vector<std::string> &extraFeatures = {});
 
-/// Runs a pipeline in the syntax of `opt -passes`. `extend` may add names to
-/// it.
+/// Runs an `opt -passes` pipeline. `extend` may register more passes.
 Status tryPasses(llvm::Module &module, llvm::TargetMachine &machine,
                  llvm::StringRef pipeline,
                  llvm::function_ref<void(llvm::PassBuilder &)> extend);
-/// The same for a pipeline of LLVM's own passes that is known to be right.
+/// Runs a pipeline of LLVM's own passes, which must parse.
 void runPasses(llvm::Module &module, llvm::TargetMachine &machine,
                llvm::StringRef pipeline);
 void runPasses(llvm::Function &function, llvm::StringRef pipeline);
-void optimize(llvm::Module &module, llvm::TargetMachine &machine,
-              unsigned optLevel);
 
 /// Collects the errors that LLVM reports through `context`.
 class ErrorCollector {
@@ -66,7 +64,7 @@ public:
   explicit ErrorCollector(llvm::LLVMContext &context);
   ~ErrorCollector();
 
-  /// The first error, at its entry of `sites`.
+  /// Fails with the first error, located through `sites`.
   Status check(const std::vector<Site> &sites) const;
 
 private:
@@ -77,7 +75,7 @@ private:
 std::string emitCode(llvm::Module &module, llvm::TargetMachine &machine,
                      llvm::CodeGenFileType type);
 
-/// The functions keep the processor of `machine`, whatever compiles them.
+/// Records the CPU and features of `machine` in each function's attributes.
 std::string emitBitcode(llvm::Module &module,
                         const llvm::TargetMachine &machine);
 

@@ -1,4 +1,5 @@
-// LLVM's message may name a site, an intrinsic, or only a function.
+// Finds the source location for a fatal error of instruction selection, whose
+// text may name a site, an intrinsic, or only a function.
 
 #include "Codegen/InstructionSites.h"
 
@@ -18,7 +19,7 @@ InstructionSites::InstructionSites(const llvm::Module &module) {
       if (const auto *call = dyn_cast<IntrinsicInst>(&instruction))
         intrinsics.emplace(Intrinsic::getBaseName(call->getIntrinsicID()),
                            getSiteId(instruction));
-  // A name then comes before those that are its prefixes.
+  // In reverse order, a name is tried before its prefixes.
   clues.assign(intrinsics.rbegin(), intrinsics.rend());
   for (const Function &function : module)
     if (!function.isDeclaration())

@@ -1,4 +1,4 @@
-// Locates the errors with which LLVM gives up on an instruction.
+// Turns LLVM's fatal "Cannot select" errors into located diagnostics.
 
 #ifndef GPURUNNER_CODEGEN_INSTRUCTIONSITES_H
 #define GPURUNNER_CODEGEN_INSTRUCTIONSITES_H
@@ -7,17 +7,17 @@
 
 namespace gpurunner {
 
-/// Remembers where a module's instructions came from.
+/// Records the sites of a module's functions and intrinsic calls up front.
 class InstructionSites {
 public:
   explicit InstructionSites(const llvm::Module &module);
 
-  /// Rewords a fatal error. `machine` is what the code was meant for.
+  /// Rewords the fatal error `reason`. `machine` names the target.
   Failure explain(llvm::StringRef reason, llvm::StringRef machine,
                   const std::vector<Site> &sites) const;
 
 private:
-  /// Text that an error may hold, the most telling first.
+  /// Substrings to look for in an error, the most specific first.
   std::vector<std::pair<std::string, SiteId>> clues;
 };
 

@@ -1,4 +1,4 @@
-// From the LLVM dialect to LLVM IR, with sites for line numbers.
+// Translates the LLVM dialect to LLVM IR, with SiteIds as debug line numbers.
 
 #include "Codegen/Codegen.h"
 #include "IR/Sites.h"
@@ -12,7 +12,7 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// LLVM IR keeps an op's line only if the op's function has a scope.
+/// Translation keeps an op's location only if its function has a DISubprogram.
 static void addScopes(ModuleOp module) {
   MLIRContext *context = module.getContext();
   auto file = LLVM::DIFileAttr::get(context, siteFile, "");
@@ -59,7 +59,7 @@ gpurunner::translate(ModuleOp module, llvm::LLVMContext &context,
        builder.getStringAttr(
            machine.createDataLayout().getStringRepresentation())},
   });
-  // A backend may have something to put right before LLVM would accept it.
+  // The IR may be invalid until a backend has fixed it up.
   return translateModuleToLLVMIR(*copy, context, "mlir-gpu-runner",
                                  /*disableVerification=*/true);
 }

@@ -1,12 +1,12 @@
-// Brings control flow into a form in which it is easy to change.
+// CFG normalization, scoped reg2mem, and dispatch blocks.
 
 #include "LLVMTransforms/ControlFlow.h"
 #include "Codegen/Codegen.h"
+#include "LLVMTransforms/KernelModule.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -18,8 +18,8 @@ BasicBlock *gpurunner::createBlock(Function &function) {
   return BasicBlock::Create(function.getContext(), "", &function);
 }
 
-/// The ways into an outermost cycle that has several, if there is one.
-static Blocks findRivalEntries(Function &function) {
+/// The entries of an outermost irreducible cycle. Empty if there is none.
+static Blocks findIrreducibleEntries(Function &function) {
   CycleInfo cycles;
   cycles.compute(function);
   for (Cycle *outermost : cycles.toplevel_cycles())
@@ -38,19 +38,18 @@ void gpurunner::normalizeControlFlow(Function &function) {
                           ReturnInst::Create(function.getContext()));
   }
   EliminateUnreachableBlocks(function);
-  // LLVM 22's fix-irreducible miscompiles some of these.
-  for (Blocks entries; !(entries = findRivalEntries(function)).empty();) {
-    Demotion demotion(function);
+  // Not fix-irreducible: see tests/upstream/fix-irreducible-drops-phi-entry.ll.
+  for (Blocks entries; !(entries = findIrreducibleEntries(function)).empty();) {
+    Reg2MemScope reg2mem(function);
     Blocks sources;
     for (BasicBlock *entry : entries)
       sources.insert_range(predecessors(entry));
-    createHub(demotion, sources, entries);
+    createDispatchBlock(reg2mem, sources, entries);
   }
 }
 
-Demotion::Demotion(Function &function) : function(function) {
-  for (Instruction *instruction :
-       to_vector(make_pointer_range(instructions(function)))) {
+Reg2MemScope::Reg2MemScope(Function &function) : function(function) {
+  for (Instruction *instruction : collectAll(function)) {
     BasicBlock *block = instruction->getParent();
     if (!block->isEntryBlock() && any_of(instruction->users(), [&](User *user) {
           return isa<PHINode>(user) ||
@@ -58,26 +57,23 @@ Demotion::Demotion(Function &function) : function(function) {
         }))
       slots.push_back(DemoteRegToStack(*instruction));
   }
-  SmallVector<PHINode *> phis;
-  for (BasicBlock &block : function)
-    append_range(phis, make_pointer_range(block.phis()));
-  for (PHINode *phi : phis)
+  for (PHINode *phi : collectAll<PHINode>(function))
     if (AllocaInst *slot = DemotePHIToStack(phi))
       slots.push_back(slot);
 }
 
-Demotion::~Demotion() {
+Reg2MemScope::~Reg2MemScope() {
   DominatorTree dominators(function);
   PromoteMemToReg(slots, dominators);
 }
 
-AllocaInst *Demotion::createSlot() {
+AllocaInst *Reg2MemScope::createSlot() {
   IRBuilder<> builder(&function.getEntryBlock().front());
   return slots.emplace_back(builder.CreateAlloca(builder.getInt32Ty()));
 }
 
-void gpurunner::divert(
-    BasicBlock *block, BasicBlock *hub, AllocaInst *slot,
+void gpurunner::redirectEdges(
+    BasicBlock *block, BasicBlock *dispatch, AllocaInst *slot,
     function_ref<std::optional<unsigned>(BasicBlock *)> number) {
   auto *branch = dyn_cast<BranchInst>(block->getTerminator());
   if (!branch)
@@ -87,10 +83,10 @@ void gpurunner::divert(
   for (unsigned i : seq(branch->getNumSuccessors())) {
     if (std::optional<unsigned> found = number(branch->getSuccessor(i))) {
       numbers.push_back(builder.getInt32(*found));
-      branch->setSuccessor(i, hub);
+      branch->setSuccessor(i, dispatch);
     }
   }
-  // If the other edge is taken, a later one overwrites the slot.
+  // The store can be unconditional: the next redirected edge overwrites it.
   if (slot && numbers.size() == 1)
     builder.CreateStore(numbers.front(), slot);
   if (numbers.size() < 2)
@@ -99,22 +95,24 @@ void gpurunner::divert(
     builder.CreateStore(
         builder.CreateSelect(branch->getCondition(), numbers[0], numbers[1]),
         slot);
-  ReplaceInstWithInst(branch, BranchInst::Create(hub));
+  ReplaceInstWithInst(branch, BranchInst::Create(dispatch));
 }
 
-BasicBlock *gpurunner::createHub(Demotion &demotion, const Blocks &inside,
-                                 const Blocks &targets) {
+BasicBlock *gpurunner::createDispatchBlock(Reg2MemScope &reg2mem,
+                                           const Blocks &inside,
+                                           const Blocks &targets) {
   Function &function = *inside.front()->getParent();
-  BasicBlock *hub = createBlock(function);
-  AllocaInst *slot = targets.size() > 1 ? demotion.createSlot() : nullptr;
+  BasicBlock *dispatch = createBlock(function);
+  AllocaInst *slot = targets.size() > 1 ? reg2mem.createSlot() : nullptr;
   for (BasicBlock *block : inside)
-    divert(block, hub, slot, [&](BasicBlock *to) -> std::optional<unsigned> {
-      if (!targets.contains(to))
-        return std::nullopt;
-      return find(targets, to) - targets.begin();
-    });
+    redirectEdges(block, dispatch, slot,
+                  [&](BasicBlock *to) -> std::optional<unsigned> {
+                    if (!targets.contains(to))
+                      return std::nullopt;
+                    return find(targets, to) - targets.begin();
+                  });
 
-  IRBuilder<> builder(hub);
+  IRBuilder<> builder(dispatch);
   if (targets.empty())
     builder.CreateRetVoid();
   else if (!slot)
@@ -127,5 +125,5 @@ BasicBlock *gpurunner::createHub(Demotion &demotion, const Blocks &inside,
                          targets[i], rest);
     builder.SetInsertPoint(rest);
   }
-  return hub;
+  return dispatch;
 }

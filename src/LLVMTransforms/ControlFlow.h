@@ -1,4 +1,4 @@
-// What the steps that rearrange a kernel's blocks share.
+// Utilities for the passes that restructure a kernel's control-flow graph.
 
 #ifndef GPURUNNER_LLVMTRANSFORMS_CONTROLFLOW_H
 #define GPURUNNER_LLVMTRANSFORMS_CONTROLFLOW_H
@@ -12,18 +12,18 @@ using Blocks = llvm::SmallSetVector<llvm::BasicBlock *, 8>;
 
 llvm::BasicBlock *createBlock(llvm::Function &function);
 
-/// Leaves no terminators but branches and returns, no unreachable block, and no
-/// cycle with several ways in.
+/// Makes the CFG reducible, with no unreachable blocks and no terminators other
+/// than `br` and `ret`. `function` must return void.
 void normalizeControlFlow(llvm::Function &function);
 
-/// While this lives, values cross between blocks only in stack slots, so edges
-/// can be moved without a thought for phis and dominance.
-class Demotion {
+/// Runs reg2mem on construction and mem2reg on destruction. In between, edges
+/// can be redirected without updating phis or preserving dominance.
+class Reg2MemScope {
 public:
-  explicit Demotion(llvm::Function &function);
-  ~Demotion();
+  explicit Reg2MemScope(llvm::Function &function);
+  ~Reg2MemScope();
 
-  /// A variable of type i32.
+  /// Adds an i32 slot, which is promoted along with the others.
   llvm::AllocaInst *createSlot();
 
 private:
@@ -31,15 +31,17 @@ private:
   llvm::SmallVector<llvm::AllocaInst *> slots;
 };
 
-/// Sends to `hub` those edges out of `block` for whose targets `number` has a
-/// value. If there is a `slot`, that value is left in it.
-void divert(
-    llvm::BasicBlock *block, llvm::BasicBlock *hub, llvm::AllocaInst *slot,
+/// Redirects to `dispatch` each edge from `block` whose successor has a
+/// `number`, and stores that number in `slot` unless it is null.
+void redirectEdges(
+    llvm::BasicBlock *block, llvm::BasicBlock *dispatch, llvm::AllocaInst *slot,
     llvm::function_ref<std::optional<unsigned>(llvm::BasicBlock *)> number);
 
-/// Makes the edges from `inside` to `targets` pass through one new block.
-llvm::BasicBlock *createHub(Demotion &demotion, const Blocks &inside,
-                            const Blocks &targets);
+/// Routes the edges from `inside` to `targets` through one new block, which
+/// branches on to the original target, like LLVM's ControlFlowHub.
+llvm::BasicBlock *createDispatchBlock(Reg2MemScope &reg2mem,
+                                      const Blocks &inside,
+                                      const Blocks &targets);
 
 } // namespace gpurunner
 

@@ -1,5 +1,5 @@
-// Failures travel up by plain returns, so the runtime needs neither to unwind
-// through generated code nor to end the process.
+// Propagates run-time failures in host code by early returns, so the runtime
+// needs neither to unwind through generated code nor to end the process.
 
 #include "IR/LLVMCalls.h"
 #include "LLVMTransforms/HostModule.h"
@@ -19,8 +19,8 @@ static bool isFallibleImport(const Function &function) {
          (getCallFlags(function.getName()) & MayFail);
 }
 
-/// Whether MLIR made `function` to call the C interface of such an import. Its
-/// callers have the better site.
+/// Whether `function` is MLIR's stub for the `_mlir_ciface_` form of a fallible
+/// import. Failures are reported at the stub's call sites, not inside it.
 static bool isFallibleStub(const Function &function) {
   const Function *import = function.getParent()->getFunction(
       ("_mlir_ciface_" + function.getName()).str());
@@ -43,7 +43,7 @@ static SetVector<CallInst *> findFallibleCalls(Module &module) {
         if (call->isIndirectCall())
           add(call);
   }
-  // A call that is handed a function may call it.
+  // Passing a fallible function as an argument counts as calling it.
   // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
   for (size_t i = 0; i < fallible.size(); ++i)
     for (User *user : fallible[i]->users())

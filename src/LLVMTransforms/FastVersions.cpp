@@ -1,9 +1,9 @@
-// That buffers do not overlap is said of each access, with scopes. A `noalias`
-// parameter would say too that no other thread writes the buffer, and LLVM
-// would move its loads across barriers.
+// Kernel versioning on alignment, index ranges and aliasing. Disjoint buffers
+// become alias scopes on each access: a `noalias` parameter would also rule out
+// writes by other threads, and let LLVM move loads across barriers.
 
 #include "LLVMTransforms/FastVersions.h"
-#include "IR/Primitives.h"
+#include "IR/Conventions.h"
 #include "LLVMTransforms/KernelModule.h"
 #include "core/FastGuard.h"
 
@@ -18,20 +18,14 @@ using namespace llvm;
 using namespace gpurunner;
 using Role = LaunchFacts::Role;
 
-/// Takes pointers out of the descriptors that lowering has wrapped them in.
+/// Folds `extractvalue` of memref descriptors, to expose the pointer arguments.
 static void unpackDescriptors(Function &kernel) {
-  for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
-    if (!isa<ExtractValueInst>(instruction))
-      continue;
-    if (Value *field =
-            simplifyInstruction(&instruction, kernel.getDataLayout())) {
-      instruction.replaceAllUsesWith(field);
-      instruction.eraseFromParent();
-    }
-  }
+  for (Instruction *extract : collectAll<ExtractValueInst>(kernel))
+    if (Value *field = simplifyInstruction(extract, kernel.getDataLayout()))
+      replaceWith(extract, field);
 }
 
-/// Whether `instruction` may take data from other work while the kernel runs.
+/// Whether `instruction` may synchronize with concurrent writers of memory.
 static bool synchronizes(Instruction &instruction) {
   auto *call = dyn_cast<CallInst>(&instruction);
   StringRef name = call ? call->getCalledOperand()->getName() : "";
@@ -41,7 +35,7 @@ static bool synchronizes(Instruction &instruction) {
          name.contains("atomic");
 }
 
-/// Whether `type` has a pointer that may lead into a buffer.
+/// Whether `type` contains a pointer that may point into a buffer.
 static bool holdsPointer(Type *type) {
   return type->isPointerTy()
              ? type->getPointerAddressSpace() != workgroupAddressSpace
@@ -54,9 +48,9 @@ static bool mayHoldAddress(Type *type) {
              : type->isPointerTy() || any_of(type->subtypes(), mayHoldAddress);
 }
 
-/// Whether `instruction` may reach memory by an address that is not derived
-/// from a parameter, an allocation or a global. That may be any buffer's.
-static bool forgesPointer(Instruction &instruction) {
+/// Whether `instruction` may produce or use a pointer of unknown provenance:
+/// one not based on a parameter, alloca or global, which may alias any buffer.
+static bool mayUseUnknownPointer(Instruction &instruction) {
   auto *call = dyn_cast<CallInst>(&instruction);
   if (!call)
     return isa<IntToPtrInst, LoadInst, AtomicRMWInst, AtomicCmpXchgInst,
@@ -65,7 +59,7 @@ static bool forgesPointer(Instruction &instruction) {
   Function *callee = call->getCalledFunction();
   if (!callee || !callee->isDeclaration())
     return !callee;
-  // The primitives that a backend defines keep to their own memory.
+  // A backend's primitives access no buffer.
   if (callee->getName().starts_with("__gpurunner_"))
     return false;
   bool isOpaque = !call->onlyReadsMemory() &&
@@ -74,12 +68,12 @@ static bool forgesPointer(Instruction &instruction) {
   return isOpaque || holdsPointer(call->getType());
 }
 
-/// Whether the buffers that the kernel only reads stay as they are.
-static bool keepsInputs(Function &kernel) {
+/// Whether loads from the kernel's read-only buffers can be `!invariant.load`.
+static bool hasInvariantInputs(Function &kernel) {
   return none_of(findReachable(kernel), [&](Constant *reached) {
     auto *function = dyn_cast<Function>(reached);
     return function && any_of(instructions(function), [](Instruction &one) {
-             return synchronizes(one) || forgesPointer(one);
+             return synchronizes(one) || mayUseUnknownPointer(one);
            });
   });
 }
@@ -107,7 +101,7 @@ static void assumeNoOverlap(Function &kernel, ArrayRef<Role> roles) {
     if (role == Role::ReadPointer || role == Role::WrittenPointer)
       scopes[&argument] = builder.createAnonymousAliasScope(domain);
 
-  bool areInputsConstant = keepsInputs(kernel);
+  bool areInputsConstant = hasInvariantInputs(kernel);
   for (Instruction &instruction : instructions(kernel)) {
     Value *pointer = getAccessedPointer(instruction);
     if (!pointer)

@@ -1,4 +1,4 @@
-// Tells LLVM what is true at a kernel's launches.
+// Specializes a kernel for what is known about its launches.
 
 #ifndef GPURUNNER_LLVMTRANSFORMS_FASTVERSIONS_H
 #define GPURUNNER_LLVMTRANSFORMS_FASTVERSIONS_H
@@ -11,9 +11,9 @@ class Function;
 
 namespace gpurunner {
 
-/// Puts in the constants, and assumes the rest if it is proved. If it is not,
-/// this returns a copy of the kernel that assumes it, for the launch to pick.
-/// Otherwise it returns null.
+/// Propagates constant arguments. If the other facts are proved, applies them
+/// to `kernel`; otherwise to a clone, which a launch selects if it passes
+/// FastGuard. Returns the clone, or null if there is none.
 llvm::Function *applyLaunchFacts(llvm::Function &kernel,
                                  const LaunchFacts &facts);
 

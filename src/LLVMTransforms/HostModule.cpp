@@ -1,4 +1,4 @@
-// Gives the host's module its entry, and readies it for code generation.
+// Adds the host module's entry points, and prepares it for code generation.
 
 #include "LLVMTransforms/HostModule.h"
 #include "IR/LLVMCalls.h"
@@ -20,8 +20,8 @@ using namespace gpurunner;
 /// Enough for any access that a kernel can make to a buffer.
 static constexpr uint64_t bufferAlignment = 64;
 
-/// Removes llvm.global_ctors or its twin, and returns its functions by
-/// priority.
+/// Erases llvm.global_ctors or llvm.global_dtors, and returns its functions in
+/// order of priority.
 static SmallVector<Function *> takeStructors(Module &module, StringRef name) {
   GlobalVariable *list = module.getNamedGlobal(name);
   if (!list)
@@ -37,8 +37,8 @@ static SmallVector<Function *> takeStructors(Module &module, StringRef name) {
 }
 
 namespace {
-/// Goes through the words of HostCode::entrySymbol.
-struct Words {
+/// A cursor over the array of 64-bit words that HostCode::entrySymbol takes.
+struct WordCursor {
   Value *next() {
     return builder.CreateConstGEP1_64(builder.getInt64Ty(), first, count++);
   }
@@ -72,7 +72,7 @@ struct Words {
 };
 } // namespace
 
-/// Adds a function that returns nothing, and has `builder` fill it in.
+/// Adds an empty void function, and points `builder` before its return.
 static Function *beginFunction(IRBuilder<> &builder, Module &module,
                                ArrayRef<Type *> parameters) {
   auto *function = Function::Create(
@@ -83,7 +83,7 @@ static Function *beginFunction(IRBuilder<> &builder, Module &module,
   return function;
 }
 
-/// A wrapper has no sites, and would lose those of what it inlined.
+/// A wrapper has no debug info, so inlining into it would drop the sites.
 static CallInst *callOutOfLine(IRBuilder<> &builder, Function &function,
                                ArrayRef<Value *> arguments = {}) {
   CallInst *call = builder.CreateCall(&function, arguments);
@@ -96,13 +96,13 @@ Function *gpurunner::addWordsWrapper(Function &function, bool hasResults) {
   IRBuilder<> builder(function.getContext());
   Function *wrapper =
       beginFunction(builder, *function.getParent(), builder.getPtrTy());
-  Words words{builder, wrapper->getArg(0)};
+  WordCursor words{builder, wrapper->getArg(0)};
   SmallVector<Value *> arguments;
   for (Type *type : function.getFunctionType()->params())
     arguments.push_back(words.load(type));
   Value *results = callOutOfLine(builder, function, arguments);
   if (hasResults)
-    Words{builder, wrapper->getArg(0)}.store(results);
+    WordCursor{builder, wrapper->getArg(0)}.store(results);
   return wrapper;
 }
 
@@ -118,7 +118,7 @@ Function *gpurunner::addStructorCalls(Module &module, bool areConstructors) {
   return all;
 }
 
-/// Whether code that the runtime does not know may get to call `function`.
+/// Whether the address of `function` escapes, other than to a runtime task.
 static bool escapes(const Function &function) {
   return any_of(function.uses(), [](const Use &use) {
     const auto *call = dyn_cast<CallInst>(use.getUser());
@@ -128,7 +128,8 @@ static bool escapes(const Function &function) {
   });
 }
 
-/// Such code may call from a thread of its own, which belongs to no run.
+/// Foreign code may invoke a callback on its own thread, which has no current
+/// run, so each escaping function first binds its thread to the run.
 void gpurunner::enterRunInCallbacks(Module &module) {
   auto callbacks =
       filter_to_vector(make_pointer_range(module), [](Function *function) {
@@ -151,7 +152,7 @@ void gpurunner::enterRunInCallbacks(Module &module) {
   }
 }
 
-/// Adds the symbols of HostCode, and hides every other.
+/// Adds the entry points of HostCode, and internalizes everything else.
 static void addEntry(Module &module, StringRef entry, bool hasResults) {
   std::array entries{addWordsWrapper(*module.getFunction(entry), hasResults),
                      addStructorCalls(module, /*areConstructors=*/true),
@@ -168,9 +169,9 @@ static void addEntry(Module &module, StringRef entry, bool hasResults) {
 }
 
 void gpurunner::prepareHostFunction(Function &function) {
-  // A store through null is to crash at its line, and not be optimised away.
+  // A store through null must fault at its line instead of being deleted.
   function.addFnAttr(Attribute::NullPointerIsValid);
-  // A large frame is to overflow into the guard page, and not past it.
+  // Keeps a large frame from jumping over the guard page.
   function.addFnAttr("probe-stack", "inline-asm");
   function.setSection("");
   hoistAllocas(function);
@@ -182,8 +183,8 @@ void gpurunner::prepareHostFunction(Function &function) {
       slot->setAlignment(std::max(slot->getAlign(), Align(bufferAlignment)));
 }
 
-/// Drivers map only memory that can be written, and a mirror may be written
-/// back though it has not changed.
+/// Drivers map only writable memory, and a device's copy of a global may be
+/// written back even if it is unchanged.
 void gpurunner::prepareHostGlobals(Module &module) {
   for (GlobalVariable &global : module.globals()) {
     if (global.isDeclaration() || global.getName().starts_with("llvm."))

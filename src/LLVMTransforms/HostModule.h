@@ -1,4 +1,4 @@
-// Makes the host's LLVM IR fit to be called by a run.
+// The passes on the LLVM IR of host code.
 
 #ifndef GPURUNNER_LLVMTRANSFORMS_HOSTMODULE_H
 #define GPURUNNER_LLVMTRANSFORMS_HOSTMODULE_H
@@ -8,21 +8,21 @@
 
 namespace gpurunner {
 
-/// Adds a function that calls `function` as HostCode::entrySymbol says.
+/// Wraps `function` in the calling convention of HostCode::entrySymbol.
 llvm::Function *addWordsWrapper(llvm::Function &function, bool hasResults);
-/// Adds a function that takes the place of llvm.global_ctors or its twin.
+/// Replaces llvm.global_ctors or llvm.global_dtors with a function.
 llvm::Function *addStructorCalls(llvm::Module &module, bool areConstructors);
 
-/// Tells the runtime the site of each call into it, and after every call that
-/// can fail, returns if the run has failed. Coroutines must have been split.
+/// Records the site before each fallible runtime call, and adds an early return
+/// after each call that may fail the run. Coroutines must have been split.
 void propagateFailures(llvm::Module &module);
 
 void enterRunInCallbacks(llvm::Module &module);
 void prepareHostFunction(llvm::Function &function);
 void prepareHostGlobals(llvm::Module &module);
 
-/// All those, the symbols of HostCode unless `entry` is empty, and
-/// optimisation.
+/// Adds the entry points unless `entry` is empty, runs the passes above, and
+/// optimises.
 Status finishHostModule(llvm::Module &module, PassContext &context,
                         llvm::StringRef entry, bool hasResults,
                         unsigned optLevel);

@@ -1,16 +1,15 @@
-// Whatever op an access came from, in LLVM IR it is one of a few instructions.
+// Instruments memory accesses and fences for the sanitizer, as ThreadSanitizer
+// does. It works on LLVM IR, where MLIR's many memory ops are few instructions.
 
-#include "Codegen/Codegen.h"
 #include "IR/Conventions.h"
 #include "IR/LLVMCalls.h"
+#include "LLVMTransforms/KernelModule.h"
 #include "LLVMTransforms/Passes.h"
 #include "contracts/SanitizerAbi.h"
 #include "loader/Symbols.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstVisitor.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -29,22 +28,22 @@ public:
   void visitStoreInst(StoreInst &store);
   void visitAtomicRMWInst(AtomicRMWInst &update);
   void visitAtomicCmpXchgInst(AtomicCmpXchgInst &swap) {
-    note(swap.getPointerOperand(), swap.getCompareOperand()->getType(),
-         AccessKind::AtomicUpdate);
+    instrument(swap.getPointerOperand(), swap.getCompareOperand()->getType(),
+               AccessKind::AtomicUpdate);
   }
   void visitFenceInst(FenceInst &fence);
   void visitMemSetInst(MemSetInst &fill) {
-    note(fill.getDest(), fill.getLength(), AccessKind::Write, nullptr);
+    instrument(fill.getDest(), fill.getLength(), AccessKind::Write, nullptr);
   }
   void visitMemTransferInst(MemTransferInst &copy);
   void visitIntrinsicInst(IntrinsicInst &intrinsic);
   void visitCallInst(CallInst &call);
 
 private:
-  void note(Value *address, Value *bytes, AccessKind kind, Value *stored);
-  void note(Value *address, Type *type, AccessKind kind,
-            Value *stored = nullptr) {
-    note(address, getSize(type), kind, stored);
+  void instrument(Value *address, Value *bytes, AccessKind kind, Value *stored);
+  void instrument(Value *address, Type *type, AccessKind kind,
+                  Value *stored = nullptr) {
+    instrument(address, getSize(type), kind, stored);
   }
   Value *getSize(Type *type) {
     return builder.CreateTypeSize(
@@ -62,8 +61,8 @@ private:
 } // namespace
 
 /// `stored` is the value of a plain write, if it is known.
-void Instrumenter::note(Value *address, Value *bytes, AccessKind kind,
-                        Value *stored) {
+void Instrumenter::instrument(Value *address, Value *bytes, AccessKind kind,
+                              Value *stored) {
   if (isa<AllocaInst>(getUnderlyingObject(address)))
     return;
   Value *copy = ConstantPointerNull::get(builder.getPtrTy());
@@ -84,32 +83,35 @@ void Instrumenter::note(Value *address, Value *bytes, AccessKind kind,
 
 void Instrumenter::visitLoadInst(LoadInst &load) {
   Value *address = load.getPointerOperand();
-  // The first guess of a loop of compare-and-swaps may be stale.
+  // The initial load of a cmpxchg loop may be stale, so it is not a race.
   auto isSwap = [&](User *user) {
     auto *swap = dyn_cast<AtomicCmpXchgInst>(user);
     return swap && swap->getPointerOperand() == address;
   };
-  bool isGuess = any_of(load.users(), [&](User *user) {
+  bool seedsCmpXchgLoop = any_of(load.users(), [&](User *user) {
     return isa<PHINode>(user) && any_of(user->users(), isSwap);
   });
-  note(address, load.getType(),
-       load.isSimple() && !isGuess ? AccessKind::Read : AccessKind::AtomicRead);
+  instrument(address, load.getType(),
+             load.isSimple() && !seedsCmpXchgLoop ? AccessKind::Read
+                                                  : AccessKind::AtomicRead);
 }
 
 /// As in PTX, a volatile access is a relaxed atomic one.
 void Instrumenter::visitStoreInst(StoreInst &store) {
   Value *value = store.getValueOperand();
   if (store.isSimple())
-    note(store.getPointerOperand(), value->getType(), AccessKind::Write, value);
+    instrument(store.getPointerOperand(), value->getType(), AccessKind::Write,
+               value);
   else
-    note(store.getPointerOperand(), value->getType(), AccessKind::AtomicWrite);
+    instrument(store.getPointerOperand(), value->getType(),
+               AccessKind::AtomicWrite);
 }
 
 void Instrumenter::visitAtomicRMWInst(AtomicRMWInst &update) {
   bool isStore =
       update.getOperation() == AtomicRMWInst::Xchg && update.use_empty();
-  note(update.getPointerOperand(), update.getType(),
-       isStore ? AccessKind::AtomicWrite : AccessKind::AtomicUpdate);
+  instrument(update.getPointerOperand(), update.getType(),
+             isStore ? AccessKind::AtomicWrite : AccessKind::AtomicUpdate);
 }
 
 void Instrumenter::visitFenceInst(FenceInst &fence) {
@@ -148,9 +150,10 @@ void Instrumenter::visitIntrinsicInst(IntrinsicInst &intrinsic) {
     bool isScattered = address->getType()->isVectorTy();
     Value *bytes = builder.CreateSelect(
         builder.CreateExtractElement(mask, lane), size, builder.getInt64(0));
-    note(isScattered ? builder.CreateExtractElement(address, lane) : address,
-         bytes, isWrite ? AccessKind::Write : AccessKind::Read,
-         isWrite ? builder.CreateExtractElement(data, lane) : nullptr);
+    instrument(isScattered ? builder.CreateExtractElement(address, lane)
+                           : address,
+               bytes, isWrite ? AccessKind::Write : AccessKind::Read,
+               isWrite ? builder.CreateExtractElement(data, lane) : nullptr);
     bool isPacked = id == masked_compressstore || id == masked_expandload;
     if (!isScattered)
       address = builder.CreatePtrAdd(address, isPacked ? bytes : size);
@@ -164,7 +167,7 @@ void Instrumenter::visitCallInst(CallInst &call) {
   StringRef name = callee->getName();
   if (name.starts_with(keepPrefix))
     return (void)call.eraseFromParent();
-  // A library may write through any pointer that was made from a number.
+  // External code may write through any pointer that came from an `inttoptr`.
   for (Value *argument : call.args())
     if (isa<IntToPtrInst>(getUnderlyingObject(argument)) &&
         !isRuntimeCall(name) && !(getCallFlags(name) & UsesDevice))
@@ -173,9 +176,7 @@ void Instrumenter::visitCallInst(CallInst &call) {
 }
 
 void gpurunner::instrumentAccesses(llvm::Module &module) {
-  SmallVector<Instruction *> all;
   for (Function &function : module)
-    append_range(all, make_pointer_range(instructions(function)));
-  for (Instruction *instruction : all)
-    Instrumenter(*instruction).visit(instruction);
+    for (Instruction *instruction : collectAll(function))
+      Instrumenter(*instruction).visit(instruction);
 }

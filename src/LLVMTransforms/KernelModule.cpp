@@ -1,4 +1,4 @@
-// Measures the kernels of an LLVM module, and makes entry points of them.
+// Queries, limit checks and rewrites on a kernel module's LLVM IR.
 
 #include "LLVMTransforms/KernelModule.h"
 #include "IR/Primitives.h"
@@ -6,13 +6,74 @@
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/Internalize.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace gpurunner;
+
+void gpurunner::replaceWith(Instruction *instruction, Value *value) {
+  if (value)
+    instruction->replaceAllUsesWith(value);
+  instruction->eraseFromParent();
+}
+
+void gpurunner::replaceUsesIn(Function &function, Value *from, Value *to) {
+  from->replaceUsesWithIf(to, [&](Use &use) {
+    auto *user = dyn_cast<Instruction>(use.getUser());
+    return user && user->getFunction() == &function;
+  });
+}
+
+StringRef gpurunner::getCalleeName(const Value *value) {
+  const auto *call = dyn_cast<CallInst>(value);
+  const Function *callee = call ? call->getCalledFunction() : nullptr;
+  return callee ? callee->getName() : "";
+}
+
+SmallVector<CallInst *> gpurunner::findCalls(Function &function,
+                                             StringRef name) {
+  SmallVector<CallInst *> calls = collectAll<CallInst>(function);
+  erase_if(calls, [&](CallInst *call) { return getCalleeName(call) != name; });
+  return calls;
+}
+
+CallInst *gpurunner::createCall(IRBuilderBase &builder, StringRef name,
+                                Type *result, ArrayRef<Value *> arguments) {
+  auto *type = FunctionType::get(
+      result, map_to_vector(arguments, std::mem_fn(&Value::getType)), false);
+  return builder.CreateCall(
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type),
+      arguments);
+}
+
+void gpurunner::markAlwaysInline(Function &function) {
+  function.removeFnAttr(Attribute::NoInline);
+  function.removeFnAttr(Attribute::OptimizeNone);
+  function.addFnAttr(Attribute::AlwaysInline);
+}
+
+void gpurunner::inlineIntoKernels(llvm::Module &module, TargetMachine &machine,
+                                  ArrayRef<Function *> kernels) {
+  for (Function *function : listDefinitions(module)) {
+    function->setConvergent();
+    if (!is_contained(kernels, function))
+      markAlwaysInline(*function);
+  }
+  runPasses(module, machine, "always-inline,globaldce");
+}
+
+void gpurunner::endAbortedThreads(Function &kernel) {
+  // In reverse, since changeToUnreachable() erases the rest of the block.
+  SmallVector<CallInst *> aborts = findCalls(kernel, primitive::abort);
+  for (CallInst *abort : reverse(aborts)) {
+    BasicBlock *block = abort->getParent();
+    changeToUnreachable(abort);
+    block->getTerminator()->eraseFromParent();
+    ReturnInst::Create(kernel.getContext(), block);
+  }
+}
 
 SetVector<Constant *> gpurunner::findReachable(Function &function) {
   SetVector<Constant *> reached;
@@ -132,7 +193,7 @@ void gpurunner::exportKernels(llvm::Module &module, DeviceImage &image,
                               ArrayRef<Function *> kernels,
                               ArrayRef<Function *> visible,
                               CallingConv::ID convention) {
-  // Any function may hold a barrier, as far as the optimiser can assume.
+  // Any function may contain a barrier.
   for (Function *function : listDefinitions(module))
     function->setConvergent();
   for (auto [function, kernel] : zip_equal(kernels, image.kernels)) {

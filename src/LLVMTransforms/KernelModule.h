@@ -1,4 +1,4 @@
-// Questions about, and changes to, the LLVM IR of a module of kernels.
+// Utilities on the LLVM IR of a kernel module, which the backends share.
 
 #ifndef GPURUNNER_LLVMTRANSFORMS_KERNELMODULE_H
 #define GPURUNNER_LLVMTRANSFORMS_KERNELMODULE_H
@@ -8,21 +8,48 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/CallingConv.h"
-#include "llvm/IR/DataLayout.h"
-
-namespace llvm {
-class Constant;
-class GlobalValue;
-class GlobalVariable;
-} // namespace llvm
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 
 namespace gpurunner {
 
-/// `function`, and the functions and other constants that it can reach.
+/// A snapshot of the instructions of the given kinds, which is safe to rewrite.
+template <typename First = llvm::Instruction, typename... Others>
+auto collectAll(llvm::Function &function) {
+  using Kind =
+      std::conditional_t<sizeof...(Others) == 0, First, llvm::Instruction>;
+  llvm::SmallVector<Kind *> found;
+  for (llvm::Instruction &instruction : llvm::instructions(function))
+    if (llvm::isa<First, Others...>(instruction))
+      found.push_back(llvm::cast<Kind>(&instruction));
+  return found;
+}
+
+/// Replaces and erases `instruction`. `value` is null if it has no result.
+void replaceWith(llvm::Instruction *instruction, llvm::Value *value);
+void replaceUsesIn(llvm::Function &function, llvm::Value *from,
+                   llvm::Value *to);
+
+/// Empty unless `value` is a direct call.
+llvm::StringRef getCalleeName(const llvm::Value *value);
+llvm::SmallVector<llvm::CallInst *> findCalls(llvm::Function &function,
+                                              llvm::StringRef name);
+/// Calls the function `name`, declaring it if necessary.
+llvm::CallInst *createCall(llvm::IRBuilderBase &builder, llvm::StringRef name,
+                           llvm::Type *result,
+                           llvm::ArrayRef<llvm::Value *> arguments = {});
+
+void markAlwaysInline(llvm::Function &function);
+/// Inlines every function that can be inlined into `kernels`.
+void inlineIntoKernels(llvm::Module &module, llvm::TargetMachine &machine,
+                       llvm::ArrayRef<llvm::Function *> kernels);
+/// Turns calls of primitive::abort into returns, so only that thread ends.
+void endAbortedThreads(llvm::Function &kernel);
+
+/// `function`, and the constants and functions it transitively refers to.
 llvm::SetVector<llvm::Constant *> findReachable(llvm::Function &function);
 
-/// Places for the static workgroup memory that a kernel can reach.
+/// The offsets of the static workgroup globals that a kernel can reach.
 struct WorkgroupLayout {
   llvm::MapVector<llvm::GlobalVariable *, int64_t> offsets;
   int64_t bytes = 0;
@@ -33,18 +60,17 @@ WorkgroupLayout layOutWorkgroupMemory(llvm::Function &kernel);
 llvm::DataLayout getHostLayout();
 /// Fails if the host cannot pass `kernel` its arguments.
 Status checkParameters(const llvm::Function &kernel, const DeviceImage &image);
-/// The limit is the same for every target.
+/// Fails if the static allocas exceed a limit that all targets share.
 Status checkPrivateMemory(const llvm::Function &function,
                           const DeviceImage &image);
 
-/// The functions that the user wrote, if the module has no library in it yet.
 llvm::SmallVector<llvm::Function *> listDefinitions(llvm::Module &module);
 
-/// Renames `value` if assemblers would stumble on its name.
+/// Renames `value` if its name is not a valid PTX identifier.
 void giveValidName(llvm::GlobalValue &value);
 
 /// Makes entry points of `kernels`, which are in the order of `image.kernels`,
-/// and hides all else but `visible` and the channel for messages.
+/// and internalizes everything but `visible` and the message channel.
 void exportKernels(llvm::Module &module, DeviceImage &image,
                    llvm::ArrayRef<llvm::Function *> kernels,
                    llvm::ArrayRef<llvm::Function *> visible,

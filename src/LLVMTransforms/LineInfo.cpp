@@ -1,7 +1,8 @@
-// Builds new debug information that has line tables and nothing else.
+// Until here, the line number in a debug location is a SiteId. This replaces
+// that debug info with real line tables, for debuggers and profilers.
 
-#include "LLVMTransforms/LineInfo.h"
 #include "Codegen/Codegen.h"
+#include "LLVMTransforms/Passes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DIBuilder.h"
@@ -12,12 +13,13 @@
 using namespace llvm;
 using namespace gpurunner;
 
-void gpurunner::replaceSitesByLines(llvm::Module &module, DeviceImage &image,
-                                    const std::string &file) {
+Status gpurunner::replaceSites(llvm::Module &module, PassContext &context) {
+  DeviceImage &image = context.image;
+  const std::string &file = context.options.lineInfoFile;
   MapVector<Function *, SiteId> functions;
   DenseMap<Instruction *, SiteId> sites;
   for (Function &function : module) {
-    // A library's own lines are no sites.
+    // Line numbers in a linked library are not SiteIds.
     DISubprogram *scope = function.getSubprogram();
     if (file.empty() || !scope || scope->getFilename() != siteFile)
       continue;
@@ -28,7 +30,7 @@ void gpurunner::replaceSitesByLines(llvm::Module &module, DeviceImage &image,
   StripDebugInfo(module);
   image.hasLines = !functions.empty();
   if (!image.hasLines)
-    return;
+    return {};
 
   DIBuilder builder(module);
   // PTX has no escapes, so a quote would end the name.
@@ -54,4 +56,5 @@ void gpurunner::replaceSitesByLines(llvm::Module &module, DeviceImage &image,
     }
   }
   builder.finalize();
+  return {};
 }

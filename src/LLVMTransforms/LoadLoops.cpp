@@ -1,7 +1,8 @@
-// The counts are those that did best on an H100, in tests/benchmarks/nvcc.py.
+// Adds unroll metadata to loops that are bound by load latency. The unroll
+// counts are those that did best on an H100, in tests/benchmarks/nvcc.py.
 
 #include "LLVMTransforms/LoadLoops.h"
-#include "IR/Primitives.h"
+#include "IR/Conventions.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -22,7 +23,7 @@ static bool mayWait(const Instruction &instruction) {
                                          instruction.mayHaveSideEffects()));
 }
 
-/// Whether `loop` is short, reads a buffer, and has no hints of its own.
+/// Whether `loop` is small, innermost, loads from a buffer, and has no hints.
 static bool isLoadLoop(const Loop &loop) {
   constexpr size_t maxSize = 64;
   size_t size = 0;
@@ -40,17 +41,17 @@ static bool isLoadLoop(const Loop &loop) {
   return loop.isInnermost() && loads && size <= maxSize && !loop.getLoopID();
 }
 
-/// The test of the counter that an `scf.for` starts each trip with, or null.
-static ICmpInst *findTest(const Loop &loop) {
+/// The exit condition in the header of a lowered `scf.for`, or null.
+static ICmpInst *findExitCondition(const Loop &loop) {
   auto *exit = dyn_cast<BranchInst>(loop.getHeader()->getTerminator());
   return exit && exit->isConditional()
              ? dyn_cast<ICmpInst>(exit->getCondition())
              : nullptr;
 }
 
-/// NVIDIA's assembler unrolls by itself if the step is a power of two.
-static bool hasOddStep(const Loop &loop) {
-  ICmpInst *test = findTest(loop);
+/// ptxas unrolls by itself if the step is a power of two.
+static bool hasNonPowerOfTwoStep(const Loop &loop) {
+  ICmpInst *test = findExitCondition(loop);
   auto *counter = test ? dyn_cast<PHINode>(test->getOperand(0)) : nullptr;
   BasicBlock *latch = loop.getLoopLatch();
   Value *step = nullptr;
@@ -64,20 +65,20 @@ void gpurunner::unrollStridedLoops(Function &kernel) {
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   for (Loop *loop : loops.getLoopsInPreorder())
-    if (isLoadLoop(*loop) && hasOddStep(*loop))
+    if (isLoadLoop(*loop) && hasNonPowerOfTwoStep(*loop))
       addStringMetadataToLoop(loop, unrollCount, 4);
 }
 
 bool gpurunner::unrollStreamingLoops(Function &kernel) {
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
-  // A kernel that works on tiles has better uses for its registers.
+  // A tiled kernel needs its registers for the tiles.
   if (!all_of(loops, std::mem_fn(&Loop::isInnermost)) ||
       any_of(instructions(kernel), IsaPred<AllocaInst>))
     return false;
   bool hasAny = false;
   for (Loop *loop : loops) {
-    ICmpInst *test = findTest(*loop);
+    ICmpInst *test = findExitCondition(*loop);
     if (test && !isa<Constant>(test->getOperand(1)) && isLoadLoop(*loop)) {
       addStringMetadataToLoop(loop, unrollCount, 8);
       hasAny = true;

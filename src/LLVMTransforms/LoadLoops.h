@@ -1,5 +1,5 @@
-// Has LLVM unroll the short loops that mostly wait for their loads, so that
-// several loads are in flight at once. Both come before the optimiser.
+// Requests unrolling of small loops that are bound by load latency, so that
+// several loads are in flight at once. Must run before the optimiser.
 
 #ifndef GPURUNNER_LLVMTRANSFORMS_LOADLOOPS_H
 #define GPURUNNER_LLVMTRANSFORMS_LOADLOOPS_H
@@ -10,13 +10,13 @@ class Function;
 
 namespace gpurunner {
 
-/// Takes those that stride over a grid, though their count of trips takes a
-/// division.
+/// Marks grid-stride loops, which LLVM would skip because computing their trip
+/// count takes a division.
 void unrollStridedLoops(llvm::Function &kernel);
 
-/// Takes the others that have no constant bound, if the kernel is a plain
-/// sequence of loops. Returns whether there were any. That pays only if the
-/// assembler is then told to spend registers on the loads.
+/// Marks the remaining loops with a dynamic bound, if the kernel has no loop
+/// nests or allocas, and returns whether there were any. That pays off only if
+/// ptxas is then allowed to spend registers on the loads.
 bool unrollStreamingLoops(llvm::Function &kernel);
 
 } // namespace gpurunner

@@ -1,4 +1,4 @@
-// LLVM's scalar evolution, with all that it needs, outside a pass manager.
+// ScalarEvolution and the analyses it depends on, outside a pass manager.
 
 #ifndef GPURUNNER_LLVMTRANSFORMS_LOOPANALYSES_H
 #define GPURUNNER_LLVMTRANSFORMS_LOOPANALYSES_H

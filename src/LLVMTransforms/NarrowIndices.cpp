@@ -1,8 +1,9 @@
-// The GPU takes two or three instructions for such an op in 64 bits, and PTX
-// has no way to pass on the ranges that LLVM knows.
+// Narrows i64 comparisons and multiplications whose operands fit in 32 bits. A
+// GPU needs two or three instructions for the 64-bit forms, and PTX cannot
+// express the value ranges that LLVM knows.
 
-#include "LLVMTransforms/NarrowIndices.h"
 #include "LLVMTransforms/LoopAnalyses.h"
+#include "LLVMTransforms/Passes.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -10,8 +11,8 @@
 using namespace llvm;
 using namespace gpurunner;
 
-/// A loop's own arithmetic is left as strength reduction and the assembler's
-/// unroller know it.
+/// Skips exit conditions and multiplications in loops, which strength reduction
+/// and ptxas's unroller must still recognize.
 static bool isWorthNarrowing(const Instruction &instruction,
                              const LoopInfo &loops) {
   const BasicBlock *block = instruction.getParent();

@@ -1,13 +1,11 @@
-// The table of the shared passes, and their way into LLVM's pass manager.
+// The table of shared passes, and the adaptor to LLVM's pass manager.
 
 #include "LLVMTransforms/Passes.h"
 #include "LLVMTransforms/ControlFlow.h"
 #include "LLVMTransforms/FastVersions.h"
 #include "LLVMTransforms/HostModule.h"
 #include "LLVMTransforms/KernelModule.h"
-#include "LLVMTransforms/LineInfo.h"
 #include "LLVMTransforms/LoadLoops.h"
-#include "LLVMTransforms/NarrowIndices.h"
 #include "Transforms/Workarounds/LLVMPasses.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -36,11 +34,6 @@ static Status lowerAllDynamicAllocas(llvm::Module &module,
                                      PassContext &context) {
   for (Function *function : listDefinitions(module))
     lowerDynamicAllocas(*function, context.image.messages);
-  return {};
-}
-
-static Status replaceSites(llvm::Module &module, PassContext &context) {
-  replaceSitesByLines(module, context.image, context.options.lineInfoFile);
   return {};
 }
 

@@ -1,4 +1,4 @@
-// Our passes on LLVM IR, which run by name in LLVM's own pipelines.
+// Registers our LLVM IR passes by name, for use in `opt`-style pipelines.
 
 #ifndef GPURUNNER_LLVMTRANSFORMS_PASSES_H
 #define GPURUNNER_LLVMTRANSFORMS_PASSES_H
@@ -15,25 +15,24 @@ namespace gpurunner {
 
 struct PassContext;
 
-/// A row of a table of passes.
 struct LLVMPass {
   llvm::StringLiteral name, description;
   Status (*run)(llvm::Module &module, PassContext &context);
 };
 
-/// Those that the host and the backends share.
+/// The passes that the host and all backends share.
 llvm::ArrayRef<LLVMPass> getSharedLLVMPasses();
 
-/// What passes know beside the IR.
+/// The state that passes have besides the IR.
 struct PassContext {
-  /// Runs a pipeline of ours and LLVM's. Ours are module passes, and none
-  /// runs after one has failed.
+  /// Runs a pipeline that may mix our passes with LLVM's. Ours are module
+  /// passes, and are skipped once one of them has failed.
   Status run(llvm::Module &module, llvm::StringRef pipeline);
 
   /// In the order of `image.kernels`.
   llvm::SmallVector<llvm::Function *> getKernels(llvm::Module &module) const;
 
-  /// What one of a backend's passes leaves for the next.
+  /// State that a backend's passes share. A context holds only one type of it.
   template <typename State>
   State &get() {
     return state.has_value() ? *std::any_cast<State>(&state)
@@ -45,16 +44,16 @@ struct PassContext {
   /// For the host, these two are empty.
   const Target &target;
   DeviceImage &image;
-  /// The backend's own.
+  /// The backend's own passes.
   llvm::ArrayRef<LLVMPass> passes;
-  /// By the names of the kernels.
+  /// Keyed by kernel name.
   std::map<std::string, LaunchFacts> facts;
   /// For `--timing`.
   std::vector<std::string> remarks;
   std::any state;
 };
 
-/// Each makes the body of a pass of a rewrite that cannot fail.
+/// Adaptors from a rewrite that cannot fail to LLVMPass::run.
 template <auto Rewrite>
 Status onModule(llvm::Module &module, PassContext &) {
   Rewrite(module);
@@ -74,13 +73,19 @@ Status onKernels(llvm::Module &module, PassContext &context) {
   return {};
 }
 
-/// Moves to the entry block the `alloca`s of a constant size that are provably
-/// dead when they run again. In a loop, LLVM would let them pile up.
+/// Hoists constant-size allocas to the entry block, unless they may outlive a
+/// loop iteration. Left in a loop, they grow the stack on every iteration.
 void hoistAllocas(llvm::Function &function);
 
-/// Tells the sanitizer of each access and fence. LLVM must not have optimised
-/// yet.
+/// Must run before the optimiser, which may remove or merge accesses.
 void instrumentAccesses(llvm::Module &module);
+
+/// Must run after the optimiser, which would widen the operations again.
+void narrowIndices(llvm::Function &function);
+
+/// Turns sites into lines of the options' `lineInfoFile`, or strips them if it
+/// is empty.
+Status replaceSites(llvm::Module &module, PassContext &context);
 
 } // namespace gpurunner
 

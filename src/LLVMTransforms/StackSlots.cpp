@@ -1,29 +1,27 @@
-// Escape analysis of the `alloca`s in loops: those of IR that came lowered, and
-// those that lowering makes for descriptors and arguments. A slot that may be
-// used after its trip stays where it is.
+// Hoists allocas out of loops, by escape analysis. They come from input in the
+// LLVM dialect, and from lowering descriptors and arguments. An alloca whose
+// address may be used in a later iteration stays where it is.
 
-#include "Codegen/Codegen.h"
+#include "LLVMTransforms/KernelModule.h"
 #include "LLVMTransforms/Passes.h"
 #include "loader/Symbols.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/CycleInfo.h"
 
 using namespace llvm;
 using namespace gpurunner;
 
 namespace {
-class SlotTracer {
+class EscapeAnalysis {
 public:
-  SlotTracer(AllocaInst *slot, const CycleInfo &cycles)
+  EscapeAnalysis(AllocaInst *slot, const CycleInfo &cycles)
       : slot(slot), cycles(cycles) {}
-  bool outlivesTrip();
+  bool outlivesIteration();
 
 private:
-  /// A value, and how many loads it takes to get from it to the slot's address.
+  /// A value, and its levels of indirection from the alloca's address.
   using Carrier = std::pair<Value *, unsigned>;
   /// Deep enough for a descriptor in an array of a launch's arguments.
   static constexpr unsigned maxDepth = 3;
@@ -38,9 +36,9 @@ private:
 };
 } // namespace
 
-/// The address may go into a slot that itself starts anew with each trip, or
-/// with each call.
-bool SlotTracer::followStore(StoreInst &store, unsigned depth) {
+/// The address may be stored only in another alloca that is equally
+/// short-lived: one in the same block, or in a callee.
+bool EscapeAnalysis::followStore(StoreInst &store, unsigned depth) {
   auto *holder =
       dyn_cast<AllocaInst>(getUnderlyingObject(store.getPointerOperand()));
   if (!holder || depth == maxDepth ||
@@ -51,7 +49,7 @@ bool SlotTracer::followStore(StoreInst &store, unsigned depth) {
   return true;
 }
 
-bool SlotTracer::followCall(CallBase &call, Use &use, unsigned depth) {
+bool EscapeAnalysis::followCall(CallBase &call, Use &use, unsigned depth) {
   Function *callee = call.getCalledFunction();
   if (!callee || !call.isArgOperand(&use))
     return false;
@@ -69,8 +67,8 @@ bool SlotTracer::followCall(CallBase &call, Use &use, unsigned depth) {
   return (flags & NoCapture) || (depth == 0 && call.doesNotCapture(position));
 }
 
-/// Whether `use` is understood. Adds the carriers that it makes.
-bool SlotTracer::follow(Use &use, unsigned depth) {
+/// Returns false if `use` may be an escape. Adds the carriers derived from it.
+bool EscapeAnalysis::follow(Use &use, unsigned depth) {
   auto *user = cast<Instruction>(use.getUser());
   if (isa<LoadInst>(user)) {
     if (depth > 0)
@@ -89,7 +87,7 @@ bool SlotTracer::follow(Use &use, unsigned depth) {
   if (isa<ReturnInst>(user))
     return user->getFunction() != slot->getFunction();
 
-  // Only a phi at the head of a loop can hold a value of an earlier trip.
+  // Only a phi in a cycle's entry can carry a value across iterations.
   if (isa<PHINode>(user) && user->getFunction() == slot->getFunction())
     for (const Cycle *cycle = cycles.getCycle(slot->getParent()); cycle;
          cycle = cycle->getParentCycle())
@@ -105,14 +103,14 @@ static bool holdsPointer(Type *type) {
   return type->isPointerTy() || any_of(type->subtypes(), holdsPointer);
 }
 
-bool SlotTracer::outlivesTrip() {
+bool EscapeAnalysis::outlivesIteration() {
   if (!cycles.getCycle(slot->getParent()))
     return false;
   carriers.insert({slot, 0});
   // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
   for (size_t i = 0; i < carriers.size(); ++i) {
     auto [value, depth] = carriers[i];
-    // An address can be loaded as an integer, but not taken out of a struct so.
+    // A load may read an address as an integer; other non-pointers hold none.
     if (!isa<LoadInst>(value) && !holdsPointer(value->getType()))
       continue;
     for (Use &use : value->uses())
@@ -123,17 +121,16 @@ bool SlotTracer::outlivesTrip() {
 }
 
 void gpurunner::hoistAllocas(Function &function) {
-  SmallVector<AllocaInst *> slots;
-  for (Instruction &instruction : instructions(function))
-    if (auto *slot = dyn_cast<AllocaInst>(&instruction))
-      if (!slot->isStaticAlloca() && isa<ConstantInt>(slot->getArraySize()))
-        slots.push_back(slot);
+  SmallVector<AllocaInst *> slots = collectAll<AllocaInst>(function);
+  erase_if(slots, [](AllocaInst *slot) {
+    return slot->isStaticAlloca() || !isa<ConstantInt>(slot->getArraySize());
+  });
   if (slots.empty())
     return;
   CycleInfo cycles;
   cycles.compute(function);
   erase_if(slots, [&](AllocaInst *slot) {
-    return SlotTracer(slot, cycles).outlivesTrip();
+    return EscapeAnalysis(slot, cycles).outlivesIteration();
   });
   for (AllocaInst *slot : slots)
     slot->moveBefore(function.getEntryBlock().begin());

@@ -1,4 +1,4 @@
-// Spreads "varies" from thread ids, through data and through branches.
+// Propagates divergence from its sources along data and sync dependences.
 
 #include "LLVMTransforms/Uniformity.h"
 
@@ -8,8 +8,8 @@
 using namespace llvm;
 using namespace gpurunner;
 
-static bool variesByItself(Instruction &instruction,
-                           function_ref<bool(CallInst &)> isThreadId) {
+static bool isSourceOfDivergence(Instruction &instruction,
+                                 function_ref<bool(CallInst &)> isThreadId) {
   if (auto *call = dyn_cast<CallInst>(&instruction))
     return isThreadId(*call) || !call->doesNotAccessMemory();
   return instruction.isAtomic() || instruction.isVolatile() ||
@@ -21,7 +21,7 @@ Uniformity::Uniformity(Function &function,
                        function_ref<bool(CallInst &)> isThreadId)
     : postDominators(function) {
   for (Instruction &instruction : instructions(function))
-    if (variesByItself(instruction, isThreadId))
+    if (isSourceOfDivergence(instruction, isThreadId))
       markVarying(&instruction);
 
   while (!work.empty()) {
@@ -31,9 +31,9 @@ Uniformity::Uniformity(Function &function,
     if (!instruction->isTerminator() || instruction->getNumSuccessors() < 2)
       continue;
 
-    // Threads part here. Until they join, they may run an instruction a
-    // different number of times, and then they come by different ways.
-    for (BasicBlock *block : findBlocksUnder(instruction->getParent()))
+    // A divergent branch. Everything up to its immediate post-dominator is
+    // conservatively divergent, and so are the phis where threads reconverge.
+    for (BasicBlock *block : findInfluenceRegion(instruction->getParent()))
       if (divergent.insert(block).second)
         for (Instruction &inside : *block)
           markVarying(&inside);
@@ -48,13 +48,14 @@ void Uniformity::markVarying(Instruction *instruction) {
     work.push_back(instruction);
 }
 
-/// Null if the paths from `block` never join.
+/// The immediate post-dominator of `block`, or null if it has none.
 BasicBlock *Uniformity::findJoin(BasicBlock *block) const {
   const DomTreeNode *node = postDominators.getNode(block);
   return node && node->getIDom() ? node->getIDom()->getBlock() : nullptr;
 }
 
-SmallVector<BasicBlock *> Uniformity::findBlocksUnder(BasicBlock *block) const {
+SmallVector<BasicBlock *>
+Uniformity::findInfluenceRegion(BasicBlock *block) const {
   BasicBlock *join = findJoin(block);
   SetVector<BasicBlock *, SmallVector<BasicBlock *>> blocks;
   auto addSuccessors = [&](BasicBlock *from) {

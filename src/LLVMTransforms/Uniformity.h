@@ -1,5 +1,5 @@
-// Proves which values are the same in all the threads of a block, and which
-// blocks of code all of them run together.
+// Divergence analysis at the scope of a thread block, not of a subgroup: which
+// values are uniform, and which basic blocks run under uniform control flow.
 
 #ifndef GPURUNNER_LLVMTRANSFORMS_UNIFORMITY_H
 #define GPURUNNER_LLVMTRANSFORMS_UNIFORMITY_H
@@ -10,29 +10,27 @@
 
 namespace gpurunner {
 
-/// Marks the accesses that were atomic, and so depend on those of other
-/// threads.
+/// Marks a load that was lowered from an atomic, and so is still divergent.
 inline constexpr llvm::StringLiteral wasAtomicMetadata = "gpurunner.was_atomic";
 
-/// It takes the kernel to be free of races, so that threads which load from one
-/// address between two barriers get one value.
+/// Assumes a race-free kernel, so a plain load of a uniform address is uniform.
 class Uniformity {
 public:
-  /// The function has one return. `isThreadId` tells the calls that differ from
-  /// thread to thread, though they read no memory.
+  /// `function` must have a single return. `isThreadId` identifies the calls
+  /// that are divergent although they access no memory.
   Uniformity(llvm::Function &function,
              llvm::function_ref<bool(llvm::CallInst &)> isThreadId);
 
   bool isUniform(const llvm::Value *value) const {
     return !varying.contains(value);
   }
-  bool isRunTogether(const llvm::BasicBlock *block) const {
+  bool hasUniformControl(const llvm::BasicBlock *block) const {
     return !divergent.contains(block);
   }
 
-  /// The blocks that may run after `block` and before its paths join again.
+  /// The blocks reachable from `block` before its immediate post-dominator.
   llvm::SmallVector<llvm::BasicBlock *>
-  findBlocksUnder(llvm::BasicBlock *block) const;
+  findInfluenceRegion(llvm::BasicBlock *block) const;
 
 private:
   void markVarying(llvm::Instruction *instruction);

@@ -1,4 +1,4 @@
-// From LLVM IR to an HSA code object, without leaving the process.
+// The AMD backend: compiles LLVM IR to an HSA code object, in process.
 
 #include "Backends/AMDGPU/AMDGPUBackend.h"
 #include "Backends/AMDGPU/DeviceLibs.h"
@@ -6,13 +6,12 @@
 #include "Backends/AMDGPU/ROCDLLowering.h"
 #include "Backends/Common/LLVMBackend.h"
 #include "Backends/Common/Libraries.h"
-#include "IR/Primitives.h"
+#include "IR/Conventions.h"
 #include "LLVMTransforms/KernelModule.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/TargetParser.h"
@@ -73,7 +72,7 @@ Result<std::unique_ptr<TargetMachine>> AMDGPUBackend::createMachine() {
     return Failure(ExitStatus::Unavailable,
                    concat("LLVM ", LLVM_VERSION_MAJOR, " cannot compile for ",
                           target.arch));
-  // Where a chip has both sizes, a wave of 64 shuffles as two of 32.
+  // On chips that have both wave sizes, wave64 shuffles only within each half.
   bool hasWave32 = AMDGPU::getArchAttrAMDGCN(chip) & AMDGPU::FEATURE_WAVE32;
   GPURUNNER_TRY(requireSubgroupSize(hasWave32 ? 32 : 64));
   if (target.extra("code_object") < 4 || target.extra("code_object") > 6)
@@ -84,7 +83,7 @@ Result<std::unique_ptr<TargetMachine>> AMDGPUBackend::createMachine() {
                              options.optLevel);
 }
 
-/// Nothing can live in the generic address space here, as it does elsewhere.
+/// AMDGPU allows no globals or allocas in the generic address space.
 static void moveToOwnAddressSpaces(llvm::Module &module) {
   auto *generic = PointerType::get(module.getContext(), 0);
   for (GlobalVariable &global : make_early_inc_range(module.globals())) {
@@ -100,17 +99,14 @@ static void moveToOwnAddressSpaces(llvm::Module &module) {
     global.eraseFromParent();
   }
   for (Function &function : module) {
-    for (Instruction &instruction :
-         make_early_inc_range(instructions(function))) {
-      auto *variable = dyn_cast<AllocaInst>(&instruction);
-      if (!variable || variable->getAddressSpace() != 0)
+    for (AllocaInst *variable : collectAll<AllocaInst>(function)) {
+      if (variable->getAddressSpace() != 0)
         continue;
       IRBuilder<> builder(variable);
       AllocaInst *moved = builder.CreateAlloca(variable->getAllocatedType(),
                                                variable->getArraySize());
       moved->setAlignment(variable->getAlign());
-      variable->replaceAllUsesWith(builder.CreateAddrSpaceCast(moved, generic));
-      variable->eraseFromParent();
+      replaceWith(variable, builder.CreateAddrSpaceCast(moved, generic));
     }
   }
 }
@@ -130,10 +126,7 @@ Status AMDGPUBackend::link(llvm::Module &module, PassContext &context) {
   SmallVector<Function *> visible =
       stopsAtBitcode() ? listDefinitions(module) : to_vector(kernels);
   GPURUNNER_TRY(context.run(module, "amdgpu-move-to-own-address-spaces"));
-  // The two use each other.
-  linkAssembly(module, deviceLibrary);
-  linkMessageRing(module);
-  linkAssembly(module, deviceLibrary);
+  linkPrimitives(module, deviceLibrary);
   linkAssembly(module, heapLibrary);
   if (!stopsAtBitcode()) {
     GPURUNNER_TRY(libraries.link(module, target, image));
@@ -146,7 +139,7 @@ Status AMDGPUBackend::link(llvm::Module &module, PassContext &context) {
 
   exportKernels(module, image, kernels, visible, CallingConv::AMDGPU_KERNEL);
   for (auto [function, kernel] : zip_equal(kernels, image.kernels)) {
-    // Left to itself, LLVM would allow blocks of 256.
+    // Without this attribute, LLVM chooses the limit on the block size.
     int64_t threads = volume(kernel.requiredBlock);
     function->addFnAttr("amdgpu-flat-work-group-size",
                         threads && threads <= target.limits.threadsPerBlock

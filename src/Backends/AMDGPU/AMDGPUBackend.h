@@ -1,4 +1,4 @@
-// The AMD line of the table of backends.
+// The backend for AMD GPUs.
 
 #ifndef GPURUNNER_BACKENDS_AMDGPU_AMDGPUBACKEND_H
 #define GPURUNNER_BACKENDS_AMDGPU_AMDGPUBACKEND_H

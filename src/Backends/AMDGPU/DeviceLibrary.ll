@@ -1,5 +1,5 @@
-; The primitives of Lowering/Primitives.h, for AMD's GPUs. The lanes of a wave
-; run in step, so they need no mask to meet.
+; The primitives of IR/Primitives.h, for AMD GPUs. The lanes of a wave run in
+; lockstep, so the masks are ignored.
 
 declare i1 @__gpurunner_close_channel(i64)
 
@@ -57,13 +57,13 @@ define void @__gpurunner_sleep() alwaysinline {
   ret void
 }
 
-; Launches are not told apart.
+; There is no launch id on AMD GPUs.
 define i64 @__gpurunner_launch_id() alwaysinline {
   ret i64 0
 }
 
-; A trap would have HIP end the process. Instead the wave gives the others that
-; fail time to say so, silences what runs after it, and ends.
+; A trap would make HIP end the process. Instead the wave waits for other
+; failing waves to post their messages, closes the channel, and exits.
 define void @__gpurunner_abort() alwaysinline noreturn cold {
 entry:
   br label %wait

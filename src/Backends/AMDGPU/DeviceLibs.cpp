@@ -1,12 +1,11 @@
-// Finds the libraries in ROCm's, Debian's and conda's layouts.
+// Finds ROCm's device libraries in ROCm's, Debian's and conda's layouts, and
+// links them.
 
 #include "Backends/AMDGPU/DeviceLibs.h"
 #include "Backends/Common/Libraries.h"
 #include "Cache/Cache.h"
-#include "Support/Files.h"
 #include "loader/Toolkits.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
@@ -16,7 +15,7 @@
 using namespace llvm;
 using namespace gpurunner;
 
-/// The first may use the second.
+/// In link order: ocml may call ockl.
 static constexpr std::array libraries = {"ocml", "ockl"};
 
 DeviceLibs::DeviceLibs(const std::string &rocmPath) {

@@ -18,7 +18,7 @@ public:
   explicit DeviceLibs(const std::string &rocmPath);
 
   std::string fingerprint() const;
-  /// Links what `module` uses of them, which is often nothing.
+  /// Links the functions that `module` uses, which are often none.
   Status link(llvm::Module &module, const Target &target,
               const DeviceImage &image) const;
 
@@ -28,8 +28,8 @@ private:
   std::vector<std::string> folders;
 };
 
-/// The libraries ask some constants what they are compiled for. This defines
-/// those that `module` uses, or if it `isLinkedLater`, all.
+/// Defines the `__oclc_*` control constants that configure the libraries: those
+/// that `module` uses, or all of them if `isLinkedLater`.
 void defineControls(llvm::Module &module, const Target &target,
                     bool isLinkedLater);
 

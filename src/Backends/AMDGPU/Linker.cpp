@@ -1,9 +1,10 @@
-// lld reads and writes only files, and keeps its state in globals.
+// Runs lld in process. It needs files for input and output, and a lock because
+// it keeps global state.
 
 #include "Backends/AMDGPU/Linker.h"
 #include "Support/Files.h"
-
 #include "Support/Tools.h"
+
 #include "lld/Common/Driver.h"
 
 #include <mutex>
@@ -12,8 +13,8 @@ LLD_HAS_DRIVER(elf)
 
 using namespace gpurunner;
 
-/// lld's link-time optimisation names every backend of LLVM, and Polly. No
-/// bitcode gets to it, so cmake/StaticLLVM.cmake points those names here.
+/// lld's LTO refers to every LLVM backend and to Polly. It never gets bitcode,
+/// so cmake/StaticLLVM.cmake resolves those symbols to this stub.
 extern "C" void gpurunnerNotLinked() {}
 
 Result<std::string> gpurunner::linkCodeObject(const std::string &object) {

@@ -1,4 +1,4 @@
-// Makes a code object of an object file, with lld as a library.
+// Links an object file into an HSA code object, with lld as a library.
 
 #ifndef GPURUNNER_BACKENDS_AMDGPU_LINKER_H
 #define GPURUNNER_BACKENDS_AMDGPU_LINKER_H

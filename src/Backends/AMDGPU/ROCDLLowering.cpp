@@ -1,5 +1,5 @@
-// Upstream's patterns do the converting, but for those that would call on
-// ROCm's device libraries for something that is not math.
+// The MLIR pipeline for AMD GPUs. It uses upstream's patterns, except where
+// they would need ROCm's device libraries for something other than math.
 
 #include "Backends/AMDGPU/ROCDLLowering.h"
 #include "IR/Conventions.h"
@@ -30,8 +30,8 @@ static void lowerLaunchSizes(ModuleOp module) {
   }
 }
 
-/// The host, which lays the arguments out, aligns integers of more than 64 bits
-/// to 16 bytes, and the GPU to 8. Only a reference can state its alignment.
+/// The host, which packs the arguments, aligns integers of over 64 bits to 16
+/// bytes, and the GPU to 8. Only a `byref` argument can specify its alignment.
 static void alignWideArguments(ModuleOp module) {
   constexpr unsigned constantAddressSpace = 4;
   auto reference =

@@ -1,13 +1,12 @@
-// Compiles each kernel one of two ways, to an object for this machine.
+// The CPU backend: compiles each kernel to host code, as loops over a block's
+// threads (ThreadLoops.cpp) or else as a coroutine per thread (Coroutines.cpp).
 
 #include "Backends/CPU/CPUBackend.h"
 #include "Backends/CPU/CPULowering.h"
-#include "Backends/CPU/LLVMPasses.h"
 #include "Backends/CPU/ThreadCode.h"
 #include "Backends/Common/LLVMBackend.h"
 #include "Backends/Common/Libraries.h"
 #include "IR/Primitives.h"
-#include "contracts/SanitizerAbi.h"
 #include "loader/Symbols.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -54,7 +53,8 @@ private:
 };
 } // namespace
 
-/// What a GPU has too, and the math that lowering leaves to the C library.
+/// Whether a kernel may leave `name` undefined: hooks, runtime calls, the heap
+/// functions that GPUs have too, and the math that is lowered to libm.
 static bool isProvided(StringRef name) {
   StringRef stem =
       name.ends_with("f") && name != "erf" ? name.drop_back() : name;

@@ -1,4 +1,4 @@
-// The CPU's line of the table of backends.
+// The backend for the CPU device.
 
 #ifndef GPURUNNER_BACKENDS_CPU_CPUBACKEND_H
 #define GPURUNNER_BACKENDS_CPU_CPUBACKEND_H
@@ -7,7 +7,7 @@
 
 namespace gpurunner {
 
-/// The code behaves as it would on `target`, and runs on this machine.
+/// Its code runs on the host, but emulates the target it was created for.
 BackendInfo getCPUBackend();
 
 } // namespace gpurunner

@@ -1,4 +1,4 @@
-// The CPU's pipeline, and the lowering of ids and barriers.
+// The MLIR pipeline for the CPU, and the lowering of ids and barriers to hooks.
 
 #include "Backends/CPU/CPULowering.h"
 #include "Backends/CPU/Hooks.h"
@@ -25,7 +25,7 @@ using namespace gpurunner::cpu;
 
 static constexpr const char *deviceName = "the CPU device";
 
-/// These would be lowered to something that hides their name.
+/// Rejects unsupported ops early, while a diagnostic can still name them.
 static LogicalResult refuseHardwareOps(ModuleOp module, const Target &target) {
   WalkResult result = module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     StringRef dialect = op->getName().getDialectNamespace();
@@ -50,15 +50,16 @@ static LogicalResult refuseHardwareOps(ModuleOp module, const Target &target) {
   return failure(result.wasInterrupted());
 }
 
-static void meet(Emitter &emit, Wait wait) {
-  emit.call(hook::meet, emit.getI64Type(), {emit.i32(int(wait)), emit.i64(-1)});
+static void emitSyncPoint(Emitter &emit, Wait wait) {
+  emit.call(hook::syncPoint, emit.getI64Type(),
+            {emit.i32(int(wait)), emit.i64(-1)});
 }
 
-/// Lanes print one statement after another, as they do on a GPU.
+/// Reconverges before each print, so that output is ordered as on a GPU.
 static void printInLockstep(ModuleOp module) {
   for (Operation *op : collect<gpu::PrintfOp, vector::PrintOp>(module)) {
     Emitter emit(op);
-    meet(emit, Wait::Converge);
+    emitSyncPoint(emit, Wait::Converge);
   }
 }
 
@@ -95,7 +96,7 @@ static void lowerToHooks(ModuleOp module) {
   }
   for (Operation *op : collect<gpu::BarrierOp>(module)) {
     Emitter emit(op);
-    meet(emit, Wait::Barrier);
+    emitSyncPoint(emit, Wait::Barrier);
     op->erase();
   }
 }

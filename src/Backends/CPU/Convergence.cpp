@@ -1,6 +1,6 @@
-// A GPU lets an op on several threads go ahead without those that have ended,
-// and pairs up threads at different ops. The sanitizer first has them all meet
-// at the very op.
+// The sanitizer's convergence check. A GPU runs a collective op without threads
+// that have exited, and may match up threads that are at different ops. This
+// makes all participants first wait at the same op, in the same iteration.
 
 #include "Backends/CPU/CPULowering.h"
 #include "Backends/CPU/Hooks.h"
@@ -41,8 +41,8 @@ static Int findLanes(LaneEmitter &emit, Operation *op) {
   return emit.mask(-1);
 }
 
-/// A hash of the number of the current trip of each `scf.for` around `op`.
-static Int hashTrips(LaneEmitter &emit, Operation *op) {
+/// A hash of the iteration numbers of the `scf.for` loops around `op`.
+static Int hashIterations(LaneEmitter &emit, Operation *op) {
   constexpr int64_t multiplier = 0x100000001b3;
   Int hash = emit.i64(0);
   for (auto loop = op->getParentOfType<scf::ForOp>(); loop;
@@ -75,13 +75,14 @@ static void checkConvergence(ModuleOp module, const Target &target,
                          << " lanes",
                      {});
     }
-    emit.call(RuntimeCall::SanitizeArrive,
-              {emit.string(op->getName().getStringRef()), hashTrips(emit, op)});
+    emit.call(
+        RuntimeCall::SanitizeArrive,
+        {emit.string(op->getName().getStringRef()), hashIterations(emit, op)});
     if (isa<gpu::AllReduceOp>(op))
       gpu::BarrierOp::create(emit);
     else if (!isBarrier(op))
       emit.call(
-          hook::meet, emit.getI64Type(),
+          hook::syncPoint, emit.getI64Type(),
           {emit.i32(int(Wait::Collective)), findLanes(emit, op).toBits(64)});
   }
 }

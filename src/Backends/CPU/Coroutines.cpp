@@ -1,8 +1,7 @@
-// The general way to run a kernel: each thread is a coroutine of LLVM's, which
-// suspends wherever it meets others. BlockRun decides when it goes on.
+// The general way to run a kernel: each thread is an LLVM coroutine that
+// suspends at every sync point. The runtime's BlockRun schedules them.
 
 #include "Backends/CPU/ThreadCode.h"
-#include "Codegen/Codegen.h"
 #include "IR/LLVMCalls.h"
 #include "LLVMTransforms/Passes.h"
 
@@ -11,7 +10,6 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -19,15 +17,16 @@ using namespace llvm;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 
-/// Lanes that skip a place in a loop must not run ahead into the next trip, for
-/// they would seem to be behind.
+/// Reconverges at the latch of each loop that contains a Wait::Converge. A lane
+/// that ran ahead into the next iteration would otherwise appear, by
+/// Thread::order, to be behind the others.
 static void convergeAtLatches(Function &function) {
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
   SetVector<Loop *> converging;
-  for (CallInst *meet : findCalls(function, hook::meet))
-    if (getWait(meet) == Wait::Converge)
-      for (Loop *loop = loops.getLoopFor(meet->getParent()); loop;
+  for (CallInst *syncPoint : findCalls(function, hook::syncPoint))
+    if (getWait(syncPoint) == Wait::Converge)
+      for (Loop *loop = loops.getLoopFor(syncPoint->getParent()); loop;
            loop = loop->getParentLoop())
         converging.insert(loop);
   for (Loop *loop : converging) {
@@ -36,31 +35,31 @@ static void convergeAtLatches(Function &function) {
     BasicBlock *latch = SplitBlockPredecessors(loop->getHeader(), latches, "",
                                                &dominators, &loops);
     IRBuilder<> builder(latch->getTerminator());
-    createMeet(builder, Wait::Converge);
+    createSyncPoint(builder, Wait::Converge);
   }
 }
 
-/// The calls of hook::meet, each after those that lead to it, and those in a
-/// loop before any that follow the loop.
-static SmallVector<CallInst *> listMeetsInOrder(Function &function) {
+/// The sync points in reverse post-order, except that those in a loop precede
+/// all that follow the loop. The index is Thread::order.
+static SmallVector<CallInst *> orderSyncPoints(Function &function) {
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
   DenseMap<BasicBlock *, unsigned> numbers;
   for (BasicBlock *block : ReversePostOrderTraversal(&function))
     numbers.try_emplace(block, numbers.size());
-  auto getPath = [&](CallInst *meet) {
-    std::vector<unsigned> path = {numbers.lookup(meet->getParent())};
-    for (Loop *loop = loops.getLoopFor(meet->getParent()); loop;
+  auto getPath = [&](CallInst *syncPoint) {
+    std::vector<unsigned> path = {numbers.lookup(syncPoint->getParent())};
+    for (Loop *loop = loops.getLoopFor(syncPoint->getParent()); loop;
          loop = loop->getParentLoop())
       path.insert(path.begin(), numbers.lookup(loop->getHeader()));
     return path;
   };
-  SmallVector<CallInst *> meets = findCalls(function, hook::meet);
-  sort(meets, [&](CallInst *a, CallInst *b) {
+  SmallVector<CallInst *> syncPoints = findCalls(function, hook::syncPoint);
+  sort(syncPoints, [&](CallInst *a, CallInst *b) {
     return a->getParent() == b->getParent() ? a->comesBefore(b)
                                             : getPath(a) < getPath(b);
   });
-  return meets;
+  return syncPoints;
 }
 
 namespace {
@@ -77,7 +76,7 @@ private:
     CreateStore(getInt8(uint8_t(wait)), field(offsetof(Thread, wait)));
   }
   Value *begin();
-  void suspendAt(CallInst *meet, unsigned order);
+  void suspendAt(CallInst *syncPoint, unsigned order);
   void recordObservation(Instruction *read);
 
   Function &kernel;
@@ -95,30 +94,31 @@ Value *CoroutineBuilder::begin() {
       CreateIntrinsic(Intrinsic::coro_id, {getInt32(0), null, null, null});
   Value *bytes = CreateIntrinsic(Intrinsic::coro_size, {getInt64Ty()}, {});
   Value *alignment = CreateIntrinsic(Intrinsic::coro_align, {getInt64Ty()}, {});
-  Value *frame = CreateIntrinsic(
-      Intrinsic::coro_begin, {id, createAllocation(*this, bytes, alignment)});
+  Value *frame =
+      CreateIntrinsic(Intrinsic::coro_begin,
+                      {id, createRuntimeCall(*this, RuntimeCall::CpuAllocate,
+                                             {bytes, alignment})});
   CreateStore(frame, field(offsetof(Thread, frame)));
   CreateStore(bytes, field(offsetof(Thread, frameBytes)));
   return frame;
 }
 
-void CoroutineBuilder::suspendAt(CallInst *meet, unsigned order) {
-  BasicBlock *before = meet->getParent();
-  BasicBlock *after = before->splitBasicBlock(meet);
+void CoroutineBuilder::suspendAt(CallInst *syncPoint, unsigned order) {
+  BasicBlock *before = syncPoint->getParent();
+  BasicBlock *after = before->splitBasicBlock(syncPoint);
   before->getTerminator()->eraseFromParent();
   SetInsertPoint(before);
-  storeWait(getWait(meet));
-  CreateStore(getInt32(getSiteId(*meet)), field(offsetof(Thread, site)));
+  storeWait(getWait(syncPoint));
+  CreateStore(getInt32(getSiteId(*syncPoint)), field(offsetof(Thread, site)));
   CreateStore(getInt32(order), field(offsetof(Thread, order)));
-  CreateStore(meet->getArgOperand(1), field(offsetof(Thread, lanes)));
+  CreateStore(syncPoint->getArgOperand(1), field(offsetof(Thread, lanes)));
   Value *action = CreateIntrinsic(
       Intrinsic::coro_suspend, {ConstantTokenNone::get(Context), getFalse()});
   CreateSwitch(action, leave)->addCase(getInt8(0), after);
 
-  SetInsertPoint(meet);
-  meet->replaceAllUsesWith(
-      CreateLoad(getInt64Ty(), field(offsetof(Thread, lanes))));
-  meet->eraseFromParent();
+  SetInsertPoint(syncPoint);
+  replaceWith(syncPoint,
+              CreateLoad(getInt64Ty(), field(offsetof(Thread, lanes))));
 }
 
 void CoroutineBuilder::recordObservation(Instruction *read) {
@@ -138,7 +138,7 @@ void CoroutineBuilder::recordObservation(Instruction *read) {
 
 Function *CoroutineBuilder::run() {
   convergeAtLatches(kernel);
-  SmallVector<CallInst *> meets = listMeetsInOrder(kernel);
+  SmallVector<CallInst *> syncPoints = orderSyncPoints(kernel);
 
   function = Function::Create(FunctionType::get(getVoidTy(), getPtrTy(), false),
                               GlobalValue::ExternalLinkage,
@@ -178,31 +178,29 @@ Function *CoroutineBuilder::run() {
                   {frame, getFalse(), ConstantTokenNone::get(Context)});
   CreateRetVoid();
 
-  for (auto [order, meet] : enumerate(meets))
-    suspendAt(meet, order);
+  for (auto [order, syncPoint] : enumerate(syncPoints))
+    suspendAt(syncPoint, order);
   readIdsFromThread(*function, thread);
   return function;
 }
 
 void cpu::readIdsFromThread(Function &function, Value *thread) {
-  for (Instruction &instruction :
-       make_early_inc_range(instructions(function))) {
-    CallInst *id = asCallOf(&instruction, hook::id);
-    if (!id && !asCallOf(&instruction, hook::workgroup))
+  for (CallInst *call : collectAll<CallInst>(function)) {
+    bool isId = getCalleeName(call) == hook::id;
+    if (!isId && getCalleeName(call) != hook::workgroup)
       continue;
-    IRBuilder<> builder(&instruction);
+    IRBuilder<> builder(call);
     Value *object =
         thread ? thread : createRuntimeCall(builder, RuntimeCall::CpuThread);
-    if (!id || getId(id) >= BlockIdX)
+    if (!isThreadId(*call))
       object = builder.CreateLoad(
           builder.getPtrTy(),
           createField(builder, object, offsetof(Thread, block)));
-    instruction.replaceAllUsesWith(
-        id ? loadId(builder, object, getId(id))
-           : builder.CreateLoad(
-                 instruction.getType(),
-                 createField(builder, object, offsetof(Block, workgroup))));
-    instruction.eraseFromParent();
+    replaceWith(call, isId ? loadId(builder, object, getId(call))
+                           : builder.CreateLoad(
+                                 call->getType(),
+                                 createField(builder, object,
+                                             offsetof(Block, workgroup))));
   }
 }
 

@@ -1,8 +1,8 @@
-; The primitives of Lowering/Primitives.h for the CPU, on top of Hooks.h. The
-; numbers are those of cpu::Id and cpu::Wait.
+; The primitives of IR/Primitives.h for the CPU, on top of Hooks.h. The constant
+; arguments are values of cpu::Id and cpu::Wait.
 
-; Both are for up to 1024 threads. They come after the kernel's own workgroup
-; memory has been held against the target's limit.
+; Both are sized for 1024 threads. They are linked in after the limit on
+; workgroup memory is checked, so they do not count against it.
 @exchange = internal addrspace(3) global [1024 x i32] undef, align 64
 @scratch = internal addrspace(3) global [1024 x [256 x i8]] undef, align 64
 

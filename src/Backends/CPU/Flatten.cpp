@@ -1,8 +1,8 @@
-// After this a kernel is one function with one return, in which every barrier
-// and every use of workgroup memory can be seen.
+// Inlines and simplifies each kernel into a single function with one return, in
+// which every sync point and every use of workgroup memory is visible.
 
-#include "Backends/CPU/Flatten.h"
 #include "Backends/CPU/ThreadCode.h"
+#include "Codegen/Codegen.h"
 #include "IR/LLVMCalls.h"
 #include "IR/Primitives.h"
 #include "LLVMTransforms/ControlFlow.h"
@@ -19,7 +19,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -27,11 +26,11 @@ using namespace llvm;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 
-/// A loop of at most so many trips, and instructions in all, is unrolled.
-static constexpr unsigned maxUnrolledTrips = 32;
+/// Limits on the trip count and unrolled size of a loop to unroll fully.
+static constexpr unsigned maxUnrolledTripCount = 32;
 static constexpr unsigned maxUnrolledSize = 1024;
 
-/// Tells the optimiser what it may do with calls of hooks.
+/// Declares the hooks, with attributes for the optimiser.
 static void declareHooks(llvm::Module &module) {
   IRBuilder<> types(module.getContext());
   auto declare = [&](StringRef name, Type *result, auto... parameters) {
@@ -48,11 +47,11 @@ static void declareHooks(llvm::Module &module) {
     pure->setWillReturn();
     pure->setSpeculatable();
   }
-  Function *meet = declare(hook::meet, types.getInt64Ty(), types.getInt32Ty(),
-                           types.getInt64Ty());
-  meet->setConvergent();
-  // Merging two calls would make a variable of their first argument.
-  for (Function *function : {id, meet})
+  Function *syncPoint = declare(hook::syncPoint, types.getInt64Ty(),
+                                types.getInt32Ty(), types.getInt64Ty());
+  syncPoint->setConvergent();
+  // Merging two calls would make their first argument non-constant.
+  for (Function *function : {id, syncPoint})
     function->addFnAttr(Attribute::NoMerge);
 }
 
@@ -74,12 +73,12 @@ static void foldBlockSize(Function &kernel, const Dim3 &block,
   }
 }
 
-/// A thread's short loops would otherwise keep the loop over the threads from
-/// being the innermost.
+/// Marks short loops for full unrolling, so that the loop over the threads
+/// becomes the innermost, and can be vectorised.
 static void requestUnrolling(Function &kernel) {
   LoopAnalyses analyses(kernel);
   for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
-    unsigned trips = analyses.evolution.getSmallConstantTripCount(loop),
+    unsigned tripCount = analyses.evolution.getSmallConstantTripCount(loop),
              size = 0;
     bool hasEffects = false;
     for (BasicBlock *block : loop->blocks()) {
@@ -88,8 +87,9 @@ static void requestUnrolling(Function &kernel) {
         return isa<CallInst>(instruction) && instruction.mayHaveSideEffects();
       });
     }
-    bool isShort = loop->isInnermost() && !hasEffects && trips &&
-                   trips <= maxUnrolledTrips && trips * size <= maxUnrolledSize;
+    bool isShort = loop->isInnermost() && !hasEffects && tripCount &&
+                   tripCount <= maxUnrolledTripCount &&
+                   tripCount * size <= maxUnrolledSize;
     LLVMContext &context = kernel.getContext();
     if (isShort)
       loop->setLoopID(makePostTransformationMetadata(
@@ -106,7 +106,8 @@ static bool hasIrreducibleCycle(Function *kernel) {
                                                     LoopInfo(dominators));
 }
 
-/// Neither way to run a kernel has a stack that lasts across a barrier.
+/// Moves dynamic allocas to memory that the runtime allocates, because neither
+/// thread loops nor coroutines preserve the stack across a barrier.
 static void allocateDynamicallyInBlock(Function &kernel) {
   for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
     auto *call = dyn_cast<IntrinsicInst>(&instruction);
@@ -124,24 +125,14 @@ static void allocateDynamicallyInBlock(Function &kernel) {
                                   builder.getInt64Ty()),
         builder.getInt64(kernel.getDataLayout().getTypeAllocSize(
             variable->getAllocatedType())));
-    variable->replaceAllUsesWith(createAllocation(
-        builder, bytes, builder.getInt64(variable->getAlign().value())));
-    variable->eraseFromParent();
+    replaceWith(variable,
+                createRuntimeCall(
+                    builder, RuntimeCall::CpuAllocate,
+                    {bytes, builder.getInt64(variable->getAlign().value())}));
   }
 }
 
-/// A thread that has failed an assertion just ends; the device sees to the
-/// rest.
-static void endAbortedThreads(Function &kernel) {
-  for (CallInst *abort : findCalls(kernel, primitive::abort)) {
-    BasicBlock *block = abort->getParent();
-    changeToUnreachable(abort);
-    block->getTerminator()->eraseFromParent();
-    ReturnInst::Create(kernel.getContext(), block);
-  }
-}
-
-/// Deals with a function that could not be inlined, such as a recursive one.
+/// Lowers the hooks in a function that was not inlined, e.g. a recursive one.
 static Status finishCallee(Function &callee, const DeviceImage &image) {
   auto refuse = [&](Instruction &instruction, const char *what) {
     return Failure(
@@ -152,10 +143,10 @@ static Status finishCallee(Function &callee, const DeviceImage &image) {
         image.site(getSiteId(instruction)));
   };
   yieldInSpinLoops(callee);
-  for (CallInst *meet : findCalls(callee, hook::meet)) {
-    if (getWait(meet) != Wait::Converge || !meet->use_empty())
-      return refuse(*meet, "wait for other threads");
-    meet->eraseFromParent();
+  for (CallInst *syncPoint : findCalls(callee, hook::syncPoint)) {
+    if (getWait(syncPoint) != Wait::Converge || !syncPoint->use_empty())
+      return refuse(*syncPoint, "wait for other threads");
+    syncPoint->eraseFromParent();
   }
   for (Instruction &instruction : instructions(callee))
     for (Value *operand : instruction.operand_values())
@@ -171,25 +162,18 @@ static Status finishCallee(Function &callee, const DeviceImage &image) {
   return {};
 }
 
-Status cpu::inlineIntoKernels(llvm::Module &module, TargetMachine &machine,
-                              ArrayRef<Function *> kernels,
-                              const DeviceImage &image, const Target &target) {
-  for (Function &function : module) {
-    if (function.isDeclaration())
-      continue;
-    function.setConvergent();
-    function.addFnAttr(Attribute::NullPointerIsValid);
-    function.setCallingConv(CallingConv::C);
-    if (is_contained(kernels, &function))
-      continue;
-    function.removeFnAttr(Attribute::NoInline);
-    function.removeFnAttr(Attribute::OptimizeNone);
-    function.addFnAttr(Attribute::AlwaysInline);
+Status cpu::flatten(llvm::Module &module, PassContext &context) {
+  SmallVector<Function *> kernels = context.getKernels(module);
+  TargetMachine &machine = context.machine;
+  for (Function *function : listDefinitions(module)) {
+    function->addFnAttr(Attribute::NullPointerIsValid);
+    function->setCallingConv(CallingConv::C);
   }
-  runPasses(module, machine, "always-inline,globaldce");
+  inlineIntoKernels(module, machine, kernels);
   declareHooks(module);
-  for (auto [kernel, info] : zip_equal(kernels, image.kernels)) {
-    foldBlockSize(*kernel, info.requiredBlock, target.limits.threadsPerBlock);
+  for (auto [kernel, info] : zip_equal(kernels, context.image.kernels)) {
+    foldBlockSize(*kernel, info.requiredBlock,
+                  context.target.limits.threadsPerBlock);
     endAbortedThreads(*kernel);
   }
 
@@ -204,7 +188,7 @@ Status cpu::inlineIntoKernels(llvm::Module &module, TargetMachine &machine,
                    "no-upperbound;full-unroll-max=0>,",
                    simplify, ",mergereturn)"));
 
-  // The later steps know a cycle only if it is a loop, with one way in.
+  // Later passes use LoopInfo, which does not see irreducible cycles.
   for (Function *kernel : kernels)
     if (hasIrreducibleCycle(kernel))
       normalizeControlFlow(*kernel);
@@ -215,7 +199,7 @@ Status cpu::inlineIntoKernels(llvm::Module &module, TargetMachine &machine,
       allocateDynamicallyInBlock(function);
     } else if (!function.isDeclaration()) {
       function.removeFnAttr(Attribute::AlwaysInline);
-      GPURUNNER_TRY(finishCallee(function, image));
+      GPURUNNER_TRY(finishCallee(function, context.image));
     }
   }
   return {};
@@ -234,19 +218,14 @@ uint64_t cpu::placeWorkgroupMemory(Function &kernel) {
   IRBuilder<> builder(&*kernel.getEntryBlock().getFirstInsertionPt());
   Value *base = createBase(builder, hook::workgroup);
   for (auto [global, offset] : layout.offsets)
-    global->replaceUsesWithIf(
-        createField(builder, base, offset), [&](Use &use) {
-          auto *user = dyn_cast<Instruction>(use.getUser());
-          return user && user->getFunction() == &kernel;
-        });
+    replaceUsesIn(kernel, global, createField(builder, base, offset));
   return dynamicStart;
 }
 
 void cpu::relaxWorkgroupAtomics(Function &kernel) {
   MDNode *mark = MDNode::get(kernel.getContext(), {});
-  for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
-    auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
-    if (!atomic || atomic->getPointerAddressSpace() != workgroupAddressSpace ||
+  for (AtomicRMWInst *atomic : collectAll<AtomicRMWInst>(kernel)) {
+    if (atomic->getPointerAddressSpace() != workgroupAddressSpace ||
         atomic->hasMetadata(observedMetadata))
       continue;
     IRBuilder<> builder(atomic);
@@ -256,7 +235,6 @@ void cpu::relaxWorkgroupAtomics(Function &kernel) {
     builder.CreateStore(buildAtomicRMWValue(atomic->getOperation(), builder,
                                             old, atomic->getValOperand()),
                         address);
-    atomic->replaceAllUsesWith(old);
-    atomic->eraseFromParent();
+    replaceWith(atomic, old);
   }
 }

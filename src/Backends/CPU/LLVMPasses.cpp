@@ -1,7 +1,5 @@
-// The passes that take the code of one thread to that of a block.
+// The passes that turn the LLVM IR of one thread into code for a whole block.
 
-#include "Backends/CPU/LLVMPasses.h"
-#include "Backends/CPU/Flatten.h"
 #include "Backends/CPU/ThreadCode.h"
 #include "IR/LLVMCalls.h"
 #include "IR/Primitives.h"
@@ -14,7 +12,7 @@ using namespace gpurunner::cpu;
 /// For each kernel, where its dynamic workgroup memory starts.
 using WorkgroupBytes = std::map<Function *, uint64_t>;
 
-/// Whether `kernel` calls a function that has to ask for its Thread.
+/// Whether `kernel` calls a function that looks up the current Thread.
 static bool needsThreads(Function &kernel) {
   return any_of(findReachable(kernel), [](Constant *reached) {
     return isRuntimeFunction(reached, RuntimeCall::CpuThread);
@@ -44,20 +42,16 @@ static Status instrumentSyncs(llvm::Module &module, PassContext &context) {
   for (Function &function : module) {
     for (CallInst *sync : findCalls(function, primitive::syncLanes)) {
       IRBuilder<> builder(sync);
-      createMeet(builder, Wait::Sync)->setArgOperand(1, sync->getArgOperand(0));
+      createSyncPoint(builder, Wait::Sync)
+          ->setArgOperand(1, sync->getArgOperand(0));
       sync->eraseFromParent();
     }
   }
-  // An access that a GPU would find aligned is to be so here.
+  // Accesses that are aligned on a GPU must be aligned here too.
   for (GlobalVariable &global : module.globals())
     if (global.getAddressSpace() == workgroupAddressSpace)
       global.setAlignment(std::max(global.getAlign().valueOrOne(), Align(16)));
   return {};
-}
-
-static Status flatten(llvm::Module &module, PassContext &context) {
-  return inlineIntoKernels(module, context.machine, context.getKernels(module),
-                           context.image, context.target);
 }
 
 static Status placeMemory(llvm::Module &module, PassContext &context) {
@@ -106,7 +100,7 @@ static Status buildBlocks(llvm::Module &module, PassContext &context) {
     info.symbol = global->getName();
     kernel->deleteBody();
   }
-  // What is left has no more use for the hooks, nor for their restrictions.
+  // No sync points remain, so `convergent` would only hinder the optimiser.
   for (Function &function : module)
     if (!function.isIntrinsic())
       function.setNotConvergent();

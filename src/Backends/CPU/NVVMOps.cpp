@@ -1,5 +1,5 @@
-// Expands the ops of NVVM that need no special hardware, as the PTX ISA defines
-// them. An op that is left is refused by the conversion to LLVM.
+// Emulates the NVVM ops that need no special hardware, following the PTX ISA.
+// The conversion to LLVM rejects any op that remains.
 
 #include "Backends/CPU/CPULowering.h"
 #include "Backends/CPU/Hooks.h"
@@ -25,7 +25,7 @@ public:
   void run();
 
 private:
-  /// The op's result, null if it has none, or nothing if we lack the op.
+  /// The op's result, null if it has none, or nullopt if it is unsupported.
   using Expansion = std::optional<Value>;
 
   Expansion readRegister();
@@ -33,7 +33,7 @@ private:
   Int read(unsigned axis) {
     return wrap(make<Id>(gpu::Dimension(axis))).toBits(32);
   }
-  /// Reads an axis of `Id`, if the op is one of the registers for the three.
+  /// Reads `Id` along the matching axis, if the op is one of `X`, `Y` and `Z`.
   template <typename Id, typename X, typename Y, typename Z>
   Expansion readAxis() {
     return isa<X, Y, Z>(op) ? Expansion(read<Id>(isa<Y>(op) + 2 * isa<Z>(op)))
@@ -44,10 +44,11 @@ private:
   Expansion expand(NVVM::ReduxOp redux);
   Expansion expand(NVVM::CpAsyncOp copy);
 
-  /// Those of `members` that have not ended, once they are all here.
-  Int meet(Value members) {
+  /// Waits for the lanes in `members`, and returns those that have not exited.
+  Int waitForLanes(Value members) {
     Value lanes = wrap(members).toBits(64);
-    return wrap(call(hook::meet, getI64Type(), {i32(int(Wait::Lanes)), lanes}))
+    return wrap(call(hook::syncPoint, getI64Type(),
+                     {i32(int(Wait::Lanes)), lanes}))
         .toBits(32);
   }
   Value barrier() {
@@ -138,7 +139,7 @@ NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::ShflOp shfl) {
 }
 
 NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::VoteSyncOp vote) {
-  Int lanes = meet(vote.getMask());
+  Int lanes = waitForLanes(vote.getMask());
   Int own = wrap(vote.getPred()).select(laneBit(laneId()), 0);
   Int ballot =
       wrap(reduce(own, lanes, subgroupSize, 1,
@@ -167,14 +168,14 @@ NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::ReduxOp redux) {
   auto kind = kinds.find(redux.getKind());
   if (kind == kinds.end())
     return std::nullopt;
-  return reduce(redux.getVal(), meet(redux.getMaskAndClamp()), subgroupSize, 1,
-                [&](Value a, Value b) {
+  return reduce(redux.getVal(), waitForLanes(redux.getMaskAndClamp()),
+                subgroupSize, 1, [&](Value a, Value b) {
                   return vector::makeArithReduction(*this, getLoc(),
                                                     kind->second, a, b);
                 });
 }
 
-/// It is done at once, which is among the things that a GPU may do.
+/// The copy completes immediately, which PTX allows.
 NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::CpAsyncOp copy) {
   Value to = copy.getDst();
   Int size = i32(copy.getSize());
@@ -210,7 +211,7 @@ void NVVMExpansion::run() {
           })
           .Case([&](NVVM::ElectSyncOp elect) -> Value {
             Value members = elect.getMembermask();
-            Int lanes = meet(members ? members : Value(i32(-1)));
+            Int lanes = waitForLanes(members ? members : Value(i32(-1)));
             return lanes.countTrailingZeros().eq(laneId());
           })
           .Case([&](NVVM::MembarOp fence) {

@@ -1,7 +1,7 @@
-// There is a cut wherever threads meet, and at each uniform branch that decides
-// whether they do, so a region has one way out and its loop over the threads
-// has nothing to decide. Uniform inner loops are cut too: the loop over the
-// threads is then the innermost, and that is the one that vectorises.
+// Region formation for loop fission at barriers, as in MCUDA and pocl. A
+// boundary goes at each sync point and at each uniform branch that controls
+// one, so every region has a single exit. Uniform loops are split too, which
+// interchanges them with the thread loop so that it can be vectorised.
 
 #include "Backends/CPU/Regions.h"
 #include "Backends/CPU/ThreadCode.h"
@@ -18,46 +18,47 @@ using namespace llvm;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 
-/// Past this many instructions, storing a value beats computing it again.
-static constexpr unsigned maxRecomputed = 48;
+/// The most instructions to rematerialize for a value, instead of spilling it.
+static constexpr unsigned maxRematerialized = 48;
 
 namespace {
-class Cutter {
+class RegionBuilder {
 public:
-  Cutter(Function &function, int64_t subgroupSize)
+  RegionBuilder(Function &function, int64_t subgroupSize)
       : function(function), subgroupSize(subgroupSize) {}
 
   std::optional<Regions> run();
 
 private:
-  bool findCuts();
-  void replaceMeet(CallInst *meet);
+  bool placeBoundaries();
+  void replaceSyncPoint(CallInst *syncPoint);
   void isolate(Instruction *terminator);
   bool addRegion(BasicBlock *start);
-  bool isRecomputable(Value *value, unsigned &budget);
-  Value *recompute(Value *value, Instruction *before,
-                   DenseMap<Value *, Value *> &copies);
-  void recomputeAcrossCuts();
+  bool isRematerializable(Value *value, unsigned &budget);
+  Value *rematerialize(Value *value, Instruction *before,
+                       DenseMap<Value *, Value *> &copies);
+  void rematerializeAcrossRegions();
   void createSlots();
   void connectSlots();
 
   Function &function;
   int64_t subgroupSize;
-  SmallPtrSet<BasicBlock *, 16> cuts;
+  SmallPtrSet<BasicBlock *, 16> boundaries;
   Regions regions;
   std::optional<Uniformity> uniformity;
   SmallVector<Slot> slots;
 };
 } // namespace
 
-/// Leaves a cut in the place of `meet`, where all the lanes that exist arrive.
-void Cutter::replaceMeet(CallInst *meet) {
-  BasicBlock *cut = SplitBlock(meet->getParent(), meet);
-  SplitBlock(cut, meet);
-  cuts.insert(cut);
+/// Replaces a sync point with a boundary. All lanes reach it, so its result is
+/// its mask, restricted to the lanes that exist.
+void RegionBuilder::replaceSyncPoint(CallInst *syncPoint) {
+  BasicBlock *boundary = SplitBlock(syncPoint->getParent(), syncPoint);
+  SplitBlock(boundary, syncPoint);
+  boundaries.insert(boundary);
 
-  IRBuilder<> builder(meet);
-  if (!meet->use_empty()) {
+  IRBuilder<> builder(syncPoint);
+  if (!syncPoint->use_empty()) {
     Value *threads = builder.getInt64(1);
     for (int axis = 0; axis < 3; ++axis)
       threads =
@@ -69,24 +70,24 @@ void Cutter::replaceMeet(CallInst *meet) {
         builder.getInt64(subgroupSize));
     Value *existing = builder.CreateLShr(
         builder.getInt64(-1), builder.CreateSub(builder.getInt64(64), count));
-    meet->replaceAllUsesWith(
-        builder.CreateAnd(existing, meet->getArgOperand(1)));
+    syncPoint->replaceAllUsesWith(
+        builder.CreateAnd(existing, syncPoint->getArgOperand(1)));
   }
-  meet->eraseFromParent();
+  syncPoint->eraseFromParent();
 }
 
-/// Makes a cut of a terminator, with a new block on each of its edges.
-void Cutter::isolate(Instruction *terminator) {
-  BasicBlock *cut = SplitBlock(terminator->getParent(), terminator);
-  cuts.insert(cut);
+/// Moves `terminator` into a boundary block, and splits its outgoing edges.
+void RegionBuilder::isolate(Instruction *terminator) {
+  BasicBlock *boundary = SplitBlock(terminator->getParent(), terminator);
+  boundaries.insert(boundary);
   for (BasicBlock *next :
-       SetVector<BasicBlock *>(succ_begin(cut), succ_end(cut)))
-    SplitBlockPredecessors(next, cut, "");
+       SetVector<BasicBlock *>(succ_begin(boundary), succ_end(boundary)))
+    SplitBlockPredecessors(next, boundary, "");
 }
 
-/// Whether the threads gain by going through `loop` in step.
-static bool isWorthCutting(const Loop &loop, const Uniformity &uniformity) {
-  return uniformity.isRunTogether(loop.getHeader()) &&
+/// Whether `loop` should be interchanged with the thread loop.
+static bool shouldInterchange(const Loop &loop, const Uniformity &uniformity) {
+  return uniformity.hasUniformControl(loop.getHeader()) &&
          none_of(loop.blocks(), [](BasicBlock *block) {
            return any_of(*block, [](Instruction &instruction) {
              return instruction.isAtomic() ||
@@ -97,23 +98,23 @@ static bool isWorthCutting(const Loop &loop, const Uniformity &uniformity) {
          });
 }
 
-bool Cutter::findCuts() {
+bool RegionBuilder::placeBoundaries() {
   Uniformity before(function, isThreadId);
-  SmallVector<CallInst *> meets = findCalls(function, hook::meet);
+  SmallVector<CallInst *> syncPoints = findCalls(function, hook::syncPoint);
   SmallPtrSet<BasicBlock *, 16> stops;
-  for (CallInst *meet : meets) {
-    if (getWait(meet) == Wait::Yield ||
-        !before.isRunTogether(meet->getParent()))
+  for (CallInst *syncPoint : syncPoints) {
+    if (getWait(syncPoint) == Wait::Yield ||
+        !before.hasUniformControl(syncPoint->getParent()))
       return false;
-    stops.insert(meet->getParent());
+    stops.insert(syncPoint->getParent());
   }
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
   for (Loop *loop : loops.getLoopsInPreorder())
-    if (isWorthCutting(*loop, before))
+    if (shouldInterchange(*loop, before))
       stops.insert(loop->getHeader());
 
-  // A branch that is cut is one more place for earlier branches to lead to.
+  // Iterate to a fixed point: a branch that controls a boundary is one too.
   SetVector<Instruction *> terminators;
   for (size_t known = -1; known != terminators.size();) {
     known = terminators.size();
@@ -121,7 +122,7 @@ bool Cutter::findCuts() {
       Instruction *terminator = block.getTerminator();
       if (isa<ReturnInst>(terminator) ||
           (terminator->getNumSuccessors() > 1 &&
-           any_of(before.findBlocksUnder(&block),
+           any_of(before.findInfluenceRegion(&block),
                   [&](BasicBlock *under) { return stops.contains(under); }))) {
         terminators.insert(terminator);
         if (!isa<ReturnInst>(terminator))
@@ -134,28 +135,28 @@ bool Cutter::findCuts() {
       }))
     return false;
 
-  for_each(meets, std::bind_front(&Cutter::replaceMeet, this));
-  for_each(terminators, std::bind_front(&Cutter::isolate, this));
+  for_each(syncPoints, std::bind_front(&RegionBuilder::replaceSyncPoint, this));
+  for_each(terminators, std::bind_front(&RegionBuilder::isolate, this));
   return true;
 }
 
-bool Cutter::addRegion(BasicBlock *start) {
+bool RegionBuilder::addRegion(BasicBlock *start) {
   Region &region = regions.byStart[start];
   region.blocks.insert(start);
   for (size_t i = 0; i < region.blocks.size(); ++i) {
     for (BasicBlock *next : successors(region.blocks[i])) {
-      if (!cuts.contains(next))
+      if (!boundaries.contains(next))
         region.blocks.insert(next);
-      else if (region.cut && region.cut != next)
+      else if (region.boundary && region.boundary != next)
         return false;
       else
-        region.cut = next;
+        region.boundary = next;
     }
   }
-  return region.cut != nullptr;
+  return region.boundary != nullptr;
 }
 
-bool Cutter::isRecomputable(Value *value, unsigned &budget) {
+bool RegionBuilder::isRematerializable(Value *value, unsigned &budget) {
   auto *instruction = dyn_cast<Instruction>(value);
   if (!instruction || uniformity->isUniform(value))
     return true;
@@ -165,14 +166,14 @@ bool Cutter::isRecomputable(Value *value, unsigned &budget) {
   // Two copies of a `freeze` need not agree.
   return !isa<PHINode, FreezeInst>(instruction) &&
          !instruction->mayReadOrWriteMemory() &&
-         (!isa<CallInst>(instruction) || asCallOf(value, hook::id)) &&
+         (!isa<CallInst>(instruction) || getCalleeName(value) == hook::id) &&
          all_of(instruction->operand_values(), [&](Value *operand) {
-           return isRecomputable(operand, budget);
+           return isRematerializable(operand, budget);
          });
 }
 
-Value *Cutter::recompute(Value *value, Instruction *before,
-                         DenseMap<Value *, Value *> &copies) {
+Value *RegionBuilder::rematerialize(Value *value, Instruction *before,
+                                    DenseMap<Value *, Value *> &copies) {
   auto *instruction = dyn_cast<Instruction>(value);
   if (!instruction || uniformity->isUniform(value))
     return value;
@@ -180,14 +181,15 @@ Value *Cutter::recompute(Value *value, Instruction *before,
     return known;
   Instruction *copy = instruction->clone();
   for (Use &operand : copy->operands())
-    operand = recompute(operand, before, copies);
+    operand = rematerialize(operand, before, copies);
   copy->insertBefore(before->getIterator());
   return copies[value] = copy;
 }
 
-/// An address that is worked out from the thread's id can be seen to be next to
-/// its neighbour's. One that is loaded from a slot cannot.
-void Cutter::recomputeAcrossCuts() {
+/// Rematerializes divergent values in the regions that use them. The vectoriser
+/// can see that addresses computed from the thread id are consecutive, but not
+/// addresses reloaded from a spill slot.
+void RegionBuilder::rematerializeAcrossRegions() {
   DenseMap<BasicBlock *, SmallVector<BasicBlock *, 2>> startsOf;
   for (auto &[start, region] : regions.byStart)
     for (BasicBlock *block : region.blocks)
@@ -200,9 +202,9 @@ void Cutter::recomputeAcrossCuts() {
 
   SmallVector<Use *> uses;
   for (Instruction &instruction : instructions(function)) {
-    unsigned budget = maxRecomputed;
+    unsigned budget = maxRematerialized;
     if (uniformity->isUniform(&instruction) ||
-        !isRecomputable(&instruction, budget))
+        !isRematerializable(&instruction, budget))
       continue;
     for (Use &use : instruction.uses())
       if (startsOf.lookup(getBlock(use)) !=
@@ -210,7 +212,7 @@ void Cutter::recomputeAcrossCuts() {
         uses.push_back(&use);
   }
 
-  // The copies are made from the original code, so they are put to use last.
+  // Replace the uses last, so that every clone is made from the original code.
   DenseMap<BasicBlock *, std::pair<Instruction *, DenseMap<Value *, Value *>>>
       copies;
   SmallVector<Value *> replacements;
@@ -218,13 +220,13 @@ void Cutter::recomputeAcrossCuts() {
     BasicBlock *block = getBlock(*use);
     auto &[start, known] = copies[block];
     start = start ? start : &*block->getFirstInsertionPt();
-    replacements.push_back(recompute(use->get(), start, known));
+    replacements.push_back(rematerialize(use->get(), start, known));
   }
   for (auto [use, replacement] : zip(uses, replacements))
     use->set(replacement);
 }
 
-void Cutter::createSlots() {
+void RegionBuilder::createSlots() {
   SmallVector<std::pair<Instruction *, bool>> escaping, phis;
   for (Instruction &instruction : instructions(function)) {
     std::pair entry(&instruction, uniformity->isUniform(&instruction));
@@ -245,7 +247,7 @@ void Cutter::createSlots() {
 }
 
 /// Finds each region's inputs and outputs from the slots' liveness.
-void Cutter::connectSlots() {
+void RegionBuilder::connectSlots() {
   DenseMap<Value *, unsigned> numbers;
   for (auto [number, slot] : enumerate(slots))
     numbers[slot.variable] = number;
@@ -283,24 +285,24 @@ void Cutter::connectSlots() {
     }
     for (unsigned number : (touched &= liveIn[start]).set_bits())
       region.inputs.push_back(slots[number]);
-    for (unsigned number : (changed &= liveIn[region.cut]).set_bits())
+    for (unsigned number : (changed &= liveIn[region.boundary]).set_bits())
       region.outputs.push_back(slots[number]);
   }
 }
 
-std::optional<Regions> Cutter::run() {
+std::optional<Regions> RegionBuilder::run() {
   regions.entry = &function.getEntryBlock();
   BasicBlock *first = SplitBlock(regions.entry, regions.entry->begin());
-  if (!findCuts() || !addRegion(first))
+  if (!placeBoundaries() || !addRegion(first))
     return std::nullopt;
   for (BasicBlock &block : function)
-    if (cuts.contains(&block))
+    if (boundaries.contains(&block))
       for (BasicBlock *start : successors(&block))
         if (!regions.byStart.contains(start) && !addRegion(start))
           return std::nullopt;
 
   uniformity.emplace(function, isThreadId);
-  recomputeAcrossCuts();
+  rematerializeAcrossRegions();
   for (BasicBlock &block : function)
     for (Instruction &instruction : make_early_inc_range(reverse(block)))
       if (isInstructionTriviallyDead(&instruction))
@@ -311,7 +313,7 @@ std::optional<Regions> Cutter::run() {
   return std::move(regions);
 }
 
-std::optional<Regions> gpurunner::cpu::cutIntoRegions(Function &function,
-                                                      int64_t subgroupSize) {
-  return Cutter(function, subgroupSize).run();
+std::optional<Regions> gpurunner::cpu::splitIntoRegions(Function &function,
+                                                        int64_t subgroupSize) {
+  return RegionBuilder(function, subgroupSize).run();
 }

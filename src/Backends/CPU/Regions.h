@@ -1,5 +1,5 @@
-// Cuts a thread's code into regions that the threads of a block can run one
-// after another.
+// Splits a thread's code into barrier-free regions, each of which can run for
+// one thread of the block after another.
 
 #ifndef GPURUNNER_BACKENDS_CPU_REGIONS_H
 #define GPURUNNER_BACKENDS_CPU_REGIONS_H
@@ -12,38 +12,37 @@
 
 namespace gpurunner::cpu {
 
-/// A variable that takes the place of a value which leaves its basic block.
+/// The alloca that reg2mem made for a value that is live across basic blocks.
 struct Slot {
   llvm::AllocaInst *variable;
   /// Whether one copy serves all threads.
   bool isUniform;
 };
 
-/// The code from one cut to the next. Regions may share blocks.
+/// The code from one boundary to the next. Regions may share basic blocks.
 struct Region {
-  /// The first is where it starts.
+  /// The first is the region's entry.
   llvm::SetVector<llvm::BasicBlock *> blocks;
-  /// The block that all its paths lead to. That holds only what the whole block
-  /// of threads does once: a return, a jump where the threads met, or a uniform
-  /// branch, after the load of its condition.
-  llvm::BasicBlock *cut = nullptr;
-  /// What it needs from earlier regions, and what it changes for later ones.
+  /// The region's single exit, which runs once per block of threads. It holds
+  /// only a return, the jump that replaced a sync point, or a uniform branch
+  /// with the load of its condition.
+  llvm::BasicBlock *boundary = nullptr;
+  /// The live-in slots that it accesses, and the live-out slots that it writes.
   llvm::SmallVector<Slot> inputs, outputs;
 };
 
 struct Regions {
-  /// It has the slots' variables and nothing else, and leads to the first
-  /// region.
+  /// Holds only the slots' allocas, and branches to the first region.
   llvm::BasicBlock *entry;
-  /// By their first blocks.
+  /// Keyed by entry block.
   llvm::MapVector<llvm::BasicBlock *, Region> byStart;
 };
 
-/// Rewrites `function`, which has one return and no `alloca`, so that no value
-/// passes from block to block but through a slot. Fails if threads may meet in
-/// code that not all of them run.
-std::optional<Regions> cutIntoRegions(llvm::Function &function,
-                                      int64_t subgroupSize);
+/// Forms the regions, and demotes to slots all values that cross basic blocks.
+/// `function` must have one return and no allocas. Fails if a sync point is a
+/// yield, or is under divergent control flow.
+std::optional<Regions> splitIntoRegions(llvm::Function &function,
+                                        int64_t subgroupSize);
 
 } // namespace gpurunner::cpu
 

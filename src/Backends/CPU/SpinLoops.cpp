@@ -1,6 +1,7 @@
-// The threads of a block take turns on one core, so one that waits in a loop
-// for another has to say so. A loop may be waiting if it reads memory in a way
-// that is meant to see other threads' writes, and memory decides when it ends.
+// Inserts yields into spin loops. A block's threads are scheduled cooperatively
+// on one core, so a thread that busy-waits for another would hang. A loop may
+// spin if its exit depends on memory and it has a fence or an atomic or
+// volatile read.
 
 #include "Backends/CPU/ThreadCode.h"
 #include "LLVMTransforms/KernelModule.h"
@@ -16,8 +17,8 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace gpurunner::cpu;
 
-/// A compare-and-swap that is tried again with what it found, until it
-/// succeeds, waits for no one.
+/// Whether `instruction` is the cmpxchg of a lock-free retry loop, which makes
+/// progress without waiting for another thread.
 static bool isRetriedBy(Instruction &instruction, const Loop &loop) {
   auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
   auto *expected =
@@ -34,7 +35,7 @@ static bool isSynchronizing(Instruction &instruction) {
           !instruction.use_empty());
 }
 
-static bool seesOtherThreads(Instruction &instruction) {
+static bool maySynchronize(Instruction &instruction) {
   auto *call = dyn_cast<CallInst>(&instruction);
   if (!call)
     return isSynchronizing(instruction);
@@ -46,8 +47,8 @@ static bool seesOtherThreads(Instruction &instruction) {
          });
 }
 
-/// The reads within `loop` that decide when it ends.
-static SmallVector<Instruction *> findDecidingReads(Loop &loop) {
+/// The reads in the backward slice of the loop's exit conditions.
+static SmallVector<Instruction *> findExitReads(Loop &loop) {
   SetVector<Instruction *> slice;
   auto add = [&](Value *value) {
     if (auto *instruction = dyn_cast<Instruction>(value))
@@ -69,7 +70,7 @@ static SmallVector<Instruction *> findDecidingReads(Loop &loop) {
     if (instruction->mayReadFromMemory())
       reads.push_back(instruction);
     for_each(instruction->operand_values(), add);
-    // Any branch may have had a say in which value came.
+    // The phi may be control-dependent on any branch in the loop.
     if (isa<PHINode>(instruction) &&
         (instruction->getParent() != loop.getHeader() || !loop.getLoopLatch()))
       for (BasicBlock *block : loop.blocks())
@@ -82,13 +83,13 @@ void gpurunner::cpu::yieldInSpinLoops(Function &kernel, bool onPlainLoads) {
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   for (Loop *loop : loops.getLoopsInPreorder()) {
-    SmallVector<Instruction *> reads = findDecidingReads(*loop);
-    bool looksOutside = any_of(loop->blocks(), [](BasicBlock *block) {
-      return any_of(*block, seesOtherThreads);
+    SmallVector<Instruction *> reads = findExitReads(*loop);
+    bool synchronizes = any_of(loop->blocks(), [](BasicBlock *block) {
+      return any_of(*block, maySynchronize);
     });
-    if (reads.empty() || (!looksOutside && !onPlainLoads))
+    if (reads.empty() || (!synchronizes && !onPlainLoads))
       continue;
-    // Any of them may show that the loop is getting somewhere.
+    // A change in any value that the loop reads counts as progress.
     for (BasicBlock *block : loop->blocks())
       for (Instruction &instruction : *block)
         if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction) ||
@@ -103,7 +104,7 @@ void gpurunner::cpu::yieldInSpinLoops(Function &kernel, bool onPlainLoads) {
           SplitEdge(latch, loop->getHeader(), &dominators, &loops);
       IRBuilder<> builder(edge->getTerminator());
       builder.SetCurrentDebugLocation(reads.front()->getDebugLoc());
-      createMeet(builder, Wait::Yield);
+      createSyncPoint(builder, Wait::Yield);
     }
   }
 }

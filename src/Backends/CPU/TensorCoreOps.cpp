@@ -34,7 +34,7 @@ private:
 };
 } // namespace
 
-/// Null for one that we lack.
+/// Null if `type` is unsupported.
 Type TensorCoreExpansion::getElementType(MMATypes type) {
   // clang-format off
   switch (type) {
@@ -64,7 +64,7 @@ SmallVector<Value> TensorCoreExpansion::split(Value word, Type element) {
   return elements;
 }
 
-/// The fragment of A, or of B transposed, which has that many `lines`.
+/// The fragment of A, or of B transposed. `lines` is its number of rows.
 MatrixEmitter::Fragment TensorCoreExpansion::unpack(ValueRange words,
                                                     MMATypes type, Type sum,
                                                     int64_t lines) {

@@ -1,31 +1,13 @@
-// Finds and builds the calls of hooks, and reads the structs of CpuAbi.h.
+// Builds and inspects calls of hooks, and reads the structs of CpuAbi.h.
 
 #include "Backends/CPU/ThreadCode.h"
-#include "IR/LLVMCalls.h"
-#include "IR/Primitives.h"
+#include "IR/Conventions.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
-
-CallInst *cpu::asCallOf(Value *value, StringRef name) {
-  auto *call = dyn_cast<CallInst>(value);
-  Function *callee = call ? call->getCalledFunction() : nullptr;
-  return callee && callee->getName() == name ? call : nullptr;
-}
-
-SmallVector<CallInst *> cpu::findCalls(Function &function, StringRef name) {
-  SmallVector<CallInst *> calls;
-  for (Instruction &instruction : instructions(function))
-    if (CallInst *call = asCallOf(&instruction, name))
-      calls.push_back(call);
-  return calls;
-}
 
 static uint64_t getFirstArgument(const CallInst *call) {
   return cast<ConstantInt>(call->getArgOperand(0))->getZExtValue();
@@ -35,16 +17,7 @@ Id cpu::getId(const CallInst *call) { return Id(getFirstArgument(call)); }
 Wait cpu::getWait(const CallInst *call) { return Wait(getFirstArgument(call)); }
 
 bool cpu::isThreadId(CallInst &call) {
-  return asCallOf(&call, hook::id) && getId(&call) < BlockIdX;
-}
-
-static CallInst *createCall(IRBuilderBase &builder, StringRef name,
-                            Type *result, ArrayRef<Value *> arguments) {
-  auto *type = FunctionType::get(
-      result, map_to_vector(arguments, std::mem_fn(&Value::getType)), false);
-  return builder.CreateCall(
-      builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type),
-      arguments);
+  return getCalleeName(&call) == hook::id && getId(&call) < BlockIdX;
 }
 
 CallInst *cpu::createId(IRBuilderBase &builder, Id id) {
@@ -52,20 +25,14 @@ CallInst *cpu::createId(IRBuilderBase &builder, Id id) {
                     builder.getInt32(id));
 }
 
-CallInst *cpu::createMeet(IRBuilderBase &builder, Wait wait) {
-  return createCall(builder, hook::meet, builder.getInt64Ty(),
+CallInst *cpu::createSyncPoint(IRBuilderBase &builder, Wait wait) {
+  return createCall(builder, hook::syncPoint, builder.getInt64Ty(),
                     {builder.getInt32(unsigned(wait)), builder.getInt64(-1)});
 }
 
 CallInst *cpu::createBase(IRBuilderBase &builder, StringRef name) {
   unsigned space = name == hook::workgroup ? workgroupAddressSpace : 0;
   return createCall(builder, name, builder.getPtrTy(space), {});
-}
-
-Value *cpu::createAllocation(IRBuilderBase &builder, Value *bytes,
-                             Value *alignment) {
-  return createRuntimeCall(builder, RuntimeCall::CpuAllocate,
-                           {bytes, alignment});
 }
 
 Value *cpu::createField(IRBuilderBase &builder, Value *object, size_t offset) {

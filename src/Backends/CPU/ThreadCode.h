@@ -1,14 +1,12 @@
-// The LLVM IR of one thread of a kernel, and the two ways to run a block of
-// them.
+// Helpers on the LLVM IR of one thread, and the transformations that turn it
+// into code for a whole block.
 
 #ifndef GPURUNNER_BACKENDS_CPU_THREADCODE_H
 #define GPURUNNER_BACKENDS_CPU_THREADCODE_H
 
 #include "Backends/CPU/Hooks.h"
-#include "contracts/CompiledProgram.h"
-#include "contracts/Status.h"
-
-#include "llvm/IR/IRBuilder.h"
+#include "LLVMTransforms/KernelModule.h"
+#include "LLVMTransforms/Passes.h"
 
 namespace gpurunner::cpu {
 
@@ -16,23 +14,16 @@ namespace gpurunner::cpu {
 // Hooks
 //===----------------------------------------------------------------------===//
 
-/// `value` as a call of the function `name`, or null.
-llvm::CallInst *asCallOf(llvm::Value *value, llvm::StringRef name);
-llvm::SmallVector<llvm::CallInst *> findCalls(llvm::Function &function,
-                                              llvm::StringRef name);
-/// The first argument of a call of hook::id or hook::meet.
+/// The first argument of a call of hook::id or hook::syncPoint.
 Id getId(const llvm::CallInst *call);
 Wait getWait(const llvm::CallInst *call);
 
 bool isThreadId(llvm::CallInst &call);
 
 llvm::CallInst *createId(llvm::IRBuilderBase &builder, Id id);
-llvm::CallInst *createMeet(llvm::IRBuilderBase &builder, Wait wait);
+llvm::CallInst *createSyncPoint(llvm::IRBuilderBase &builder, Wait wait);
 /// Calls hook::workgroup or hook::spill.
 llvm::CallInst *createBase(llvm::IRBuilderBase &builder, llvm::StringRef name);
-/// Calls gpurunnerCpuAllocate().
-llvm::Value *createAllocation(llvm::IRBuilderBase &builder, llvm::Value *bytes,
-                              llvm::Value *alignment);
 
 /// The address of a member of one of the structs of CpuAbi.h.
 llvm::Value *createField(llvm::IRBuilderBase &builder, llvm::Value *object,
@@ -45,11 +36,25 @@ llvm::SmallVector<llvm::Value *> loadArguments(llvm::IRBuilderBase &builder,
                                                llvm::Function &kernel);
 
 //===----------------------------------------------------------------------===//
-// Steps
+// Passes
 //===----------------------------------------------------------------------===//
 
-/// Puts a Wait::Yield into each loop that may be waiting for another thread.
-/// To wait `onPlainLoads` is a race, which the sanitizer is to see.
+llvm::ArrayRef<LLVMPass> getLLVMPasses();
+
+/// Inlines into the kernels, folds known block sizes, and simplifies. Fails if
+/// a function that remains has a sync point or refers to a workgroup global.
+Status flatten(llvm::Module &module, PassContext &context);
+
+/// Replaces the kernel's workgroup globals with offsets into the block's
+/// memory, and returns the offset of dynamic workgroup memory.
+uint64_t placeWorkgroupMemory(llvm::Function &kernel);
+
+/// Lowers `atomicrmw` on workgroup memory to a load and a store, since one host
+/// thread runs the whole block.
+void relaxWorkgroupAtomics(llvm::Function &kernel);
+
+/// Adds a Wait::Yield to each loop that may spin. With `onPlainLoads`, also to
+/// loops that spin on plain loads: a data race, for the sanitizer to report.
 void yieldInSpinLoops(llvm::Function &kernel, bool onPlainLoads = false);
 
 /// A function of the type of KernelEntry::runBlock.
@@ -58,20 +63,19 @@ struct BlockFunction {
   uint64_t spillBytes = 0;
 };
 
-/// Builds loops over the threads from `kernel`, which stays as it is. There is
-/// no function if threads may stop in different places.
+/// Builds thread loops from a clone of `kernel`. The function is null if the
+/// kernel cannot be split into regions.
 BlockFunction buildThreadLoops(llvm::Function &kernel, const Dim3 &knownBlock,
                                const Target &target);
 
-/// Makes a function of the type of KernelEntry::startThread of the body of
-/// `kernel`.
+/// Moves the body of `kernel` into a coroutine, for KernelEntry::startThread.
 llvm::Function *buildCoroutine(llvm::Function &kernel);
 
-/// Replaces the hooks for ids in a function that runs within a coroutine. If
-/// `thread` is null, it asks the device for its Thread.
+/// Lowers hook::id and hook::workgroup in code that runs within a coroutine. If
+/// `thread` is null, the code gets its Thread from the runtime.
 void readIdsFromThread(llvm::Function &function, llvm::Value *thread);
 
-/// Marks the values that a spinning thread has read from other threads.
+/// Marks the reads of a spin loop, which are hashed into Thread::observed.
 inline constexpr llvm::StringLiteral observedMetadata = "gpurunner.observed";
 
 } // namespace gpurunner::cpu

@@ -1,9 +1,10 @@
-// The fast way to run a kernel: a loop over the block's threads around each of
-// its regions, which LLVM then vectorises.
+// The fast way to run a kernel: loop fission at barriers. Each region of
+// Regions.h is wrapped in a loop over the block's threads, which LLVM then
+// vectorises. Divergent values that cross regions spill to per-thread arrays.
 
 #include "Backends/CPU/Regions.h"
 #include "Backends/CPU/ThreadCode.h"
-#include "IR/Primitives.h"
+#include "IR/Conventions.h"
 #include "LLVMTransforms/Uniformity.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -17,7 +18,7 @@ using namespace gpurunner;
 using namespace gpurunner::cpu;
 
 namespace {
-/// Hands out arrays with an element for each thread, from the block's spill.
+/// Allocates arrays of one element per thread in the block's spill area.
 class SpillLayout {
 public:
   explicit SpillLayout(int64_t maxThreads) : maxThreads(maxThreads) {}
@@ -69,7 +70,7 @@ private:
   SpillLayout &layout;
 
   Function *function = nullptr;
-  /// The arguments, the slots, and the blocks that regions start with.
+  /// Maps arguments, slots and region entries to their counterparts.
   DenseMap<Value *, Value *> shared;
   std::array<Value *, NumIds> ids{};
   DenseMap<AllocaInst *, SpillLayout::Array> spills;
@@ -104,17 +105,18 @@ Value *LoopBuilder::getSpilled(const Slot &slot, Value *thread) {
   return entry->second.getElement(*this, function->getArg(2), thread);
 }
 
-/// What a call of a hook stands for, or null for any other instruction.
+/// The value that replaces a hook call, or null for any other instruction.
 Value *LoopBuilder::getReplacement(Instruction &instruction) {
-  if (CallInst *id = asCallOf(&instruction, hook::id))
-    return ids[getId(id)];
-  if (asCallOf(&instruction, hook::workgroup))
+  StringRef name = getCalleeName(&instruction);
+  if (name == hook::id)
+    return ids[getId(cast<CallInst>(&instruction))];
+  if (name == hook::workgroup)
     return function->getArg(1);
-  return asCallOf(&instruction, hook::spill) ? function->getArg(2) : nullptr;
+  return name == hook::spill ? function->getArg(2) : nullptr;
 }
 
-/// Builds one thread's way through `region`. Returns the group of its accesses,
-/// if they do not depend on those of other threads.
+/// Clones `region` as the body of a thread loop. Returns the access group of
+/// its memory accesses, or null if iterations may depend on each other.
 MDNode *LoopBuilder::buildThread(const cpu::Region &region,
                                  ValueToValueMapTy &mapping) {
   Value *thread = ids[ThreadIdX + 2];
@@ -134,7 +136,7 @@ MDNode *LoopBuilder::buildThread(const cpu::Region &region,
     mapping[block] =
         blocks.emplace_back(CloneBasicBlock(block, mapping, "", function));
   CreateBr(blocks[1]);
-  mapping[region.cut] =
+  mapping[region.boundary] =
       blocks.emplace_back(BasicBlock::Create(Context, "", function));
   remapInstructionsInBlocks(ArrayRef(blocks).drop_front(), mapping);
 
@@ -150,8 +152,7 @@ MDNode *LoopBuilder::buildThread(const cpu::Region &region,
   for (BasicBlock *block : blocks) {
     for (Instruction &instruction : make_early_inc_range(*block)) {
       if (Value *replacement = getReplacement(instruction)) {
-        instruction.replaceAllUsesWith(replacement);
-        instruction.eraseFromParent();
+        replaceWith(&instruction, replacement);
       } else if (instruction.mayReadOrWriteMemory()) {
         instruction.setMetadata(LLVMContext::MD_access_group, group);
         areIndependent &=
@@ -164,7 +165,7 @@ MDNode *LoopBuilder::buildThread(const cpu::Region &region,
   return areIndependent ? group : nullptr;
 }
 
-/// `body` returns the group of its accesses, if this is a loop to vectorise.
+/// `body` returns its access group if the loop is parallel, or else null.
 void LoopBuilder::buildLoop(unsigned axis, function_ref<MDNode *()> body) {
   Value *size = ids[BlockSizeX + axis];
   BasicBlock *before = GetInsertBlock();
@@ -182,14 +183,14 @@ void LoopBuilder::buildLoop(unsigned axis, function_ref<MDNode *()> body) {
   BranchInst *latch = CreateCondBr(CreateICmpULT(next, size), header, after);
   SetInsertPoint(after);
 
-  // A loop that is unrolled early has lost what it knew of its accesses.
+  // Unrolling before the vectoriser would lose `parallel_accesses`.
   auto property = [&](StringRef name, auto... values) {
     return MDNode::get(Context, {MDString::get(Context, name), values...});
   };
   SmallVector<MDNode *> properties = {property("llvm.loop.unroll.disable")};
   if (group)
     properties.push_back(property("llvm.loop.parallel_accesses", group));
-  // One masked loop is a third of the code of a loop with its two remainders.
+  // Tail folding takes a third of the code of a loop with two epilogues.
   properties.push_back(property("llvm.loop.vectorize.predicate.enable",
                                 ConstantAsMetadata::get(getTrue())));
   latch->setMetadata(
@@ -203,15 +204,15 @@ void LoopBuilder::buildRegion(const cpu::Region &region) {
     mapping[from] = to;
   SetInsertPoint(cast<BasicBlock>(shared[region.blocks.front()]));
 
-  // Every thread starts from the same uniform values, and the last one's are
-  // as good as any.
+  // Each iteration resets the uniform slots to their values on entry. All
+  // iterations compute the same results, so the last one's remain.
   SmallVector<std::pair<Value *, Value *>> uniform;
   for (const Slot &slot : region.inputs)
     if (slot.isUniform)
       uniform.emplace_back(
           CreateLoad(slot.variable->getAllocatedType(), shared[slot.variable]),
           shared[slot.variable]);
-  // The innermost loop is the first that has more than one trip.
+  // Leading axes of size 1 get no loop.
   unsigned inner = knownBlock[0] != 1 ? 0 : knownBlock[1] != 1 ? 1 : 2;
   std::fill_n(&ids[ThreadIdX], inner, getInt64(0));
   std::function<void(unsigned)> nest = [&](unsigned axis) {
@@ -230,7 +231,7 @@ void LoopBuilder::buildRegion(const cpu::Region &region) {
   ValueToValueMapTy outside;
   for (auto [from, to] : shared)
     outside[from] = to;
-  for (Instruction &instruction : *region.cut) {
+  for (Instruction &instruction : *region.boundary) {
     Instruction *copy = Insert(instruction.clone());
     outside[&instruction] = copy;
     RemapInstruction(copy, outside,
@@ -274,9 +275,8 @@ static void spillAllocas(Function &function, SpillLayout &layout) {
         layout.add(*variable->getAllocationSize(function.getDataLayout()),
                    variable->getAlign());
     Value *spill = createBase(builder, hook::spill);
-    variable->replaceAllUsesWith(
-        array.getElement(builder, spill, createId(builder, LinearThreadId)));
-    variable->eraseFromParent();
+    replaceWith(variable, array.getElement(builder, spill,
+                                           createId(builder, LinearThreadId)));
   }
 }
 
@@ -289,13 +289,13 @@ BlockFunction cpu::buildThreadLoops(Function &kernel, const Dim3 &knownBlock,
   SpillLayout layout(knownBlock == Dim3{} ? target.limits.threadsPerBlock
                                           : volume(knownBlock));
   spillAllocas(*copy, layout);
-  std::optional<Regions> regions = cutIntoRegions(*copy, target.subgroupSize);
+  std::optional<Regions> regions = splitIntoRegions(*copy, target.subgroupSize);
   if (!regions)
     return {};
   Function *function = LoopBuilder(*copy, *regions, knownBlock, layout).run();
   function->setName(kernel.getName() + ".block");
-  // Otherwise the caller's depth decides whether spilled vectors straddle cache
-  // lines, which can cost a fifth of the time.
+  // Otherwise the caller's stack depth decides whether spilled vectors straddle
+  // cache lines, which can cost a fifth of the time.
   function->addFnAttr(
       Attribute::getWithStackAlignment(function->getContext(), Align(64)));
   return {function, layout.bytes};

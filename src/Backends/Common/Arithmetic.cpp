@@ -1,5 +1,5 @@
-// Matrix units have a rate for each type of input. A kernel whose products have
-// several, or one that is not known here, gets a class that has no peak.
+// Classifies kernels by the arithmetic they use. Matrix units have a peak rate
+// per input type, so mixed or unknown types get a class with no peak.
 
 #include "Backends/Common/Arithmetic.h"
 
@@ -17,7 +17,7 @@
 using namespace mlir;
 using namespace gpurunner;
 
-static std::string spell(Type type) {
+static std::string getTypeName(Type type) {
   type = getElementTypeOrSelf(type);
   if (type.isBF16())
     return "bf16";
@@ -28,7 +28,7 @@ static std::string spell(Type type) {
 }
 
 /// NVIDIA's tensor cores take an f32 as a tf32.
-static std::string spellForNVIDIA(StringRef type) {
+static std::string getNVIDIATypeName(StringRef type) {
   return llvm::StringSwitch<StringRef>(type)
       .Case("f32", "tf32")
       .Cases({"s8", "u8"}, "i8")
@@ -42,37 +42,39 @@ static std::string getInputType(Operation *op) {
   return TypeSwitch<Operation *, std::string>(op)
       .Case([](gpu::SubgroupMmaComputeOp mma) {
         auto matrix = cast<gpu::MMAMatrixType>(mma.getOpA().getType());
-        return spellForNVIDIA(spell(matrix.getElementType()));
+        return getNVIDIATypeName(getTypeName(matrix.getElementType()));
       })
       .Case([](nvgpu::MmaSyncOp mma) {
-        return spellForNVIDIA(spell(mma.getMatrixA().getType()));
+        return getNVIDIATypeName(getTypeName(mma.getMatrixA().getType()));
       })
       .Case([](nvgpu::WarpgroupMmaOp mma) {
-        return spellForNVIDIA(
-            spell(mma.getDescriptorA().getType().getTensor()));
+        return getNVIDIATypeName(
+            getTypeName(mma.getDescriptorA().getType().getTensor()));
       })
       .Case([](NVVM::MmaOp mma) {
         std::optional<NVVM::MMATypes> type = mma.getMultiplicandAPtxType();
-        return type ? spellForNVIDIA(NVVM::stringifyEnum(*type)) : "";
+        return type ? getNVIDIATypeName(NVVM::stringifyEnum(*type)) : "";
       })
       .Case([](NVVM::WMMAMmaOp mma) {
-        return spellForNVIDIA(NVVM::stringifyEnum(mma.getEltypeA()));
+        return getNVIDIATypeName(NVVM::stringifyEnum(mma.getEltypeA()));
       })
       .Case([](NVVM::WgmmaMmaAsyncOp mma) {
-        return spellForNVIDIA(NVVM::stringifyEnum(mma.getTypeA()));
+        return getNVIDIATypeName(NVVM::stringifyEnum(mma.getTypeA()));
       })
       .Case([](amdgpu::MFMAOp mma) {
-        return mma.getReducePrecision() ? "tf32"
-                                        : spell(mma.getSourceA().getType());
+        return mma.getReducePrecision()
+                   ? "tf32"
+                   : getTypeName(mma.getSourceA().getType());
       })
-      .Case(
-          [](amdgpu::WMMAOp mma) { return spell(mma.getSourceA().getType()); })
+      .Case([](amdgpu::WMMAOp mma) {
+        return getTypeName(mma.getSourceA().getType());
+      })
       .Default([](Operation *) { return ""; });
 }
 
 static bool usesMatrixUnits(Operation *op) {
   using namespace NVVM;
-  // ROCDL's many products share no trait, but each adds to a vector of sums.
+  // ROCDL's matrix ops share no trait, but each has a vector accumulator.
   if (op->getName().getDialectNamespace() == "rocdl")
     return op->getNumOperands() >= 3 && op->getNumResults() == 1 &&
            isa<VectorType>(op->getResult(0).getType()) &&

@@ -1,4 +1,4 @@
-// Which of a chip's peak rates bounds a kernel.
+// Determines which of a chip's peak arithmetic rates applies to a kernel.
 
 #ifndef GPURUNNER_BACKENDS_COMMON_ARITHMETIC_H
 #define GPURUNNER_BACKENDS_COMMON_ARITHMETIC_H
@@ -9,8 +9,7 @@
 
 namespace gpurunner {
 
-/// For KernelInfo::arithmetic, by the names of the functions of `module`, which
-/// is yet to be lowered.
+/// KernelInfo::arithmetic by function name. `module` must not be lowered yet.
 std::map<std::string, std::string> classifyArithmetic(mlir::ModuleOp module);
 
 } // namespace gpurunner

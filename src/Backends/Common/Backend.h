@@ -1,4 +1,4 @@
-// The seam between the compiler and a kind of device.
+// The interface between the compiler and the backend for a kind of device.
 
 #ifndef GPURUNNER_BACKENDS_COMMON_BACKEND_H
 #define GPURUNNER_BACKENDS_COMMON_BACKEND_H
@@ -29,13 +29,13 @@ struct KernelJob {
                       [&](llvm::raw_ostream &out) { out << image.bytes; });
   }
 
-  /// It comes with its name and its sites, which the module's locations number.
+  /// The output. Its name, and the sites that locations index, are already set.
   DeviceImage &image;
   DiagnosticCollector &diagnostics;
   StageLog &log;
   PassRunner &passes;
-  /// To be called once `image.kernels` is known, and before any tool can
-  /// stumble on a kernel that is too large.
+  /// Must be called once `image.kernels` is known, and before an oversized
+  /// kernel can reach LLVM's code generator or an external tool.
   llvm::function_ref<Status()> checkLaunches;
 };
 
@@ -50,10 +50,10 @@ public:
   /// `module` is a builtin module with the contents of a `gpu.module`.
   virtual void populateLowering(mlir::OpPassManager &passes,
                                 mlir::ModuleOp module) = 0;
-  /// Runs those passes, and all the stages after them.
+  /// Runs the lowering pipeline and all later stages.
   virtual Status compile(mlir::ModuleOp module, const KernelJob &job) = 0;
 
-  /// Stands for the target in a `gpu.object`, and is null if nothing does.
+  /// The target attribute for a `gpu.object`, or null if there is none.
   virtual mlir::Attribute getObjectTarget(mlir::MLIRContext &context) = 0;
 };
 
@@ -62,7 +62,7 @@ struct OffloadInfo {
   llvm::object::OffloadKind kind;
   /// The functions of the vendor's runtime that find a kernel and a variable.
   const char *findKernel, *findVariable;
-  /// Whether some versions of that runtime lack the first.
+  /// Whether some versions of that runtime lack `findKernel`.
   bool mayLackFindKernel;
   /// The end of the command that links a program.
   const char *linkFlags;
@@ -78,9 +78,9 @@ struct BackendInfo {
   std::unique_ptr<Backend> (*create)(const Target &target,
                                      const KernelOptions &options);
   void (*registerPasses)();
-  /// What each format of a `gpu.object` is for it, if the device loads that.
+  /// The image format for each `gpu.object` format that the device can load.
   std::optional<ImageFormat> assembly, binary, fatbin;
-  /// Whether its bitcode is fit for other tools.
+  /// Whether other tools can consume its bitcode.
   bool hasBitcode = true;
   /// Whether an image relies on features that its architecture does not imply.
   bool needsCapabilities = false;

@@ -1,13 +1,13 @@
-// Takes a module of kernels through the stages of an LLVM backend.
+// The stages common to LLVM backends: lower, translate, link, optimise, emit.
 
 #include "Backends/Common/LLVMBackend.h"
 #include "Backends/Common/Arithmetic.h"
 #include "Backends/Common/Libraries.h"
 #include "Cache/Cache.h"
 #include "Codegen/InstructionSites.h"
+#include "IR/Conventions.h"
 #include "IR/Messages.h"
 #include "IR/PassRunner.h"
-#include "IR/Primitives.h"
 #include "IR/Sites.h"
 #include "LLVMTransforms/KernelModule.h"
 #include "Support/Guard.h"
@@ -17,7 +17,6 @@
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Pass/PassManager.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Target/TargetMachine.h"
@@ -60,8 +59,8 @@ void LLVMBackend::populateLowering(OpPassManager &passes, ModuleOp module) {
   if (options.sanitize)
     populateSanitizerPipeline(passes, module, /*inKernel=*/true, runsOnHost());
   populateTargetLowering(passes, module);
-  // Products of vectors have only now become multiplications and additions.
-  // What else lowering has written relies on its order, and may just fuse.
+  // Vector contractions have only now become multiplies and adds. Other code
+  // from lowering depends on its evaluation order, so allow only contraction.
   if (options.floatMode != FloatMode::Exact)
     passes.addPass(createRelaxFloats({/*isFast=*/false}));
 }
@@ -88,7 +87,7 @@ Status LLVMBackend::compile(ModuleOp module, const KernelJob &job) {
   image.optLevel = options.optLevel;
   GPURUNNER_LET(machine, createMachine());
   PassContext passes{*machine, options, target, image, getPasses()};
-  // The sanitizer is to see what the kernel does if they do not hold.
+  // The sanitizer must also see launches that violate these facts.
   if (options.optLevel && !options.sanitize)
     passes.facts = readLaunchFacts(module);
   GPURUNNER_TRY(lower(module, job));
@@ -103,13 +102,13 @@ Status LLVMBackend::compile(ModuleOp module, const KernelJob &job) {
     GPURUNNER_TRY(job.diagnostics.check(success(translated != nullptr)));
   }
 
-  InstructionSites culprits(*translated);
+  InstructionSites sites(*translated);
   return runGuarded([&] { return generate(*translated, passes, job); },
                     [&](StringRef reason) {
-                      // LLVM stopped halfway through changing these.
+                      // A fatal error left these inconsistent, so leak them.
                       llvm::BuryPointer(std::move(translated));
                       llvm::BuryPointer(std::move(context));
-                      return culprits.explain(reason, target.arch, image.sites);
+                      return sites.explain(reason, target.arch, image.sites);
                     });
 }
 
@@ -145,7 +144,7 @@ Status LLVMBackend::generate(llvm::Module &module, PassContext &context,
     for (std::string &remark : context.remarks)
       job.log.remark(std::move(remark));
     GPURUNNER_TRY(errors.check(image.sites));
-    optimize(module, machine, options.optLevel);
+    runPasses(module, machine, concat("default<O", options.optLevel, ">"));
   }
   GPURUNNER_TRY(job.log.record(Stage::KernelLLVM, image.name, "ll",
                                [&](raw_ostream &out) { out << module; }));

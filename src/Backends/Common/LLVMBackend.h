@@ -1,4 +1,4 @@
-// What the backends that go through LLVM IR have in common.
+// The base class of the backends that go through LLVM IR.
 
 #ifndef GPURUNNER_BACKENDS_COMMON_LLVMBACKEND_H
 #define GPURUNNER_BACKENDS_COMMON_LLVMBACKEND_H
@@ -21,7 +21,7 @@ public:
   Status compile(mlir::ModuleOp module, const KernelJob &job) final;
 
   virtual Result<std::unique_ptr<llvm::TargetMachine>> createMachine() = 0;
-  /// Those that only this backend has.
+  /// The LLVM IR passes that only this backend has.
   virtual llvm::ArrayRef<LLVMPass> getPasses() const = 0;
 
 protected:
@@ -32,7 +32,7 @@ protected:
            (options.use == ImageUse::Package && runsOnHost());
   }
 
-  /// Adds the passes from the kernels as they were written to the LLVM dialect.
+  /// Adds the passes that lower kernels to the LLVM dialect.
   virtual void populateTargetLowering(mlir::OpPassManager &passes,
                                       mlir::ModuleOp module) = 0;
   /// Defines the primitives, links libraries, and makes entry points of the
@@ -42,7 +42,7 @@ protected:
   virtual Status emit(llvm::Module &module, PassContext &context,
                       const KernelJob &job) = 0;
 
-  /// Fails unless the target's subgroups have the only size that the code can.
+  /// Fails unless the target's subgroup size is `size`.
   Status requireSubgroupSize(int64_t size) const;
 
   const Target target;

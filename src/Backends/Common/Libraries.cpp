@@ -1,5 +1,5 @@
-// A vendor's library is trusted, and read only as far as it is used. The user's
-// is checked first, since LLVM assumes valid IR and links a call of any type.
+// Links device libraries. A vendor's is trusted and loaded lazily. A user's is
+// verified first, since LLVM assumes valid IR and links mismatched signatures.
 
 #include "Backends/Common/Libraries.h"
 #include "IR/Primitives.h"
@@ -77,9 +77,7 @@ Status gpurunner::linkAndInline(llvm::Module &module, const DeviceImage &image,
   for (Function *function : listDefinitions(*library)) {
     for (const char *name : {"target-cpu", "target-features"})
       function->removeFnAttr(name);
-    function->removeFnAttr(Attribute::OptimizeNone);
-    function->removeFnAttr(Attribute::NoInline);
-    function->addFnAttr(Attribute::AlwaysInline);
+    markAlwaysInline(*function);
   }
   if (!linkNeeded(module, std::move(library)))
     return refuse(path, "it conflicts with the kernels or an earlier library");
@@ -113,13 +111,16 @@ void gpurunner::linkAssembly(llvm::Module &module, StringRef assembly) {
     reportFatalInternalError("a built-in library: " + error.getMessage());
 }
 
-void gpurunner::linkMessageRing(llvm::Module &module) {
+void gpurunner::linkPrimitives(llvm::Module &module, StringRef deviceLibrary) {
   static_assert(MessageRing::capacity == 131072, "MessageRing.ll has a copy");
   static constexpr char assembly[] = {
 #include "MessageRing.inc"
   };
+  // The two libraries call each other.
+  linkAssembly(module, deviceLibrary);
   if (module.getFunction(primitive::post))
     linkAssembly(module, assembly);
+  linkAssembly(module, deviceLibrary);
 }
 
 Status gpurunner::checkAllDefined(const llvm::Module &module,

@@ -10,23 +10,21 @@
 
 namespace gpurunner {
 
-/// Links in what `module` uses of a file of bitcode or LLVM assembly, and has
-/// all of that inlined, whatever it was compiled with.
+/// Links what `module` needs from a .bc or .ll file, as `alwaysinline`.
 Status linkAndInline(llvm::Module &module, const DeviceImage &image,
                      const std::string &path);
-/// Links in what `module` uses of a vendor's library, whose names start with
-/// `prefix`. The library is looked for only if there is any.
+/// Links what `module` needs from a vendor's library, whose symbols start with
+/// `prefix`. Calls `find` for its path only if there is such an import.
 Status linkIfUsed(llvm::Module &module, const DeviceImage &image,
                   llvm::StringRef prefix,
                   llvm::function_ref<Result<std::string>()> find);
-/// Links in what `module` uses of assembly that is part of this program.
+/// Links what `module` needs from embedded LLVM assembly.
 void linkAssembly(llvm::Module &module, llvm::StringRef assembly);
 
-/// Defines primitive::post, if it is used, on top of a `__gpurunner_sleep`.
-void linkMessageRing(llvm::Module &module);
+/// Links a GPU's DeviceLibrary.ll, and MessageRing.ll if the module posts.
+void linkPrimitives(llvm::Module &module, llvm::StringRef deviceLibrary);
 
-/// Fails at the first use of a symbol that neither the module defines, nor the
-/// device as `isProvided` has it.
+/// Fails at the first use of an undefined symbol that `isProvided` rejects.
 Status checkAllDefined(const llvm::Module &module, const DeviceImage &image,
                        llvm::function_ref<bool(llvm::StringRef)> isProvided);
 

@@ -1,5 +1,5 @@
-; A GPU's end of the ring in wrappers/core/MessageRing.h, whose capacity is 2^17
-; words.
+; The producer side of the ring buffer in wrappers/core/MessageRing.h, whose
+; capacity is 2^17 words.
 
 ; MessageRing::Channel: head, tail, words, tag.
 %Channel = type { ptr, ptr, ptr, i64 }
@@ -69,7 +69,7 @@ publish:
   %slot = getelementptr i64, ptr %words, i64 %first
   fence seq_cst
   store atomic i64 %header, ptr %slot monotonic, align 8
-  ; A fault that follows must not take the message with it.
+  ; Make the message visible before a later fault can stop the kernel.
   fence seq_cst
   br label %done
 
@@ -77,9 +77,9 @@ done:
   ret void
 }
 
-; A thread that has failed calls this. From then on only `launch` may post, which
-; is -1 for none. A grid may have billions of threads that fail, so after 65,536
-; of them that is silenced too. Returns whether a host is listening.
+; Called by a failing thread. From then on only `launch` may post, or none if it
+; is -1. Billions of threads may fail, so after 65,536 calls the channel closes
+; entirely. Returns whether a host is connected.
 define i1 @__gpurunner_close_channel(i64 %launch) alwaysinline {
 entry:
   %head = load ptr, ptr addrspace(1) @__gpurunner_channel

@@ -1,4 +1,4 @@
-; The primitives of Lowering/Primitives.h, for NVIDIA's GPUs.
+; The primitives of IR/Primitives.h, for NVIDIA GPUs.
 
 declare i1 @__gpurunner_close_channel(i64)
 
@@ -36,11 +36,11 @@ define i64 @__gpurunner_launch_id() alwaysinline {
   ret i64 %id
 }
 
-; A trap would ruin the context and stop the other threads that fail before they
-; say so, and the driver may lose it while other processes use the GPU. Instead
-; the thread silences later launches, and ends. Barriers and shuffles do not
-; wait for a thread that has. Only where another runtime launched the kernel is a
-; trap the one way to be heard.
+; A trap would poison the CUDA context and kill other failing threads before
+; they post, and the driver may lose it while other processes use the GPU.
+; Instead the thread closes the channel to later launches and exits; barriers
+; and shuffles ignore exited threads. It traps only if no host is connected, as
+; when another runtime launched the kernel.
 define void @__gpurunner_abort() noinline noreturn cold {
 entry:
   %launch = call i64 @__gpurunner_launch_id()

@@ -1,28 +1,27 @@
-// The passes on LLVM IR that steer NVIDIA's assembler.
+// The LLVM IR passes that annotate kernels for ptxas.
 
 #include "Backends/NVPTX/LLVMPasses.h"
+#include "LLVMTransforms/KernelModule.h"
 #include "LLVMTransforms/LoadLoops.h"
 #include "cuda/PtxLog.h"
 
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace gpurunner;
 
-/// Lets an error of ptxas be traced to the op that wrote the line.
+/// Appends its site to inline PTX, so that ptxas errors can be located.
 static void markInlinePtx(llvm::Module &module) {
   for (Function &function : module) {
-    for (Instruction &instruction : instructions(function)) {
-      auto *call = dyn_cast<CallInst>(&instruction);
-      if (!call || !call->isInlineAsm())
+    for (CallInst *call : collectAll<CallInst>(function)) {
+      if (!call->isInlineAsm())
         continue;
       auto *ptx = cast<InlineAsm>(call->getCalledOperand());
       call->setCalledOperand(
           InlineAsm::get(ptx->getFunctionType(),
                          concat(ptx->getAsmString().str(), " ",
-                                cuda::ptxSiteMarker, getSiteId(instruction)),
+                                cuda::ptxSiteMarker, getSiteId(*call)),
                          ptx->getConstraintString(), ptx->hasSideEffects()));
     }
   }
@@ -35,10 +34,10 @@ static Status boundBlocks(llvm::Module &module, PassContext &context) {
     const Dim3 &block = kernel.requiredBlock;
     if (block == Dim3{} || function->hasFnAttribute("nvvm.reqntid"))
       continue;
-    // The assembler then leaves registers for all of the block's threads.
+    // ptxas then limits registers so that the whole block fits.
     function->addFnAttr("nvvm.maxntid",
                         concat(block[0], ",", block[1], ",", block[2]));
-    // Without this, it holds loads back to save registers for more blocks.
+    // Otherwise ptxas delays loads, to save registers for higher occupancy.
     if (options.optLevel && !options.sanitize &&
         !function->hasFnAttribute("nvvm.minctasm") &&
         unrollStreamingLoops(*function))
@@ -47,9 +46,9 @@ static Status boundBlocks(llvm::Module &module, PassContext &context) {
   return {};
 }
 
-/// A small block has room for the most registers that a thread can have, so the
-/// assembler need not know its size. PTX that has no such bound is fit for the
-/// driver's linker, and so for our cache of cubins.
+/// Drops `maxntid` where the block fits even at the maximum registers per
+/// thread. PTX without it can go through the driver's linker, and so into our
+/// cubin cache.
 static Status dropNeedlessBounds(llvm::Module &module, PassContext &context) {
   constexpr int64_t registersPerBlock = 65536, registersPerThread = 256;
   for (const KernelInfo &kernel : context.image.kernels) {

@@ -1,4 +1,4 @@
-// From LLVM IR to PTX, and on to a cubin or a fatbin.
+// The NVIDIA backend: compiles LLVM IR to PTX, and on to a cubin or a fatbin.
 
 #include "Backends/NVPTX/NVPTXBackend.h"
 #include "Backends/Common/LLVMBackend.h"
@@ -13,7 +13,6 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Target/TargetMachine.h"
@@ -59,7 +58,7 @@ std::string NVPTXBackend::fingerprintFiles() {
   if (options.nvptx.format == ImageFormat::Ptx)
     return fingerprint;
 
-  // Hashing tens of megabytes would cost a hit more than all else.
+  // Hashing these large tools would dominate the time of a cache hit.
   for (const char *name : {"ptxas", "fatbinary"}) {
     Result<std::string> path = toolkit.findTool(name);
     sys::fs::file_status status;
@@ -100,10 +99,7 @@ Status NVPTXBackend::link(llvm::Module &module, PassContext &context) {
       stopsAtBitcode() ? listDefinitions(module) : to_vector(kernels);
   GPURUNNER_TRY(
       context.run(module, "nvptx-mark-inline-ptx,nvptx-lower-dynamic-allocas"));
-  // The two use each other.
-  linkAssembly(module, deviceLibrary);
-  linkMessageRing(module);
-  linkAssembly(module, deviceLibrary);
+  linkPrimitives(module, deviceLibrary);
   if (!stopsAtBitcode()) {
     GPURUNNER_TRY(linkIfUsed(module, image, "__nv_",
                              [&] { return toolkit.findLibdevice(); }));

@@ -1,4 +1,4 @@
-// The NVIDIA line of the table of backends.
+// The backend for NVIDIA GPUs.
 
 #ifndef GPURUNNER_BACKENDS_NVPTX_NVPTXBACKEND_H
 #define GPURUNNER_BACKENDS_NVPTX_NVPTXBACKEND_H

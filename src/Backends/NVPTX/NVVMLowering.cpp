@@ -1,18 +1,17 @@
-// Upstream's patterns do the converting. This checks what they would not.
+// The MLIR pipeline for NVIDIA GPUs: our checks, then upstream's patterns.
 
 #include "Backends/NVPTX/NVVMLowering.h"
 #include "IR/Emitter.h"
-#include "IR/Sites.h"
 #include "IR/Types.h"
 #include "Transforms/Common/Passes.h"
 #include "Transforms/Kernel/Passes.h"
 #include "Transforms/Workarounds/Passes.h"
+#include "contracts/Status.h"
 
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Conversion/NVGPUToNVVM/NVGPUToNVVM.h"
 #include "mlir/Conversion/NVVMToLLVM/NVVMToLLVM.h"
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Pass/Pass.h"
@@ -22,7 +21,7 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// The copy engines and the tensor cores want more alignment than an element's.
+/// TMA and the tensor cores need more than the element type's alignment.
 static void alignWorkgroupMemory(ModuleOp module) {
   bool usesTma = findOp(module, [](Operation *op) {
     return llvm::is_contained<StringRef>({"tma", "wgmma", "tcgen05"},

@@ -1,10 +1,10 @@
-// Rebuilds each load, store and atomic from those that the device has: on whole
-// elements of an array, and on aligned integers or vectors of them in buffers.
+// Legalizes loads, stores and atomics. Vulkan can access only whole elements of
+// an Array, and aligned integers or vectors of them in buffers. Wider accesses
+// are split into pieces; narrower ones become masked accesses to a whole word.
 
+#include "Backends/SPIRV/Kernel.h"
 #include "Backends/SPIRV/Objects.h"
-#include "Backends/SPIRV/Scalarize.h"
-#include "Codegen/Codegen.h"
-#include "IR/Primitives.h"
+#include "IR/Conventions.h"
 #include "LLVMTransforms/Passes.h"
 
 #include "llvm/Analysis/Utils/Local.h"
@@ -18,15 +18,15 @@ using namespace gpurunner::vulkan;
 static constexpr AtomicOrdering relaxed = AtomicOrdering::Monotonic;
 
 namespace {
-/// What the device can access, around one piece of an Access.
+/// The legal unit of memory that contains one piece of an Access.
 struct Cell {
   Value *pointer;
   Type *type;
-  /// The piece's lowest bit, or null if the piece is all of the cell.
+  /// The piece's bit offset, or null if it fills the cell.
   Value *shift = nullptr;
 };
 
-/// Builds an access, for one of the spaces that it can reach.
+/// Emits an access for one of the address spaces that it can reach.
 class AccessBuilder : IRBuilder<> {
 public:
   AccessBuilder(Kernel &kernel, Objects &objects, const Access &access,
@@ -44,7 +44,8 @@ private:
   Value *maskOut(const Cell &cell) {
     return CreateNot(widen(cell, ConstantInt::getAllOnesValue(piece)));
   }
-  /// Applies `change` to the piece in one step, and returns what it replaced.
+  /// A read-modify-write of the piece, by a cmpxchg loop unless the memory is
+  /// private. Returns the old value.
   Value *update(const Cell &cell, function_ref<Value *(Value *)> change);
 
   Value *buildLoad();
@@ -259,7 +260,7 @@ Value *AccessBuilder::build() {
   return nullptr;
 }
 
-/// Builds `access` before `before`, with a branch for each of `spaces`.
+/// Emits `access`, with a run-time dispatch if it can reach several `spaces`.
 static Result<Value *> lower(Kernel &kernel, Objects &objects,
                              const Access &access, ArrayRef<unsigned> spaces,
                              Instruction *before) {
@@ -288,7 +289,7 @@ static Result<Value *> lower(Kernel &kernel, Objects &objects,
   return result;
 }
 
-/// Leaves pointers no arithmetic of their own.
+/// Rewrites GEPs and address space casts as integer arithmetic.
 static void lowerToAddresses(Function &function) {
   for (Instruction *step :
        collectAll<GetElementPtrInst, AddrSpaceCastInst>(function)) {
@@ -310,7 +311,7 @@ Status vulkan::lowerAccesses(Kernel &kernel) {
       return kernel.refuse(*variable, "private memory whose size or number of "
                                       "copies is known only at run time");
   Objects objects(kernel);
-  // A load may be another access's pointer, so all stay until the end.
+  // A load may be another access's pointer, so replace them only at the end.
   SmallVector<WeakTrackingVH> results;
   for (const Access &access : objects.getAccesses()) {
     GPURUNNER_LET(result, lower(kernel, objects, access, access.spaces,

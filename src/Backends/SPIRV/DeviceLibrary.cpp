@@ -1,6 +1,5 @@
-// Carries the library as bitcode, and reads only the functions that are used.
+// Embeds the bitcode of Support.c and Math/, and links it lazily.
 
-#include "Backends/SPIRV/DeviceLibrary.h"
 #include "Backends/SPIRV/Kernel.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,5 +1,5 @@
-// Each trade ends in a barrier, so that the next cannot overwrite what a slower
-// thread has yet to read.
+// Emulates shuffles and ballots in workgroup memory. Each ends in a barrier, so
+// that the next cannot overwrite what a slower thread has yet to read.
 
 #include "Backends/SPIRV/Exchange.h"
 #include "IR/Primitives.h"
@@ -38,7 +38,7 @@ Value *Exchange::shuffle(IRBuilderBase &builder, Value *value, Value *lane) {
   return result;
 }
 
-Value *Exchange::unite(IRBuilderBase &builder, Value *slot, Value *bits) {
+Value *Exchange::reduceOr(IRBuilderBase &builder, Value *slot, Value *bits) {
   if (!votes)
     votes = kernel.createWorkgroupWords(kernel.countSubgroups());
   Type *word = builder.getInt32Ty();
@@ -56,10 +56,10 @@ Value *Exchange::unite(IRBuilderBase &builder, Value *slot, Value *bits) {
 
 Value *Exchange::holdsForAny(IRBuilderBase &builder, Value *condition) {
   Value *vote = builder.CreateZExt(condition, builder.getInt32Ty());
-  return builder.CreateIsNotNull(unite(builder, builder.getInt32(0), vote));
+  return builder.CreateIsNotNull(reduceOr(builder, builder.getInt32(0), vote));
 }
 
-void Exchange::emulate(CallInst *call, Value *isMeant) {
+void Exchange::emulate(CallInst *call, Value *isActive) {
   IRBuilder<> builder(call);
   StringRef name = getCalleeName(call);
   if (name == primitive::shuffle) {
@@ -67,10 +67,10 @@ void Exchange::emulate(CallInst *call, Value *isMeant) {
         call, shuffle(builder, call->getArgOperand(1), call->getArgOperand(2)));
   } else if (name == primitive::activeLanes) {
     Value *thread = readLinearId(builder);
-    Value *bit = builder.CreateZExt(isMeant, builder.getInt32Ty());
+    Value *bit = builder.CreateZExt(isActive, builder.getInt32Ty());
     bit = builder.CreateShl(bit, builder.CreateAnd(thread, subgroupSize - 1));
     Value *subgroup = builder.CreateLShr(thread, Log2_32(subgroupSize));
-    replaceWith(call, builder.CreateZExt(unite(builder, subgroup, bit),
+    replaceWith(call, builder.CreateZExt(reduceOr(builder, subgroup, bit),
                                          call->getType()));
   } else if (name == primitive::syncLanes) {
     createBarrier(builder);
@@ -91,6 +91,6 @@ void vulkan::numberThreadsByLane(Function &function) {
     rest = builder.CreateUDiv(rest, size);
   }
   ids.push_back(rest);
-  for (CallInst *call : collectCalls(function, hook::threadId))
+  for (CallInst *call : findCalls(function, hook::threadId))
     replaceWith(call, ids[getAxis(*call)]);
 }

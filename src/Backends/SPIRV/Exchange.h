@@ -7,8 +7,8 @@
 
 namespace gpurunner::vulkan {
 
-/// Builds trades through workgroup memory. Every thread of the block must run
-/// each of them.
+/// Emulates subgroup ops through workgroup memory. The emitted code contains
+/// barriers, so every thread of the block must execute it.
 class Exchange {
 public:
   explicit Exchange(Kernel &kernel) : kernel(kernel) {}
@@ -16,16 +16,16 @@ public:
   /// Whether `condition` holds in any thread of the block.
   llvm::Value *holdsForAny(llvm::IRBuilderBase &builder,
                            llvm::Value *condition);
-  /// Replaces `call` if it is one of the primitives on lanes. `isMeant` is
-  /// false in the threads that only attend.
-  void emulate(llvm::CallInst *call, llvm::Value *isMeant);
+  /// Replaces `call` if it is a subgroup primitive. `isActive` is false in the
+  /// threads that execute it only for the sake of its barriers.
+  void emulate(llvm::CallInst *call, llvm::Value *isActive);
 
 private:
   llvm::Value *shuffle(llvm::IRBuilderBase &builder, llvm::Value *value,
                        llvm::Value *lane);
-  /// The union of the `bits` of all the threads that name `slot`.
-  llvm::Value *unite(llvm::IRBuilderBase &builder, llvm::Value *slot,
-                     llvm::Value *bits);
+  /// The bitwise OR of `bits` over all threads that pass the same `slot`.
+  llvm::Value *reduceOr(llvm::IRBuilderBase &builder, llvm::Value *slot,
+                        llvm::Value *bits);
 
   Kernel &kernel;
   /// A word for each thread, and one for each subgroup. Null until needed.

@@ -1,8 +1,7 @@
-// Computes on 16-bit floats in f32 where the device cannot, and has Support.c
-// round as IEEE 754 does where Vulkan need not. A float that the device lacks
-// is afterwards only moved about, and legalizeTypes() makes an integer of it.
+// Float legalization. Promotes unsupported 16-bit arithmetic to f32, and calls
+// Support.c where Vulkan does not guarantee IEEE 754 rounding. Illegal floats
+// are then only copied, and legalizeTypes() turns them into integers.
 
-#include "Backends/SPIRV/DeviceLibrary.h"
 #include "Backends/SPIRV/Kernel.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -41,7 +40,7 @@ static void computeInF32(Instruction *narrow) {
     for (Value *argument : call->args())
       types.push_back(argument->getType());
     llvm::Module &module = *narrow->getModule();
-    // Rounding this to the nearest f32 first could make a tie of it.
+    // An f32 fma followed by a truncation would round twice.
     if (call->getIntrinsicID() == Intrinsic::fma && !call->hasAllowContract())
       call->setCalledFunction(module.getOrInsertFunction(
           "__gpurunner_fuse_narrow", f32, f32, f32, f32));
@@ -59,12 +58,12 @@ static std::string getConversion(const char *direction, Type *type) {
   return concat("__gpurunner_", direction, type->isHalfTy() ? "_f16" : "_bf16");
 }
 
-/// Goes by way of f32. Null if the device can do it as it is.
+/// Converts through f32. Returns null if the conversion is already legal.
 static Value *convert(const Kernel &kernel, IRBuilder<> &builder, Value *value,
                       Type *to) {
   Type *from = value->getType(), *f32 = builder.getFloatTy();
   Type *i16 = builder.getInt16Ty(), *i32 = builder.getInt32Ty();
-  // NVIDIA's driver would cancel a rounding to f16 against a later widening.
+  // NVIDIA's driver would fold an fptrunc to f16 with a later fpext.
   bool canRound = kernel.isNative(to) && !to->isHalfTy();
   bool isDirect =
       kernel.isNative(from) && canRound && (from == f32 || to == f32);
@@ -92,7 +91,7 @@ static Value *convert(const Kernel &kernel, IRBuilder<> &builder, Value *value,
   return builder.CreateBitCast(bits, to);
 }
 
-/// The function of Support.c that rounds `instruction` as it should, if any.
+/// The correctly rounded replacement for `instruction` in Support.c, if any.
 static StringRef findExactForm(const Kernel &kernel, Instruction *instruction) {
   Type *type = instruction->getType();
   auto *call = dyn_cast<IntrinsicInst>(instruction);

@@ -1,5 +1,5 @@
-// The calls through which a kernel reaches the device. They are never defined:
-// the translator has instructions for them.
+// Hooks: our intrinsics for Vulkan. They are only ever declared, and the
+// Translator maps their calls to SPIR-V built-ins and instructions.
 
 #ifndef GPURUNNER_BACKENDS_SPIRV_HOOKS_H
 #define GPURUNNER_BACKENDS_SPIRV_HOOKS_H
@@ -16,12 +16,12 @@ inline constexpr llvm::StringLiteral gridSize = "__spirv_grid_size";
 /// `i32 ()`, of the device's own subgroups.
 inline constexpr llvm::StringLiteral subgroupId = "__spirv_subgroup_id";
 inline constexpr llvm::StringLiteral laneId = "__spirv_lane_id";
-/// `i1 ()`: true, in a way that a driver does not see through.
+/// `i1 ()`: always true, but opaque to the driver's optimiser.
 inline constexpr llvm::StringLiteral isRunning = "__spirv_is_running";
 /// `void ()`
 inline constexpr llvm::StringLiteral barrier = "__spirv_barrier";
 
-/// The external global that stands for the uniform buffer.
+/// The external global that represents the uniform buffer.
 inline constexpr llvm::StringLiteral launch = "__spirv_launch";
 
 } // namespace gpurunner::vulkan::hook

@@ -74,13 +74,13 @@ static void translate(Emitter emit, Value value, TypeConverter &converter) {
   });
 }
 
-/// Whether `source`, an integer or the memory that is loaded from, can give
-/// only an address that the kernel already had.
-static bool isKernelsOwn(Value source) {
+/// Whether `source`, an integer or the memory that is loaded from, can only
+/// yield a pointer that is already a device address.
+static bool isDeviceAddress(Value source) {
   Operation *op = source.getDefiningOp();
   if (isa_and_present<arith::AddIOp, arith::IndexCastOp, arith::IndexCastUIOp,
                       LLVM::AddOp>(op))
-    return llvm::any_of(op->getOperands(), isKernelsOwn);
+    return llvm::any_of(op->getOperands(), isDeviceAddress);
   return isa_and_present<memref::AllocaOp, LLVM::AllocaOp,
                          memref::ExtractAlignedPointerAsIndexOp,
                          LLVM::PtrToIntOp>(op);
@@ -91,7 +91,7 @@ static void translateHostAddresses(ModuleOp module) {
       createTypeConverter(module.getContext());
   for (Operation *op : collect<affine::AffineLoadOp, memref::LoadOp,
                                LLVM::LoadOp, LLVM::IntToPtrOp>(module))
-    if (!isKernelsOwn(op->getOperand(0)))
+    if (!isDeviceAddress(op->getOperand(0)))
       translate(Emitter(op), op->getResult(0), *converter);
   for (auto kernel : collect<gpu::GPUFuncOp>(module))
     for (Value argument : kernel.getArguments())

@@ -1,10 +1,10 @@
-// What a kernel is given. An entry point has no parameters and a module has no
-// memory of its own, so arguments come from the uniform buffer, and globals
-// from a buffer that it names.
+// Lowers a kernel's ids, arguments and globals. A Vulkan entry point has no
+// parameters and a module has no global memory, so arguments are loaded from
+// the uniform buffer, and globals live in a buffer whose address is there too.
 
 #include "Backends/SPIRV/Kernel.h"
 #include "Codegen/Codegen.h"
-#include "IR/Primitives.h"
+#include "IR/Conventions.h"
 #include "LLVMTransforms/KernelModule.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
@@ -21,13 +21,13 @@ static_assert(offsetof(LaunchHeader, messages) == 0 &&
                   sizeof(MessageHeader) == 8,
               "Support.c has copies");
 
-/// Tells LLVM the bounds of ids and sizes, or their values.
+/// Adds range attributes to ids and sizes, and folds those that are constant.
 void vulkan::foldIds(const Kernel &kernel) {
   const Dim3 &block = kernel.info.requiredBlock;
   const Limits &limits = kernel.target.limits;
   auto bound = [&](StringRef name, const Dim3 &least, const Dim3 &most,
                    int64_t offset) {
-    for (CallInst *call : collectCalls(kernel.function, name)) {
+    for (CallInst *call : findCalls(kernel.function, name)) {
       unsigned axis = getAxis(*call);
       auto toBits = [&](int64_t value) {
         return APInt(32, value + offset, /*isSigned=*/false,

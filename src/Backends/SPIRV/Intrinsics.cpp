@@ -1,8 +1,7 @@
 // Expands the intrinsics that SPIR-V lacks, or has for 32 bits only, to plain
 // arithmetic of any width.
 
-#include "Backends/SPIRV/DeviceLibrary.h"
-#include "Backends/SPIRV/Scalarize.h"
+#include "Backends/SPIRV/Kernel.h"
 #include "Codegen/Codegen.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -37,7 +36,7 @@ private:
 
   Value *expandOnFloats();
   Value *copySign(Value *magnitude, Value *sign);
-  Value *chooseExtreme(bool isMaximum);
+  Value *expandMinMax(bool isMaximum);
   Value *classify(FPClassTest test);
   Value *convertSaturating(bool isSigned);
 
@@ -56,7 +55,7 @@ Value *Expansion::countBits() {
   SmallVector<Value *> words = splitBits(*this, x, 32);
   if (id == Intrinsic::cttz)
     std::ranges::reverse(words);
-  // A word's zeros add to those so far only if it has nothing else.
+  // For ctlz and cttz, a nonzero word restarts the count.
   Value *count = getInt32(0);
   for (Value *word : words) {
     if (id == Intrinsic::ctpop) {
@@ -168,8 +167,8 @@ Value *Expansion::copySign(Value *magnitude, Value *sign) {
   return CreateBitCast(CreateOr(rest, CreateAnd(bitsOf(sign), mask)), type);
 }
 
-/// A NaN wins, and -0 is less than +0.
-Value *Expansion::chooseExtreme(bool isMaximum) {
+/// Propagates NaN, and orders -0 before +0.
+Value *Expansion::expandMinMax(bool isMaximum) {
   Value *left = bitsOf(x), *right = bitsOf(y);
   Value *ofEquals = isMaximum ? CreateAnd(left, right) : CreateOr(left, right);
   Value *result = CreateSelect(
@@ -227,7 +226,7 @@ Value *Expansion::expandOnFloats() {
     return copySign(x, y);
   case Intrinsic::maximum:
   case Intrinsic::minimum:
-    return chooseExtreme(id == Intrinsic::maximum);
+    return expandMinMax(id == Intrinsic::maximum);
   case Intrinsic::round: {
     APFloat almostHalf(type->getFltSemantics(), "0.5");
     almostHalf.next(/*nextDown=*/true);
@@ -282,7 +281,7 @@ static void expandWideDivision(BinaryOperator *division) {
 
 void vulkan::expandIntrinsics(Kernel &kernel) {
   Function &function = kernel.function;
-  // A funnel shift divides, and a wide division counts zeros.
+  // Twice: funnel shifts expand to divisions, and wide divisions to ctlz.
   expandCalls(function);
   for (BinaryOperator *division : collectAll<BinaryOperator>(function))
     if (division->isIntDivRem() &&

@@ -1,8 +1,8 @@
-// Questions about the device, and the helpers that the steps share.
+// Queries of device features, and the helpers that the passes share.
 
 #include "Backends/SPIRV/Kernel.h"
 #include "Codegen/Codegen.h"
-#include "IR/Primitives.h"
+#include "IR/Conventions.h"
 
 using namespace llvm;
 using namespace gpurunner;
@@ -21,7 +21,7 @@ const Array *Kernel::findArray(unsigned addressSpace) const {
   return number < arrays.size() ? &arrays[number] : nullptr;
 }
 
-bool Kernel::canAskFor(const char *control, unsigned width) const {
+bool Kernel::hasFloatControl(const char *control, unsigned width) const {
   auto hasFor = [&](unsigned bits) { return has(concat(control, bits)); };
   if (control == StringRef(feature::signedZeroInfNanPreserve) ||
       has(feature::independentFloatControls))
@@ -46,8 +46,8 @@ bool Kernel::isNative(const Type *type) const {
   };
   if (type->isHalfTy())
     return computes("f16") && computes("i16") &&
-           canAskFor(feature::denormPreserve, 16) &&
-           canAskFor(feature::roundingModeRte, 16);
+           hasFloatControl(feature::denormPreserve, 16) &&
+           hasFloatControl(feature::roundingModeRte, 16);
   if (type->isDoubleTy())
     return computes("f64");
   if (!type->isIntegerTy())
@@ -64,41 +64,11 @@ Failure Kernel::refuse(const Instruction &at, const Twine &what) const {
           image.site(site ? site : getSiteId(function))};
 }
 
-StringRef vulkan::getCalleeName(const Value *value) {
-  const auto *call = dyn_cast<CallInst>(value);
-  const Function *callee = call ? call->getCalledFunction() : nullptr;
-  return callee ? callee->getName() : "";
-}
-
-SmallVector<CallInst *> vulkan::collectCalls(Function &function,
-                                             StringRef name) {
-  SmallVector<CallInst *> calls = collectAll<CallInst>(function);
-  erase_if(calls, [&](CallInst *call) { return getCalleeName(call) != name; });
-  return calls;
-}
-
 unsigned vulkan::getAxis(const CallInst &call) {
   return cast<ConstantInt>(call.getArgOperand(0))->getZExtValue();
-}
-
-CallInst *vulkan::createCall(IRBuilderBase &builder, StringRef name,
-                             Type *result, ArrayRef<Value *> arguments) {
-  SmallVector<Type *> types;
-  for (Value *argument : arguments)
-    types.push_back(argument->getType());
-  FunctionCallee callee =
-      builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-          name, FunctionType::get(result, types, /*isVarArg=*/false));
-  return builder.CreateCall(callee, arguments);
 }
 
 Value *vulkan::readId(IRBuilderBase &builder, StringRef name, unsigned axis) {
   return createCall(builder, name, builder.getInt32Ty(),
                     builder.getInt32(axis));
-}
-
-void vulkan::replaceWith(Instruction *instruction, Value *value) {
-  if (value)
-    instruction->replaceAllUsesWith(value);
-  instruction->eraseFromParent();
 }

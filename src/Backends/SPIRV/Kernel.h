@@ -1,17 +1,13 @@
-// A kernel on its way from optimised LLVM IR to the subset of it that SPIR-V
-// can spell, and the steps of that way.
+// The per-kernel state and the passes that legalize optimised LLVM IR to the
+// subset that SPIR-V can express.
 
 #ifndef GPURUNNER_BACKENDS_SPIRV_KERNEL_H
 #define GPURUNNER_BACKENDS_SPIRV_KERNEL_H
 
 #include "Backends/SPIRV/Hooks.h"
-#include "contracts/CompiledProgram.h"
-#include "contracts/Status.h"
+#include "LLVMTransforms/KernelModule.h"
 #include "contracts/VulkanAbi.h"
 
-#include "llvm/ADT/MapVector.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 namespace gpurunner::vulkan {
@@ -19,8 +15,8 @@ namespace gpurunner::vulkan {
 /// The lanes of a subgroup, as kernels see it.
 inline constexpr unsigned subgroupSize = 32;
 
-/// Memory that has no addresses. A "pointer" to it is the 32-bit index of an
-/// element, in an address space of the array's own.
+/// Logically addressed memory. A pointer into it is a 32-bit element index, in
+/// an address space that identifies the array.
 struct Array {
   enum class Kind : uint8_t { Launch, Workgroup, Private };
   static constexpr unsigned firstAddressSpace = 16;
@@ -33,7 +29,7 @@ struct Array {
   bool isDynamic = false;
 };
 
-/// What SPIR-V wants to be told at the head of a selection or a loop.
+/// The operands of the OpSelectionMerge or OpLoopMerge in a header block.
 struct Construct {
   llvm::BasicBlock *merge = nullptr;
   /// Null for a selection.
@@ -46,13 +42,13 @@ struct Kernel {
   const Target &target;
   const DeviceImage &image;
 
-  /// Of the uniform buffer.
+  /// The size of the uniform buffer.
   uint64_t launchBytes = 0;
   std::vector<Array> arrays;
   llvm::DenseMap<const llvm::BasicBlock *, Construct> constructs{};
 
   llvm::Module &getModule() const { return *function.getParent(); }
-  /// Adds workgroup memory of so many i32s.
+  /// Adds a workgroup array of `count` i32s.
   llvm::GlobalVariable *createWorkgroupWords(uint64_t count) const;
   /// Null for the address spaces of device memory.
   const Array *findArray(unsigned addressSpace) const;
@@ -60,23 +56,23 @@ struct Kernel {
   bool has(const std::string &feature) const {
     return target.features.contains(feature);
   }
-  /// For a `control` of SPV_KHR_float_controls.
-  bool canAskFor(const char *control, unsigned width) const;
-  /// Lavapipe is the one device that does not fuse.
+  /// Whether a `control` of SPV_KHR_float_controls can be set for `width`.
+  bool hasFloatControl(const char *control, unsigned width) const;
+  /// Lavapipe is the only known device without a fused fma.
   bool mayBeLavapipe() const { return !has(feature::fusedFma); }
-  /// Whether shuffles can be the device's own.
+  /// Whether native subgroup ops can be used instead of emulation.
   bool hasSubgroups() const;
-  /// The most that a block of this kernel can have.
+  /// The most subgroups that a block of this kernel can have.
   uint64_t countSubgroups() const;
-  /// Whether the device has a type that behaves as this scalar type does.
+  /// Whether this scalar type is legal on the device, with LLVM's semantics.
   bool isNative(const llvm::Type *type) const;
 
-  /// Says that Vulkan, or this device, does not support `what`.
+  /// An error that `what` is not supported on this device.
   Failure refuse(const llvm::Instruction &at, const llvm::Twine &what) const;
 };
 
 //===----------------------------------------------------------------------===//
-// The steps, in their order. The file that defines one says why it exists.
+// The passes. Each is described in the file that defines it.
 //===----------------------------------------------------------------------===//
 
 /// The initial contents of the buffer that holds a module's globals.
@@ -99,38 +95,29 @@ void protectZeros(Kernel &kernel);
 void structurize(Kernel &kernel);
 
 //===----------------------------------------------------------------------===//
-// What the steps share
+// Helpers
 //===----------------------------------------------------------------------===//
 
-/// The instructions of the given kinds, to be rewritten.
-template <typename First = llvm::Instruction, typename... Others>
-auto collectAll(llvm::Function &function) {
-  using Kind =
-      std::conditional_t<sizeof...(Others) == 0, First, llvm::Instruction>;
-  llvm::SmallVector<Kind *> found;
-  for (llvm::Instruction &instruction : llvm::instructions(function))
-    if (llvm::isa<First, Others...>(instruction))
-      found.push_back(llvm::cast<Kind>(&instruction));
-  return found;
-}
-
-/// Empty unless `value` is a direct call.
-llvm::StringRef getCalleeName(const llvm::Value *value);
-llvm::SmallVector<llvm::CallInst *> collectCalls(llvm::Function &function,
-                                                 llvm::StringRef name);
-/// Of a call of one of the hooks for ids and sizes.
+/// The axis argument of a call of an id or size hook.
 unsigned getAxis(const llvm::CallInst &call);
-/// Calls a function, which this declares if need be.
-llvm::CallInst *createCall(llvm::IRBuilderBase &builder, llvm::StringRef name,
-                           llvm::Type *result,
-                           llvm::ArrayRef<llvm::Value *> arguments = {});
 /// Calls one of the hooks for ids and sizes.
 llvm::Value *readId(llvm::IRBuilderBase &builder, llvm::StringRef name,
                     unsigned axis);
-/// Replaces `instruction` and erases it. `value` is null if it has no result.
-void replaceWith(llvm::Instruction *instruction, llvm::Value *value);
 
-/// Whether callMathLibrary() deals with calls of the C function `name`.
+/// Splits a scalar or a vector into integers of `width` bits, lowest first. The
+/// last is zero-padded.
+llvm::SmallVector<llvm::Value *> splitBits(llvm::IRBuilderBase &builder,
+                                           llvm::Value *value, unsigned width);
+/// The inverse of splitBits(). Excess bits are dropped.
+llvm::Value *joinBits(llvm::IRBuilderBase &builder,
+                      llvm::ArrayRef<llvm::Value *> pieces, llvm::Type *type);
+
+/// Links the functions of Support.c and Math/ that `module` uses.
+void linkDeviceLibrary(llvm::Module &module);
+/// Also inlines them, for a kernel that is already optimised.
+void inlineDeviceLibrary(llvm::Function &function);
+
+/// Whether callMathLibrary() implements the C function `name`.
 bool isMathFunction(llvm::StringRef name);
 
 } // namespace gpurunner::vulkan

@@ -1,4 +1,4 @@
-// The passes that take a kernel to the subset of LLVM IR that SPIR-V can spell.
+// The table of SPIR-V legalization passes, and the smaller passes themselves.
 
 #include "Backends/SPIRV/LLVMPasses.h"
 #include "Backends/SPIRV/Hooks.h"
@@ -6,13 +6,12 @@
 #include "LLVMTransforms/KernelModule.h"
 
 #include "llvm/Transforms/IPO/Internalize.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace gpurunner;
 using namespace gpurunner::vulkan;
 
-/// Tells the optimiser what it may do with calls of hooks and primitives.
+/// Gives hooks and primitives their attributes, for the optimiser.
 static void describeHooks(llvm::Module &module) {
   for (Function &function : module) {
     StringRef name = function.getName();
@@ -21,7 +20,7 @@ static void describeHooks(llvm::Module &module) {
                      name)) {
       function.setDoesNotAccessMemory();
       function.setSpeculatable();
-      // Merging two calls would make a variable of their axis.
+      // Merging two calls would make their axis non-constant.
       function.addFnAttr(Attribute::NoMerge);
     } else if (name == primitive::shuffle || name == primitive::activeLanes) {
       function.setOnlyAccessesInaccessibleMemory();
@@ -36,21 +35,10 @@ static void describeHooks(llvm::Module &module) {
   }
 }
 
-/// A thread that has failed an assertion just ends.
-static void endAbortedThreads(Function &kernel) {
-  SmallVector<CallInst *> aborts = collectCalls(kernel, primitive::abort);
-  for (CallInst *abort : reverse(aborts)) {
-    BasicBlock *block = abort->getParent();
-    changeToUnreachable(abort);
-    block->getTerminator()->eraseFromParent();
-    ReturnInst::Create(kernel.getContext(), block);
-  }
-}
-
-/// Matrix ops are expanded as on the CPU, and lay out their operands here.
+/// Allocates the workgroup memory for the operands of emulated matrix ops.
 static void provideScratch(const Kernel &kernel) {
   GlobalVariable *scratch = nullptr;
-  for (CallInst *call : collectCalls(kernel.function, primitive::scratch)) {
+  for (CallInst *call : findCalls(kernel.function, primitive::scratch)) {
     if (!scratch)
       scratch = kernel.createWorkgroupWords(
           kernel.countSubgroups() * subgroupSize * primitive::scratchBytes / 4);
@@ -62,22 +50,12 @@ static Status flatten(llvm::Module &module, PassContext &context) {
   DeviceImage &image = context.image;
   SmallVector<Function *> kernels = context.getKernels(module);
   describeHooks(module);
-  for (Function &function : module) {
-    if (function.isDeclaration())
-      continue;
-    function.setConvergent();
-    if (is_contained(kernels, &function)) {
-      function.setLinkage(GlobalValue::ExternalLinkage);
-      continue;
-    }
-    function.removeFnAttr(Attribute::NoInline);
-    function.removeFnAttr(Attribute::OptimizeNone);
-    function.addFnAttr(Attribute::AlwaysInline);
-  }
+  for (Function *kernel : kernels)
+    kernel->setLinkage(GlobalValue::ExternalLinkage);
   internalizeModule(module, [&](const GlobalValue &value) {
     return is_contained(kernels, &value);
   });
-  runPasses(module, context.machine, "always-inline,globaldce");
+  inlineIntoKernels(module, context.machine, kernels);
 
   for (auto [function, info] : zip_equal(kernels, image.kernels)) {
     giveValidName(*function);
@@ -104,7 +82,7 @@ static Status checkCalls(const Kernel &kernel) {
   return {};
 }
 
-/// The kernel's own needs were within the limit, but ours come on top.
+/// Checks the workgroup memory limit again, now with padding and emulation.
 static Status countWorkgroupMemory(Kernel &kernel) {
   auto arrays = make_filter_range(kernel.arrays, [](const Array &array) {
     return array.kind == Array::Kind::Workgroup;

@@ -10,7 +10,7 @@ namespace gpurunner::vulkan {
 
 llvm::ArrayRef<LLVMPass> getLLVMPasses();
 
-/// What the passes after optimisation have found, for the translator.
+/// The results of legalization, for the Translator.
 struct LegalModule {
   std::vector<Kernel> kernels;
   GlobalData globals;

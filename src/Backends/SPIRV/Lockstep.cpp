@@ -1,8 +1,8 @@
-// In Vulkan, a barrier must be reached by all the threads of a block or none,
-// and so must a shuffle that goes through workgroup memory. Where a kernel
-// cannot be shown to keep to that, every thread is taken past all of its blocks
-// in one order, and runs those that are its own. A thread that has returned, or
-// went another way, then still attends each barrier.
+// Control-flow linearization for barriers under divergent control flow. Vulkan
+// requires all threads of a block to reach a barrier, including those inside an
+// emulated shuffle. Where that cannot be proved, every thread visits all basic
+// blocks in one order, each guarded by a per-thread "next block" variable.
+// Barriers go outside the guards, so inactive threads still reach them.
 
 #include "Backends/SPIRV/Exchange.h"
 #include "Backends/SPIRV/Kernel.h"
@@ -19,14 +19,14 @@ using namespace gpurunner;
 using namespace gpurunner::vulkan;
 
 namespace {
-/// The calls that need the whole block, each with whether the thread means it.
-using Meetings = MapVector<CallInst *, Value *>;
+/// The calls that all threads must execute, each with its active predicate.
+using Collectives = MapVector<CallInst *, Value *>;
 using BlockSet = SmallPtrSet<const BasicBlock *, 16>;
 
 class Linearizer : IRBuilder<> {
 public:
-  /// Each meeting is the first instruction of its block.
-  Linearizer(Function &function, Exchange &exchange, Meetings &meetings,
+  /// Each collective call must be the first instruction of its block.
+  Linearizer(Function &function, Exchange &exchange, Collectives &collectives,
              const BlockSet &divergent);
 
   void run();
@@ -43,35 +43,36 @@ private:
 
   Function &function;
   Exchange &exchange;
-  Meetings &meetings;
+  Collectives &collectives;
   const BlockSet &divergent;
-  DenseMap<BasicBlock *, CallInst *> meetingIn;
+  DenseMap<BasicBlock *, CallInst *> collectiveIn;
 
   LoopInfo loops;
   SmallVector<BasicBlock *> order;
   DenseMap<BasicBlock *, unsigned> numbers;
-  Demotion demotion;
+  Reg2MemScope reg2mem;
   /// The number of the block that the thread is to run next.
   AllocaInst *next;
 };
 } // namespace
 
 Linearizer::Linearizer(Function &function, Exchange &exchange,
-                       Meetings &meetings, const BlockSet &divergent)
+                       Collectives &collectives, const BlockSet &divergent)
     : IRBuilder(function.getContext()), function(function), exchange(exchange),
-      meetings(meetings), divergent(divergent), loops(DominatorTree(function)),
-      demotion(function), next(demotion.createSlot()) {
-  for (CallInst *call : make_first_range(meetings))
-    meetingIn[call->getParent()] = call;
+      collectives(collectives), divergent(divergent),
+      loops(DominatorTree(function)), reg2mem(function),
+      next(reg2mem.createSlot()) {
+  for (CallInst *call : make_first_range(collectives))
+    collectiveIn[call->getParent()] = call;
 
-  // All that comes before a meeting on any path goes first, so that barriers in
-  // the two arms of a branch act as one, as they do on NVIDIA's GPUs.
+  // Order blocks by how many collectives precede them, so that barriers in the
+  // two arms of a branch act as one, as they do on NVIDIA GPUs.
   DenseMap<BasicBlock *, unsigned> phases;
   for (BasicBlock *block : ReversePostOrderTraversal(&function)) {
     unsigned phase = 0;
     for (BasicBlock *from : predecessors(block))
       phase = std::max(phase, phases.lookup(from));
-    phases[block] = phase + meetingIn.contains(block);
+    phases[block] = phase + collectiveIn.contains(block);
     numbers[block] = order.size();
     if (!block->isEntryBlock())
       order.push_back(block);
@@ -81,25 +82,26 @@ Linearizer::Linearizer(Function &function, Exchange &exchange,
   });
 }
 
-/// Adds one block, or a loop without meetings, for the threads that want it.
+/// Emits one block, or a whole loop without collectives, under its guard.
 void Linearizer::addGuarded(ArrayRef<BasicBlock *> blocks, bool isLoop) {
   BasicBlock *first = blocks.front(), *after = createBlock(function);
   Value *isWanted = isNext(first);
-  if (CallInst *meeting = meetingIn.lookup(first)) {
-    // It follows the loads of its operands.
+  if (CallInst *collective = collectiveIn.lookup(first)) {
+    // Hoist the call above the guard, with the reloads of its operands.
     GetInsertBlock()->splice(GetInsertPoint(), first, first->begin(),
-                             std::next(meeting->getIterator()));
-    meetings[meeting] = isWanted;
+                             std::next(collective->getIterator()));
+    collectives[collective] = isWanted;
   }
   CreateCondBr(isWanted, first, after);
 
   for (BasicBlock *block : blocks) {
-    divert(block, after, next, [&](BasicBlock *to) -> std::optional<unsigned> {
-      if (isLoop && is_contained(blocks, to))
-        return std::nullopt;
-      return numbers[to];
-    });
-    // The thread keeps this block's number, which it never passes again.
+    redirectEdges(block, after, next,
+                  [&](BasicBlock *to) -> std::optional<unsigned> {
+                    if (isLoop && is_contained(blocks, to))
+                      return std::nullopt;
+                    return numbers[to];
+                  });
+    // `next` keeps this block's number, so no later guard matches.
     if (isa<ReturnInst>(block->getTerminator())) {
       block->getTerminator()->eraseFromParent();
       BranchInst::Create(after, block);
@@ -110,7 +112,7 @@ void Linearizer::addGuarded(ArrayRef<BasicBlock *> blocks, bool isLoop) {
 
 void Linearizer::addLoop(Loop *loop) {
   if (none_of(loop->blocks(),
-              [&](BasicBlock *block) { return meetingIn.contains(block); }))
+              [&](BasicBlock *block) { return collectiveIn.contains(block); }))
     return addGuarded(loop->getBlocks(), /*isLoop=*/true);
 
   BasicBlock *top = createBlock(function), *after = createBlock(function);
@@ -124,7 +126,7 @@ void Linearizer::addLoop(Loop *loop) {
   SetInsertPoint(after);
 }
 
-/// Of a loop, or with none, of the function.
+/// Emits the body of `loop`, or of the function if it is null.
 void Linearizer::addContents(Loop *loop) {
   for (BasicBlock *block : order) {
     Loop *own = loops.getLoopFor(block);
@@ -137,8 +139,8 @@ void Linearizer::addContents(Loop *loop) {
 
 void Linearizer::run() {
   BasicBlock *start = createBlock(function);
-  divert(&function.getEntryBlock(), start, next,
-         [&](BasicBlock *to) { return numbers[to]; });
+  redirectEdges(&function.getEntryBlock(), start, next,
+                [&](BasicBlock *to) { return numbers[to]; });
   SetInsertPoint(start);
   addContents(nullptr);
   CreateRetVoid();
@@ -151,7 +153,7 @@ static BlockSet findDivergentBlocks(Function &function) {
 
   BlockSet divergent;
   for (BasicBlock &block : function)
-    if (!uniformity.isRunTogether(&block))
+    if (!uniformity.hasUniformControl(&block))
       divergent.insert(&block);
   return divergent;
 }
@@ -159,30 +161,30 @@ static BlockSet findDivergentBlocks(Function &function) {
 void vulkan::runInLockstep(Kernel &kernel) {
   Function &function = kernel.function;
   normalizeControlFlow(function);
-  Meetings meetings;
+  Collectives collectives;
   bool usesLanes = false;
   for (CallInst *call : collectAll<CallInst>(function)) {
     StringRef name = getCalleeName(call);
-    bool isOfLanes = name == primitive::shuffle ||
-                     name == primitive::activeLanes ||
-                     name == primitive::syncLanes;
-    usesLanes |= isOfLanes;
-    if (name == hook::barrier || (isOfLanes && !kernel.hasSubgroups()))
-      meetings[call] = ConstantInt::getTrue(call->getContext());
+    bool isSubgroupOp = name == primitive::shuffle ||
+                        name == primitive::activeLanes ||
+                        name == primitive::syncLanes;
+    usesLanes |= isSubgroupOp;
+    if (name == hook::barrier || (isSubgroupOp && !kernel.hasSubgroups()))
+      collectives[call] = ConstantInt::getTrue(call->getContext());
   }
 
   Exchange exchange(kernel);
   BlockSet divergent =
-      meetings.empty() ? BlockSet() : findDivergentBlocks(function);
-  if (any_of(make_first_range(meetings), [&](CallInst *call) {
+      collectives.empty() ? BlockSet() : findDivergentBlocks(function);
+  if (any_of(make_first_range(collectives), [&](CallInst *call) {
         return divergent.contains(call->getParent());
       })) {
-    for (CallInst *call : make_first_range(meetings))
+    for (CallInst *call : make_first_range(collectives))
       call->getParent()->splitBasicBlock(call);
-    Linearizer(function, exchange, meetings, divergent).run();
+    Linearizer(function, exchange, collectives, divergent).run();
   }
-  for (auto [call, isMeant] : meetings)
-    exchange.emulate(call, isMeant);
+  for (auto [call, isActive] : collectives)
+    exchange.emulate(call, isActive);
   if (usesLanes && kernel.hasSubgroups())
     numberThreadsByLane(function);
 }

@@ -1,10 +1,8 @@
-// Vulkan's own math functions are coarse, and have no f64, so calls go to the
-// library in Math/. That comes after optimising, which knows the intrinsics.
+// Replaces math intrinsics and libm calls with the library in Math/, because
+// Vulkan's own functions are imprecise and lack f64. It runs after the
+// optimiser, which can fold the intrinsics.
 
-#include "Backends/SPIRV/DeviceLibrary.h"
 #include "Backends/SPIRV/Kernel.h"
-
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace gpurunner;
@@ -45,8 +43,8 @@ static Value *callLibrary(IRBuilder<> &builder, StringRef name,
                                type);
 }
 
-/// The translator has instructions for these.
-static bool mayBeCoarse(CallInst *call) {
+/// Whether `afn` permits the GLSL.std.450 instruction instead.
+static bool allowsApproximation(CallInst *call) {
   return call->getType()->isFloatTy() && call->hasApproxFunc() &&
          is_contained({Intrinsic::exp, Intrinsic::exp2, Intrinsic::log,
                        Intrinsic::log2, Intrinsic::sin, Intrinsic::cos},
@@ -73,14 +71,14 @@ static Value *expandCall(IRBuilder<> &builder, CallInst *call) {
     return callLibrary(builder, "pow",
                        {operands[0], builder.CreateSIToFP(operands[1], type)});
   case Intrinsic::ldexp: {
-    // The optimiser makes this of exp2, and a product of that.
+    // InstCombine turns exp2 of an integer, and its products, into ldexp.
     Value *power =
         callLibrary(builder, "exp2", builder.CreateSIToFP(operands[1], type));
     return power ? builder.CreateFMul(operands[0], power) : nullptr;
   }
   default:
     StringRef name = findFunction(getCalleeName(call));
-    if (name.empty() || operands.empty() || mayBeCoarse(call))
+    if (name.empty() || operands.empty() || allowsApproximation(call))
       return nullptr;
     return callLibrary(builder, name, operands);
   }

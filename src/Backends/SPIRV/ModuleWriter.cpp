@@ -1,4 +1,4 @@
-// Every module is SPIR-V 1.5, which Vulkan 1.2 takes, with device addresses.
+// Writes SPIR-V 1.5 for Vulkan 1.2, with physical storage buffer addressing.
 
 #include "Backends/SPIRV/ModuleWriter.h"
 
@@ -15,7 +15,7 @@ static Words join(ArrayRef<Word> first, ArrayRef<Word> second) {
   return words;
 }
 
-Words vulkan::spell(StringRef text, ArrayRef<Word> first) {
+Words vulkan::encodeString(StringRef text, ArrayRef<Word> first) {
   Words words(first);
   words.append(text.size() / 4 + 1, 0);
   for (auto [i, letter] : enumerate(text.bytes()))
@@ -27,7 +27,8 @@ ModuleWriter::ModuleWriter() {
   require(spv::Capability::Shader);
   require(spv::Capability::Int64);
   require(spv::Capability::PhysicalStorageBufferAddresses);
-  add(Section::Imports, OpExtInstImport, spell("GLSL.std.450", Word(mathSet)));
+  add(Section::Imports, OpExtInstImport,
+      encodeString("GLSL.std.450", Word(mathSet)));
   add(Section::MemoryModel, OpMemoryModel,
       {spv::AddressingModel::PhysicalStorageBuffer64,
        spv::MemoryModel::GLSL450});
@@ -46,8 +47,8 @@ void ModuleWriter::require(spv::Capability capability) {
 }
 
 void ModuleWriter::requireExtension(StringRef name) {
-  if (unique.try_emplace(spell(name, {OpExtension})).second)
-    add(Section::Extensions, OpExtension, spell(name));
+  if (unique.try_emplace(encodeString(name, {OpExtension})).second)
+    add(Section::Extensions, OpExtension, encodeString(name));
 }
 
 void ModuleWriter::decorate(Id id, spv::Decoration decoration,

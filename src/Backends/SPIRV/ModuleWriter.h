@@ -55,12 +55,12 @@ public:
   void decorate(Id id, spv::Decoration decoration,
                 llvm::ArrayRef<Word> operands = {});
 
-  /// These three declare each type and constant once.
+  /// These three unique their types and constants.
   Id getType(spv::Op op, llvm::ArrayRef<Word> operands = {});
   Id getConstant(spv::Op op, Id type, llvm::ArrayRef<Word> operands = {});
   /// The type of a buffer that holds one `member`.
   Id getBlock(Id member, bool isCoherent);
-  /// A constant or a variable of its own.
+  /// Declares a constant or a variable, without uniquing.
   Id declare(spv::Op op, Id type, llvm::ArrayRef<Word> operands);
 
   Id getInteger(unsigned width) {
@@ -79,7 +79,7 @@ public:
 
 private:
   std::array<std::vector<uint32_t>, size_t(Section::Functions) + 1> sections;
-  /// What may appear once, by its words, with its id if it has one.
+  /// Uniqued declarations, keyed by their words, with their ids if any.
   std::map<Words, Id> unique;
   std::map<unsigned, Id> specializations;
   Id numIds = 1;
@@ -87,7 +87,7 @@ private:
 };
 
 /// `first`, and then `text` as a literal string.
-Words spell(llvm::StringRef text, llvm::ArrayRef<Word> first = {});
+Words encodeString(llvm::StringRef text, llvm::ArrayRef<Word> first = {});
 
 } // namespace gpurunner::vulkan
 

@@ -1,8 +1,8 @@
-// Traces pointers back to objects, lays those out, and turns the pointers'
-// arithmetic into that of indices.
+// Traces pointers to their underlying objects, lays the objects out in arrays,
+// and turns pointer arithmetic into index arithmetic.
 
 #include "Backends/SPIRV/Objects.h"
-#include "IR/Primitives.h"
+#include "IR/Conventions.h"
 
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
@@ -13,8 +13,8 @@ using namespace llvm;
 using namespace gpurunner;
 using namespace gpurunner::vulkan;
 
-/// The high half of a made-up address, less its address space.
-static constexpr uint32_t madeUpBase = 0x7f000000;
+/// The high 32 bits of a synthetic address are this plus its address space.
+static constexpr uint32_t syntheticBase = 0x7f000000;
 
 Access::Access(Instruction *instruction) : instruction(instruction) {
   if (auto *update = dyn_cast<AtomicRMWInst>(instruction)) {
@@ -104,7 +104,7 @@ void Objects::layOut(ArrayRef<Value *> objects) {
   const DataLayout &layout = kernel.function.getDataLayout();
   unsigned space = Array::firstAddressSpace + kernel.arrays.size();
   Array &array = kernel.arrays.emplace_back();
-  // The optimiser has drawn conclusions from the alignment of each address.
+  // The optimiser may already have relied on each object's alignment.
   auto padFor = [&](Value *object) {
     return array.bytes =
                alignTo(array.bytes,
@@ -132,8 +132,8 @@ void Objects::layOut(ArrayRef<Value *> objects) {
     places[name].offset = array.bytes;
 }
 
-/// An element is the narrowest piece that is accessed, since wider ones are
-/// cheaply made of it. An atomic, though, cannot span elements.
+/// Sizes each array's elements for its narrowest access, since wider accesses
+/// are cheap to split. Atomics override that: they cannot span elements.
 void Objects::chooseElements() {
   for (auto [i, array] : enumerate(kernel.arrays)) {
     unsigned widestAtomic = 0;
@@ -165,7 +165,7 @@ Objects::Objects(Kernel &kernel) : kernel(kernel) {
       groups.unionSets(first, object);
     }
   };
-  // All the names of dynamic workgroup memory mean the same bytes.
+  // All declarations of dynamic workgroup memory alias.
   group(make_filter_range(make_first_range(places), isDynamicMemory));
   SmallVector<Origins> origins;
   for (Instruction *instruction :
@@ -258,7 +258,7 @@ Value *Objects::pointsInto(IRBuilderBase &builder, Value *pointer,
                            unsigned space) {
   Value *address = builder.CreatePtrToInt(pointer, builder.getInt64Ty());
   return builder.CreateICmpEQ(builder.CreateLShr(address, 32),
-                              builder.getInt64(madeUpBase + space));
+                              builder.getInt64(syntheticBase + space));
 }
 
 void Objects::replaceWithAddresses() {
@@ -271,12 +271,10 @@ void Objects::replaceWithAddresses() {
       &function);
   for (auto [object, place] : places) {
     Constant *address = ConstantExpr::getIntToPtr(
-        ConstantInt::get(i64, Make_64(madeUpBase + place.space, place.offset)),
+        ConstantInt::get(i64,
+                         Make_64(syntheticBase + place.space, place.offset)),
         object->getType());
-    object->replaceUsesWithIf(address, [&](Use &use) {
-      auto *user = dyn_cast<Instruction>(use.getUser());
-      return user && user->getFunction() == &function;
-    });
+    replaceUsesIn(function, object, address);
     if (auto *variable = dyn_cast<AllocaInst>(object))
       variable->eraseFromParent();
   }

@@ -1,5 +1,5 @@
-// Finds out what memory each pointer of a kernel can reach, and gathers the
-// objects that have no addresses in Vulkan into arrays.
+// Points-to analysis for SPIR-V's logical addressing: finds the objects that
+// each access can reach, and merges those that have no address into arrays.
 
 #ifndef GPURUNNER_BACKENDS_SPIRV_OBJECTS_H
 #define GPURUNNER_BACKENDS_SPIRV_OBJECTS_H
@@ -27,15 +27,15 @@ struct Access {
   llvm::SmallVector<unsigned, 1> spaces;
 };
 
-/// A place in an array, as the sum of two i32s. Bytes are kept apart so that
-/// an ordinary index stays what it was, and is not scaled there and back.
+/// A position in an array: an element index plus a byte offset, both i32. They
+/// are separate so that an ordinary index is not scaled to bytes and back.
 struct Position {
   llvm::Value *elements;
   llvm::Value *bytes;
 };
 
-/// An object is an `alloca`, a workgroup global or the uniform buffer. Those of
-/// a kind that one access can reach share an array.
+/// An object is an `alloca`, a workgroup global or the uniform buffer. Objects
+/// of the same kind share an array if one access may reach both.
 class Objects {
 public:
   /// Fills in `kernel.arrays`.
@@ -47,8 +47,8 @@ public:
   /// Builds a test of whether `pointer` points into the array of `space`.
   static llvm::Value *pointsInto(llvm::IRBuilderBase &builder,
                                  llvm::Value *pointer, unsigned space);
-  /// Replaces the objects with made-up addresses, which no buffer has. These
-  /// serve the pointers that are compared, stored, or can reach several spaces.
+  /// Replaces the objects with synthetic addresses that no buffer can have, for
+  /// pointers that are compared, stored, or may reach several address spaces.
   void replaceWithAddresses();
 
 private:

@@ -1,11 +1,10 @@
-// From LLVM IR to SPIR-V for Vulkan. LLVM optimises each kernel as one
-// function, the passes of LLVMPasses.cpp take out what Vulkan lacks, and a
-// Translator spells it.
+// The Vulkan backend. Each kernel is inlined into one function, optimised by
+// LLVM, legalized by the passes of LLVMPasses.cpp, and translated to SPIR-V.
 
 #include "Backends/SPIRV/SPIRVBackend.h"
 #include "Backends/Common/LLVMBackend.h"
 #include "Backends/Common/Libraries.h"
-#include "Backends/SPIRV/DeviceLibrary.h"
+#include "Backends/SPIRV/Kernel.h"
 #include "Backends/SPIRV/LLVMPasses.h"
 #include "Backends/SPIRV/SPIRVLowering.h"
 #include "Backends/SPIRV/Translator.h"
@@ -41,7 +40,7 @@ private:
 };
 } // namespace
 
-/// It generates no code. It lends the optimiser a GPU's costs and data layout.
+/// The NVPTX machine only supplies a GPU's cost model and data layout.
 Result<std::unique_ptr<TargetMachine>> SPIRVBackend::createMachine() {
   if (StringRef(target.arch).compare_numeric("vulkan1.2") < 0 ||
       !target.computeTypes.contains("i64"))
@@ -79,7 +78,7 @@ static void declareBlockSize(ModuleWriter &writer) {
 
 static void describeGlobals(ModuleWriter &writer, StringRef bytes) {
   auto note = [&](const std::string &text) {
-    writer.add(Section::Debug, spv::Op::OpSourceExtension, spell(text));
+    writer.add(Section::Debug, spv::Op::OpSourceExtension, encodeString(text));
   };
   if (!bytes.empty())
     note(concat(globalsSizePrefix, bytes.size()));

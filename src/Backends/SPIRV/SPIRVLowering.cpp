@@ -1,5 +1,4 @@
-// Vulkan's pipeline, and the lowering of ids, barriers and the order of
-// atomics.
+// The MLIR pipeline for Vulkan, with its lowering of ids, barriers and atomics.
 
 #include "Backends/SPIRV/SPIRVLowering.h"
 #include "Backends/SPIRV/Hooks.h"
@@ -20,7 +19,7 @@ using namespace mlir;
 using namespace gpurunner;
 using namespace gpurunner::vulkan;
 
-/// These would be lowered to something that hides their name.
+/// Rejects unsupported ops early, while a diagnostic can still name them.
 static LogicalResult refuseHardwareOps(ModuleOp module) {
   WalkResult result = module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (!isa<LLVM::InlineAsmOp>(op) &&
@@ -34,7 +33,7 @@ static LogicalResult refuseHardwareOps(ModuleOp module) {
   return failure(result.wasInterrupted());
 }
 
-/// What the device has, and what the backend makes of that.
+/// Extends `target` with the types and ops that this backend emulates.
 static Target addEmulated(Target target) {
   target.computeTypes.insert({"i8", "i16", "f16", "bf16"});
   target.storageTypes.insert("f8");
@@ -43,9 +42,9 @@ static Target addEmulated(Target target) {
   return target;
 }
 
-/// The backend makes every atomic relaxed, since upstream gives those on
-/// memrefs an order that they do not mean. One that the source spells out
-/// becomes fences.
+/// Turns the explicit ordering of an LLVM dialect atomic into fences. The
+/// backend later relaxes all atomics, because upstream lowers memref atomics
+/// with a stronger ordering than they mean.
 template <typename Op>
 static void addFences(ModuleOp module,
                       LLVM::AtomicOrdering (Op::*getOrdering)()) {

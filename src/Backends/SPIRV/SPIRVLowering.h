@@ -17,7 +17,7 @@ namespace gpurunner::vulkan {
 void populateSPIRVPipeline(mlir::OpPassManager &passes, mlir::ModuleOp module,
                            const Target &target);
 
-/// Stands for any Vulkan device in a `gpu.object`.
+/// The target attribute of a `gpu.object`, the same for all Vulkan devices.
 mlir::Attribute getSPIRVTargetAttr(mlir::MLIRContext &context);
 
 } // namespace gpurunner::vulkan

@@ -1,7 +1,7 @@
-// Leaves vectors only where they are loaded and stored, and no aggregates.
-// SPIR-V's vectors are too few to hold MLIR's, and GPUs compute on scalars.
+// Scalarization: splits all aggregates, and all vectors except in loads and
+// stores. SPIR-V's vectors are too short for MLIR's, and GPUs are scalar.
 
-#include "Backends/SPIRV/Scalarize.h"
+#include "Backends/SPIRV/Kernel.h"
 #include "Codegen/Codegen.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -68,7 +68,8 @@ Value *vulkan::joinBits(IRBuilderBase &builder, ArrayRef<Value *> pieces,
   return result;
 }
 
-/// Copies or fills in the widest units that the length and alignment allow.
+/// Expands a memcpy, memmove or memset to a loop over the widest unit that its
+/// length and alignment allow.
 static void expandTransfer(MemIntrinsic *transfer) {
   auto *copy = dyn_cast<MemTransferInst>(transfer);
   Value *to = transfer->getRawDest(), *length = transfer->getLength();
@@ -114,9 +115,9 @@ static void expandReduction(IntrinsicInst *call) {
   if (isa<FPMathOperator>(call))
     builder.setFastMathFlags(call->getFastMathFlags());
   StringRef name = Intrinsic::getBaseName(id);
-  bool isExtreme = name.contains("min") || name.contains("max");
+  bool isMinMax = name.contains("min") || name.contains("max");
   auto combine = [&](Value *left, Value *right) {
-    if (!isExtreme)
+    if (!isMinMax)
       return builder.CreateBinOp(
           Instruction::BinaryOps(getArithmeticReductionInstruction(id)), left,
           right);
@@ -141,8 +142,8 @@ static void expandReduction(IntrinsicInst *call) {
   replaceWith(call, total);
 }
 
-/// Does to each member what `whole` does to an aggregate. The new instructions
-/// are added to `work`, for members may be aggregates too.
+/// Splits an instruction on an aggregate into one per member. The new
+/// instructions are added to `work`, since members may be aggregates too.
 static void splitAggregate(Instruction *whole, Type *type,
                            SmallVectorImpl<Instruction *> &work) {
   auto *phi = dyn_cast<PHINode>(whole);
@@ -180,7 +181,7 @@ static void splitAggregate(Instruction *whole, Type *type,
   replaceWith(whole, isa<StoreInst>(whole) ? nullptr : result);
 }
 
-/// Those that have no effect, or that only tell the optimiser something.
+/// Whether `call` can be dropped: a no-op or an optimisation hint.
 static bool isHint(IntrinsicInst *call) {
   return (call->isAssumeLikeIntrinsic() && call->getType()->isVoidTy()) ||
          is_contained({Intrinsic::fake_use, Intrinsic::prefetch,

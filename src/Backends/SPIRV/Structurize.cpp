@@ -1,7 +1,6 @@
-// Nests a kernel's branches into SPIR-V's selections and loops, from the
-// outside in. Where the ways out of a construct lead to several places, they
-// meet in its merge block first, and a number says where each was going. No
-// block is copied, so the threads that reach a shuffle reach it together.
+// CFG structurization into SPIR-V's selection and loop constructs, from the
+// outside in. A construct with several exit targets gets a dispatch block as
+// its merge block. No block is duplicated, so convergent ops stay convergent.
 
 #include "Backends/SPIRV/Kernel.h"
 #include "LLVMTransforms/ControlFlow.h"
@@ -13,7 +12,7 @@ using namespace gpurunner;
 using namespace gpurunner::vulkan;
 
 namespace {
-/// A part of the function that has one way in.
+/// A single-entry region of the CFG.
 struct Region {
   /// Where it ends, unless that is at a return.
   BasicBlock *end = nullptr;
@@ -24,7 +23,7 @@ struct Region {
 class Structurizer {
 public:
   explicit Structurizer(Kernel &kernel)
-      : kernel(kernel), function(kernel.function), demotion(function) {}
+      : kernel(kernel), function(kernel.function), reg2mem(function) {}
 
   void run();
 
@@ -38,14 +37,14 @@ private:
 
   Kernel &kernel;
   Function &function;
-  Demotion demotion;
+  Reg2MemScope reg2mem;
   /// For the headers of the loops that are yet to be visited.
   DenseMap<const BasicBlock *, unsigned> numBackEdges;
   Blocks visited;
 };
 } // namespace
 
-/// Where `blocks` lead to, but for themselves and `ignored`.
+/// The successors of `blocks` outside that set, except `ignored`.
 static Blocks findTargets(const Blocks &blocks, BasicBlock *ignored) {
   Blocks targets;
   for (BasicBlock *block : blocks)
@@ -55,7 +54,7 @@ static Blocks findTargets(const Blocks &blocks, BasicBlock *ignored) {
   return targets;
 }
 
-/// The blocks that can be reached only through one edge to `first`.
+/// The blocks dominated by the edge to `first`, within `region`.
 Blocks Structurizer::findArm(BasicBlock *first, Region region) {
   Blocks arm;
   DenseMap<BasicBlock *, unsigned> numArrivals;
@@ -85,10 +84,11 @@ BasicBlock *Structurizer::visitLoop(BasicBlock *header) {
   loop.insert(latch);
   for (size_t i = 1; i < loop.size(); ++i)
     loop.insert_range(predecessors(loop[i]));
-  BasicBlock *merge = createHub(demotion, loop, findTargets(loop, nullptr));
+  BasicBlock *merge =
+      createDispatchBlock(reg2mem, loop, findTargets(loop, nullptr));
   kernel.constructs[header] = {merge, latch};
-  // Lavapipe 22 overwrites the values of a thread that has left a loop, unless
-  // they pass through a phi. A second way out, which is never taken, makes one.
+  // Lavapipe 22 clobbers a loop's live-out values in threads that have left it,
+  // unless they pass through a phi. A second, never-taken exit forces one.
   if (kernel.mayBeLavapipe()) {
     IRBuilder<> builder(createBlock(function));
     Value *block = readId(builder, hook::blockId, 0);
@@ -109,7 +109,7 @@ BasicBlock *Structurizer::visitSelection(BasicBlock *header, Region region) {
   Blocks larger = findArm(branch->getSuccessor(1), region);
   if (smaller.size() > larger.size())
     std::swap(smaller, larger);
-  // What an early return skips can follow the selection, and need not nest.
+  // After an early return, the other arm can follow the selection unnested.
   auto returns = [&](const Blocks &arm) {
     return !arm.empty() && findTargets(arm, region.exit).empty();
   };
@@ -121,7 +121,7 @@ BasicBlock *Structurizer::visitSelection(BasicBlock *header, Region region) {
   inside.insert_range(smaller);
   inside.insert_range(larger);
   BasicBlock *merge =
-      createHub(demotion, inside, findTargets(inside, region.exit));
+      createDispatchBlock(reg2mem, inside, findTargets(inside, region.exit));
   if (header->getSingleSuccessor())
     return merge;
   kernel.constructs[header] = {merge};
@@ -156,9 +156,9 @@ void Structurizer::run() {
     block->moveAfter(before);
 }
 
-/// Lavapipe 22 fills up a subgroup with lanes that load only zeros, and keeps
-/// loops going for them unless a branch has turned them away.
-static void dismissSpareLanes(Function &function) {
+/// Lavapipe 22 pads a subgroup with lanes whose loads return zero, and keeps
+/// loops running for them unless a branch has masked them off.
+static void exitPaddingLanes(Function &function) {
   BasicBlock *first = &function.getEntryBlock(), *end = createBlock(function);
   ReturnInst::Create(function.getContext(), end);
   IRBuilder<> builder(
@@ -170,6 +170,6 @@ static void dismissSpareLanes(Function &function) {
 void vulkan::structurize(Kernel &kernel) {
   normalizeControlFlow(kernel.function);
   if (kernel.mayBeLavapipe() && kernel.target.subgroupOps.contains("ballot"))
-    dismissSpareLanes(kernel.function);
+    exitPaddingLanes(kernel.function);
   Structurizer(kernel).run();
 }

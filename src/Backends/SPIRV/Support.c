@@ -1,6 +1,6 @@
-// What kernels need beside math: the translation of addresses, the posting of
-// messages, the conversions that a device may lack, 64-bit division, and the
-// last bit of float divisions and roots.
+// The device library apart from Math/: address translation, message posting,
+// float conversions, 64-bit division, and correctly rounded division, square
+// root and fma.
 
 #include <stdint.h>
 
@@ -25,9 +25,10 @@ extern const struct {
   const AddressRange *addressRanges;
 } __spirv_launch[] __attribute__((aligned(16)));
 
-/// What makes a device address of `address`, or INT64_MIN if nothing does.
+/// The offset from `address` to its device address, or INT64_MIN if it has
+/// none.
 int64_t __gpurunner_shift_to_device(uint64_t address) {
-  // Objects.cpp makes up such addresses for private and workgroup memory.
+  // Objects.cpp synthesizes such addresses for private and workgroup memory.
   if (address == 0 || address >> 56 == 0x7f)
     return 0;
   for (const AddressRange *in = __spirv_launch->addressRanges; in->bytes; ++in) {
@@ -93,7 +94,7 @@ uint32_t __gpurunner_to_f16(float x) {
   return half | (bits >> 16 & 0x8000);
 }
 
-/// Rounds to odd, after which a second rounding is as good as the only one.
+/// Rounds to odd, which makes a second rounding to a narrower type correct.
 float __gpurunner_narrow(double x) {
   const uint64_t one = (uint64_t)1 << 52, rebias = 1023 - 127;
   uint64_t bits = AS(uint64_t, x), magnitude = bits & INT64_MAX;
@@ -125,7 +126,7 @@ uint64_t __gpurunner_to_f64(float x) {
 
 //===----------------------------------------------------------------------===//
 // Division in 64 bits. Given several, NVIDIA's driver 580 may use the result of
-// the first for all. There is no loop, since lavapipe rations trips.
+// the first for all. It has no loop, since lavapipe caps loop iterations.
 //===----------------------------------------------------------------------===//
 
 static uint64_t multiplyHigh(uint64_t x, uint64_t y) {
@@ -157,8 +158,8 @@ int64_t __gpurunner_divide_i64(int64_t x, int64_t y) {
 }
 
 //===----------------------------------------------------------------------===//
-// Vulkan lets a quotient or a root be a few units off, and an fma round twice.
-// A device that fuses can mend the first two from the exact remainder.
+// Vulkan lets a quotient or a root be a few ulps off, and an fma round twice.
+// A device with a fused fma can correct the first two from the exact residual.
 //===----------------------------------------------------------------------===//
 
 static float mendIfFinite(float estimate, float remainder, float slope) {
@@ -195,7 +196,7 @@ static double upperHalf(double x) {
   return scaled - (scaled - x);
 }
 
-/// What rounding took from `sum`, which is x + y.
+/// The rounding error of `sum`, which is x + y (Knuth's TwoSum).
 static double errorOfSum(double x, double y, double sum) {
   double kept = sum - x;
   return (x - (sum - kept)) + (y - kept);

@@ -1,4 +1,4 @@
-// Operators, comparisons, casts, and the intrinsics that Vulkan has.
+// Translates operators, comparisons, casts and the intrinsics that Vulkan has.
 
 #include "Backends/SPIRV/Translator.h"
 
@@ -93,8 +93,8 @@ static constexpr std::pair<unsigned, GLSLstd450> functions[] = {
     {Intrinsic::sin, GLSLstd450Sin},
     {Intrinsic::cos, GLSLstd450Cos}};
 
-/// Left to itself, a driver would fuse and reorder float arithmetic.
-Id Translator::keepExact(Id result, Instruction &instruction) {
+/// Without NoContraction, a driver may fuse and reassociate float arithmetic.
+Id Translator::addNoContraction(Id result, Instruction &instruction) {
   if (isa<FPMathOperator>(instruction) && !instruction.hasAllowContract())
     writer.decorate(result, spv::Decoration::NoContraction);
   return result;
@@ -116,7 +116,7 @@ Id Translator::translateBinary(BinaryOperator &binary) {
     return emit(OpISub, type, {getValue(binary.getOperand(0)), multiple});
   }
   spv::Op op = lookUp(operators, opcode);
-  return op == OpNop ? 0 : keepExact(emitLike(op, binary), binary);
+  return op == OpNop ? 0 : addNoContraction(emitLike(op, binary), binary);
 }
 
 Id Translator::translateComparison(CmpInst &comparison) {
@@ -188,7 +188,7 @@ Id Translator::translateIntrinsic(CallInst &call) {
   for (Value *argument : call.args())
     arguments.emplace_back(getValue(argument));
 
-  // The searches for a bit give -1 if there is none.
+  // FindUMsb and FindILsb return -1 for zero.
   switch (Intrinsic::ID id = call.getIntrinsicID()) {
   case Intrinsic::ctpop:
     return emit(OpBitCount, type, arguments);
@@ -205,6 +205,6 @@ Id Translator::translateIntrinsic(CallInst &call) {
     if (function == GLSLstd450Bad)
       return 0;
     Id result = apply(function, arguments);
-    return id == Intrinsic::fma ? keepExact(result, call) : result;
+    return id == Intrinsic::fma ? addNoContraction(result, call) : result;
   }
 }

@@ -1,4 +1,4 @@
-// Memory, atomics, ids, barriers and subgroup ops.
+// Translates memory accesses, atomics, ids, barriers and subgroup ops.
 
 #include "Backends/SPIRV/Objects.h"
 #include "Backends/SPIRV/Translator.h"
@@ -80,8 +80,8 @@ void Translator::declareArrays() {
   }
 }
 
-/// A barrier or a fence orders only those accesses to buffers that are
-/// coherent. The others may stay in a cache of one core's. Atomics always are.
+/// Barriers and fences order only coherent buffer accesses; others may stay in
+/// a per-core cache. Atomics are always coherent.
 bool Translator::mustBeCoherent(const Instruction &access) const {
   return !access.isAtomic() &&
          (writesBeforeBarrier || hasFence || access.isVolatile());
@@ -128,7 +128,7 @@ Id Translator::translateAccess(Instruction &instruction) {
     words.emplace_back(mask);
   if (isa<LoadInst>(instruction))
     return emit(OpLoad, access.type, words);
-  perform(OpStore, words);
+  emitVoid(OpStore, words);
   return done;
 }
 
@@ -144,9 +144,9 @@ static spv::Op getAtomicOp(AtomicRMWInst::BinOp kind) {
 
 Id Translator::translateAtomic(Instruction &atomic) {
   if (isa<FenceInst>(atomic)) {
-    perform(OpMemoryBarrier,
-            {writer.getWord(spv::Scope::Device),
-             writer.getWord(getOrdering(/*ordersBuffers=*/true))});
+    emitVoid(OpMemoryBarrier,
+             {writer.getWord(spv::Scope::Device),
+              writer.getWord(getOrdering(/*ordersBuffers=*/true))});
     return done;
   }
   Access access(&atomic);
@@ -178,11 +178,11 @@ Id Translator::translateAtomic(Instruction &atomic) {
   if (isa<LoadInst>(atomic))
     return emit(OpAtomicLoad, type, words);
   words.emplace_back(getValue(atomic.getOperand(0)));
-  perform(OpAtomicStore, words);
+  emitVoid(OpAtomicStore, words);
   return done;
 }
 
-/// It is a vector if `call` names an axis.
+/// The built-in is a vector of three if `call` has an axis argument.
 Id Translator::readBuiltIn(spv::BuiltIn builtIn, CallInst &call) {
   Id word = writer.getInteger(32);
   Id type = call.arg_empty() ? word : writer.getType(OpTypeVector, {word, 3});
@@ -201,8 +201,8 @@ Id Translator::readBuiltIn(spv::BuiltIn builtIn, CallInst &call) {
 }
 
 Id Translator::emitBarrier(spv::Scope scope, bool ordersBuffers) {
-  perform(OpControlBarrier, {writer.getWord(scope), writer.getWord(scope),
-                             writer.getWord(getOrdering(ordersBuffers))});
+  emitVoid(OpControlBarrier, {writer.getWord(scope), writer.getWord(scope),
+                              writer.getWord(getOrdering(ordersBuffers))});
   return done;
 }
 
@@ -226,7 +226,7 @@ Id Translator::translateHook(CallInst &call) {
     return readBuiltIn(spv::BuiltIn::SubgroupId, call);
   if (name == hook::laneId)
     return readBuiltIn(spv::BuiltIn::SubgroupLocalInvocationId, call);
-  // The lanes that are here are those of a mask, for branches have merged.
+  // The mask is not needed: structured control flow has reconverged its lanes.
   if (name == primitive::syncLanes)
     return emitBarrier(spv::Scope::Subgroup, /*ordersBuffers=*/true);
   Id word = writer.getInteger(32), scope = writer.getWord(spv::Scope::Subgroup);

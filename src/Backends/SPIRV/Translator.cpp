@@ -1,4 +1,4 @@
-// Types, values, blocks and the entry point.
+// Translates types, values, control flow and the entry point.
 
 #include "Backends/SPIRV/Translator.h"
 
@@ -11,7 +11,7 @@ using namespace gpurunner;
 using namespace gpurunner::vulkan;
 using enum spv::Op;
 
-bool Translator::canSpell(Type *type) const {
+bool Translator::isLegalType(Type *type) const {
   if (auto *vector = dyn_cast<FixedVectorType>(type))
     return is_contained({2U, 4U}, vector->getNumElements()) &&
            kernel.isNative(vector->getElementType());
@@ -84,7 +84,7 @@ Id Translator::getConstant(Constant *constant) {
 Id Translator::getValue(Value *value) {
   if (auto *constant = dyn_cast<Constant>(value))
     return getConstant(constant);
-  // A block, or the operand of a phi, may be named before it is reached.
+  // Blocks and phi operands may be forward references.
   Id &id = ids[value];
   return id = id ? id : writer.createId();
 }
@@ -92,11 +92,11 @@ Id Translator::getValue(Value *value) {
 Id Translator::emit(spv::Op op, Id type, ArrayRef<Word> operands) {
   Words words = {type, writer.createId()};
   append_range(words, operands);
-  perform(op, words);
+  emitVoid(op, words);
   return words[1].value;
 }
 
-void Translator::perform(spv::Op op, ArrayRef<Word> operands) {
+void Translator::emitVoid(spv::Op op, ArrayRef<Word> operands) {
   writer.add(Section::Functions, op, operands);
 }
 
@@ -110,17 +110,17 @@ Id Translator::emitLike(spv::Op op, Instruction &instruction) {
 Id Translator::translateBranch(BranchInst &branch) {
   Construct construct = kernel.constructs.lookup(branch.getParent());
   if (construct.latch)
-    perform(OpLoopMerge, {getValue(construct.merge), getValue(construct.latch),
-                          spv::LoopControlMask::MaskNone});
+    emitVoid(OpLoopMerge, {getValue(construct.merge), getValue(construct.latch),
+                           spv::LoopControlMask::MaskNone});
   else if (construct.merge)
-    perform(OpSelectionMerge,
-            {getValue(construct.merge), spv::SelectionControlMask::MaskNone});
+    emitVoid(OpSelectionMerge,
+             {getValue(construct.merge), spv::SelectionControlMask::MaskNone});
   if (branch.isUnconditional())
-    perform(OpBranch, {getValue(branch.getSuccessor(0))});
+    emitVoid(OpBranch, {getValue(branch.getSuccessor(0))});
   else
-    perform(OpBranchConditional,
-            {getValue(branch.getCondition()), getValue(branch.getSuccessor(0)),
-             getValue(branch.getSuccessor(1))});
+    emitVoid(OpBranchConditional,
+             {getValue(branch.getCondition()), getValue(branch.getSuccessor(0)),
+              getValue(branch.getSuccessor(1))});
   return done;
 }
 
@@ -149,10 +149,10 @@ Id Translator::dispatch(Instruction &instruction) {
   case Instruction::Store:
     return translateAccess(instruction);
   case Instruction::FNeg:
-    return keepExact(emitLike(OpFNegate, instruction), instruction);
+    return addNoContraction(emitLike(OpFNegate, instruction), instruction);
   case Instruction::Select:
     return emitLike(OpSelect, instruction);
-  // Only the old value of a `cmpxchg` is extracted, and stands for all of it.
+  // A `cmpxchg` is represented by its old value, the only member extracted.
   case Instruction::ExtractValue:
   case Instruction::Freeze:
     return operand(0);
@@ -165,13 +165,13 @@ Id Translator::dispatch(Instruction &instruction) {
     Words words = {getType(type), getValue(&phi)};
     for (auto [value, from] : zip(phi.incoming_values(), phi.blocks()))
       words.append({getValue(value), getValue(from)});
-    perform(OpPhi, words);
+    emitVoid(OpPhi, words);
     return done;
   }
   case Instruction::Br:
     return translateBranch(cast<BranchInst>(instruction));
   case Instruction::Ret:
-    perform(OpReturn, {});
+    emitVoid(OpReturn, {});
     return done;
   default:
     return 0;
@@ -184,7 +184,7 @@ Status Translator::translate(Instruction &instruction) {
     values.pop_back();
   values.push_back(&instruction);
   for (Value *value : values) {
-    if (!canSpell(value->getType()) && !isa<AtomicCmpXchgInst>(value)) {
+    if (!isLegalType(value->getType()) && !isa<AtomicCmpXchgInst>(value)) {
       std::string what = "the type ";
       raw_string_ostream(what) << *value->getType();
       return kernel.refuse(instruction, what);
@@ -203,21 +203,21 @@ Status Translator::translate(Instruction &instruction) {
   if (result == done)
     return {};
   if (auto [named, isNew] = ids.try_emplace(&instruction, result); !isNew)
-    perform(OpCopyObject,
-            {getType(instruction.getType()), named->second, result});
+    emitVoid(OpCopyObject,
+             {getType(instruction.getType()), named->second, result});
   return {};
 }
 
 void Translator::addEntryPoint(Id function) {
-  Words entry =
-      spell(kernel.info.symbol, {spv::ExecutionModel::GLCompute, function});
+  Words entry = encodeString(kernel.info.symbol,
+                             {spv::ExecutionModel::GLCompute, function});
   append_range(entry, interface);
   writer.add(Section::EntryPoints, OpEntryPoint, entry);
 
   auto askFor = [&](const char *control, spv::Capability capability,
                     spv::ExecutionMode mode) {
     for (unsigned width : floatWidths) {
-      if (!kernel.canAskFor(control, width))
+      if (!kernel.hasFloatControl(control, width))
         continue;
       writer.require(capability);
       writer.add(Section::ExecutionModes, OpExecutionMode,
@@ -243,7 +243,7 @@ static bool mayWriteBeforeBarrier(const Kernel &kernel) {
                     !kernel.findArray(type->getPointerAddressSpace());
            });
   };
-  for (CallInst *barrier : collectCalls(kernel.function, hook::barrier)) {
+  for (CallInst *barrier : findCalls(kernel.function, hook::barrier)) {
     BasicBlock *own = barrier->getParent();
     if (std::any_of(own->begin(), barrier->getIterator(), writesToBuffer))
       return true;
@@ -263,13 +263,13 @@ Status Translator::run() {
                      {spv::FunctionControlMask::MaskNone,
                       writer.getType(OpTypeFunction, {nothing})});
   for (BasicBlock &block : kernel.function) {
-    perform(OpLabel, {getValue(&block)});
+    emitVoid(OpLabel, {getValue(&block)});
     if (block.isEntryBlock())
       declareArrays();
     for (Instruction &instruction : block)
       GPURUNNER_TRY(translate(instruction));
   }
-  perform(OpFunctionEnd, {});
+  emitVoid(OpFunctionEnd, {});
   addEntryPoint(function);
   return {};
 }

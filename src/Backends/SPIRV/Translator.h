@@ -1,5 +1,5 @@
-// Spells a kernel in SPIR-V, one instruction after another, once the steps of
-// Kernel.h have left nothing else in it.
+// Translates a kernel to SPIR-V instruction by instruction, once the passes of
+// Kernel.h have legalized it.
 
 #ifndef GPURUNNER_BACKENDS_SPIRV_TRANSLATOR_H
 #define GPURUNNER_BACKENDS_SPIRV_TRANSLATOR_H
@@ -23,7 +23,7 @@ public:
 
 private:
   // Translator.cpp: types, values, blocks and the entry point.
-  bool canSpell(llvm::Type *type) const;
+  bool isLegalType(llvm::Type *type) const;
   unsigned getWidth(llvm::Type *type) const;
   Id getType(llvm::Type *type);
   Id getValue(llvm::Value *value);
@@ -31,16 +31,17 @@ private:
   std::optional<uint64_t> evaluate(llvm::Constant *constant) const;
   Id getConstant(llvm::Constant *constant);
   Id getNumber(llvm::Type *type, uint64_t bits);
-  /// Adds an instruction with a result, and one without.
   Id emit(spv::Op op, llvm::Type *type, llvm::ArrayRef<Word> operands) {
     return emit(op, getType(type), operands);
   }
   Id emit(spv::Op op, Id type, llvm::ArrayRef<Word> operands);
-  void perform(spv::Op op, llvm::ArrayRef<Word> operands);
-  /// Adds `op` on the operands of `instruction`, for its result.
+  /// Emits an instruction that has no result.
+  void emitVoid(spv::Op op, llvm::ArrayRef<Word> operands);
+  /// Emits `op` with the operands and result type of `instruction`.
   Id emitLike(spv::Op op, llvm::Instruction &instruction);
   Status translate(llvm::Instruction &instruction);
-  /// These return the result, `done` if there is none, or 0 if they cannot.
+  /// This and the translate*() below return the result, `done` if there is
+  /// none, or 0 if the instruction is unsupported.
   Id dispatch(llvm::Instruction &instruction);
   Id translateBranch(llvm::BranchInst &branch);
   void addEntryPoint(Id function);
@@ -50,7 +51,7 @@ private:
   Id translateComparison(llvm::CmpInst &comparison);
   Id translateCast(llvm::CastInst &cast);
   Id translateIntrinsic(llvm::CallInst &call);
-  Id keepExact(Id result, llvm::Instruction &instruction);
+  Id addNoContraction(Id result, llvm::Instruction &instruction);
 
   // TranslateDevice.cpp
   void declareArrays();

@@ -1,5 +1,5 @@
-// Holds each scalar of a type that the device lacks in the low bits of a wider
-// integer, and then halves the integers that are wider than 64 bits.
+// Type legalization, as in SelectionDAG: promotes each illegal scalar type to a
+// wider integer, then expands integers of over 64 bits into halves.
 
 #include "Backends/SPIRV/Kernel.h"
 #include "Codegen/Codegen.h"
@@ -14,26 +14,26 @@ using namespace gpurunner::vulkan;
 namespace {
 using Parts = SmallVector<Value *, 2>;
 
-/// Replaces each value of some types with parts of another.
-class Retyper : protected IRBuilder<> {
+/// Replaces each value of an illegal type with one or more parts.
+class TypeLegalizer : protected IRBuilder<> {
 public:
-  explicit Retyper(Kernel &kernel)
+  explicit TypeLegalizer(Kernel &kernel)
       : IRBuilder(kernel.function.getContext()), kernel(kernel) {}
-  virtual ~Retyper() = default;
+  virtual ~TypeLegalizer() = default;
 
   Status run();
 
 protected:
   /// The types of the parts, or none if `type` is to stay.
   virtual SmallVector<Type *, 2> getPartTypes(Type *type) = 0;
-  /// The parts of the result, or the result itself if its type stays. Empty if
-  /// there is no way.
+  /// The parts of the result, or the result itself if its type is legal. Empty
+  /// if the instruction is unsupported.
   virtual Parts rewrite(Instruction &instruction) = 0;
 
   bool isReplaced(const Value *value) {
     return !getPartTypes(value->getType()).empty();
   }
-  /// Of a value whose type stays, the value.
+  /// A value of a legal type is its own only part.
   Parts getParts(Value *value);
 
   Kernel &kernel;
@@ -44,10 +44,10 @@ private:
   DenseMap<Value *, Parts> replacements;
 };
 
-/// The bits above the value are zeros.
-class Promoter : public Retyper {
+/// Promoted values are kept zero-extended.
+class Promoter : public TypeLegalizer {
 public:
-  using Retyper::Retyper;
+  using TypeLegalizer::TypeLegalizer;
 
 private:
   SmallVector<Type *, 2> getPartTypes(Type *type) override;
@@ -57,10 +57,10 @@ private:
   Value *get(Value *value, bool isSigned);
 };
 
-class Halver : public Retyper {
+class Expander : public TypeLegalizer {
 public:
-  Halver(Kernel &kernel, unsigned width)
-      : Retyper(kernel), bits(width / 2), half(getIntNTy(bits)) {}
+  Expander(Kernel &kernel, unsigned width)
+      : TypeLegalizer(kernel), bits(width / 2), half(getIntNTy(bits)) {}
 
 private:
   SmallVector<Type *, 2> getPartTypes(Type *type) override {
@@ -77,7 +77,7 @@ private:
 };
 } // namespace
 
-Parts Retyper::getParts(Value *value) {
+Parts TypeLegalizer::getParts(Value *value) {
   if (!isReplaced(value))
     return {value};
   if (!isa<Constant>(value))
@@ -96,7 +96,7 @@ Parts Retyper::getParts(Value *value) {
   return parts;
 }
 
-Parts Retyper::rewriteAny(Instruction &instruction) {
+Parts TypeLegalizer::rewriteAny(Instruction &instruction) {
   if (isa<FreezeInst>(instruction))
     return getParts(instruction.getOperand(0));
   Parts parts;
@@ -114,7 +114,7 @@ Parts Retyper::rewriteAny(Instruction &instruction) {
   return rewrite(instruction);
 }
 
-Status Retyper::run() {
+Status TypeLegalizer::run() {
   SmallVector<Instruction *> old;
   for (BasicBlock *block : ReversePostOrderTraversal(&kernel.function))
     for (Instruction &instruction : *block)
@@ -165,7 +165,7 @@ Value *Promoter::get(Value *value, bool isSigned) {
   return isSigned && spare ? CreateAShr(CreateShl(wide, spare), spare) : wide;
 }
 
-/// The bits above the result are left as they fall. Null if there is no way.
+/// The result's high bits are unspecified. Null if unsupported.
 Value *Promoter::promote(Instruction &instruction, Type *to) {
   unsigned opcode = instruction.getOpcode();
   auto *comparison = dyn_cast<ICmpInst>(&instruction);
@@ -208,7 +208,7 @@ Parts Promoter::rewrite(Instruction &instruction) {
                                                  type->getScalarSizeInBits()))};
 }
 
-Value *Halver::multiplyHigh(Value *x, Value *y) {
+Value *Expander::multiplyHigh(Value *x, Value *y) {
   APInt mask = APInt::getLowBitsSet(bits, bits / 2);
   auto low = [&](Value *value) { return CreateAnd(value, mask); };
   auto high = [&](Value *value) { return CreateLShr(value, bits / 2); };
@@ -222,8 +222,8 @@ Value *Halver::multiplyHigh(Value *x, Value *y) {
   return CreateAdd(third, high(second));
 }
 
-Parts Halver::shift(Instruction::BinaryOps opcode, const Parts &x,
-                    Value *amount) {
+Parts Expander::shift(Instruction::BinaryOps opcode, const Parts &x,
+                      Value *amount) {
   bool isLeft = opcode == Instruction::Shl;
   // Bits leave the half `from` and enter the half `to`.
   Value *from = x[!isLeft], *to = x[isLeft];
@@ -244,8 +244,8 @@ Parts Halver::shift(Instruction::BinaryOps opcode, const Parts &x,
   return parts;
 }
 
-Parts Halver::compute(Instruction::BinaryOps opcode, const Parts &x,
-                      const Parts &y) {
+Parts Expander::compute(Instruction::BinaryOps opcode, const Parts &x,
+                        const Parts &y) {
   if (Instruction::isShift(opcode))
     return shift(opcode, x, y[0]);
   Value *low = CreateBinOp(opcode, x[0], y[0]);
@@ -262,7 +262,7 @@ Parts Halver::compute(Instruction::BinaryOps opcode, const Parts &x,
   return {low, CreateBinOp(opcode, high, CreateZExt(carry, half))};
 }
 
-Parts Halver::rewrite(Instruction &instruction) {
+Parts Expander::rewrite(Instruction &instruction) {
   if (instruction.isIntDivRem() ||
       !isa<BinaryOperator, ICmpInst, TruncInst, ZExtInst, SExtInst>(
           instruction))
@@ -295,7 +295,7 @@ static void widenBooleans(Function &function) {
     IRBuilder<> builder(narrow);
     Instruction *wide = narrow->clone();
     wide->dropPoisonGeneratingFlags();
-    // Extending the sign keeps both orders, and the last bit of any result.
+    // Sign extension preserves signed and unsigned order, and the low bit.
     for (Use &operand : wide->operands())
       operand.set(narrow->isShift() && operand.getOperandNo()
                       ? builder.getInt32(0)
@@ -316,7 +316,7 @@ Status vulkan::legalizeTypes(Kernel &kernel) {
   for (Instruction &instruction : instructions(function))
     widest = std::max(widest, instruction.getType()->getScalarSizeInBits());
   for (unsigned width = widest; width > 64; width /= 2)
-    GPURUNNER_TRY(Halver(kernel, width).run());
+    GPURUNNER_TRY(Expander(kernel, width).run());
   runPasses(function, "early-cse,instsimplify,adce");
   return {};
 }

@@ -1,8 +1,6 @@
-// Lavapipe folds arithmetic on a float that it knows to be zero as if there
-// were no NaN, infinity or sign, whatever the module asks: x * 0 and even x / 0
-// come out as 0. It finds such zeros in unrolled loops and in memory too, so
-// any operand that could be one passes through an operation that it cannot
-// fold.
+// Works around lavapipe's unsound float folds. Whatever the float controls say,
+// it folds x * 0 and even x / 0 to 0, and it finds zeros through unrolled loops
+// and memory too. So each operand that may be zero is XORed with an opaque 0.
 
 #include "Backends/SPIRV/Kernel.h"
 
@@ -17,8 +15,8 @@ static bool isArithmetic(const Value *value) {
          isa<BinaryOperator, IntrinsicInst>(value);
 }
 
-/// The result of arithmetic cannot be known once its own operands are hidden.
-/// Its sign can, and lavapipe then takes -0 for positive, and drops an `fabs`.
+/// Arithmetic on opaque operands is opaque, except for its sign: lavapipe takes
+/// -0 for positive, and drops an `fabs`.
 static bool mustHide(const Use &operand) {
   if (const auto *constant = dyn_cast<ConstantFP>(operand))
     return constant->isZero();
@@ -28,7 +26,7 @@ static bool mustHide(const Use &operand) {
           (call && call->getIntrinsicID() == Intrinsic::fabs));
 }
 
-/// Lavapipe makes a negation of a choice between -1 and 0, which gives -0.
+/// Lavapipe rewrites a select of -1 and 0 as a negation, which gives -0.
 static bool isChosenMinusOne(const Use &operand) {
   const auto *constant = dyn_cast<ConstantFP>(operand);
   return constant && constant->isExactlyValue(-1) &&
