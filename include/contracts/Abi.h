@@ -10,10 +10,10 @@
 
 namespace gpurunner {
 
-/// Names a stream. Tokens are never reused, so one stays valid after a wait.
+/// Identifies a stream. Tokens are never reused, so they stay valid forever.
 using Token = int64_t;
 
-/// Stands for the token of an op that has none.
+/// The token of a synchronous op.
 inline constexpr Token noToken = 0;
 
 /// The start of MLIR's descriptor of a ranked memref. The sizes follow, and

@@ -1,5 +1,4 @@
-// The one artefact of compilation: plain data that the cache stores and the
-// JIT loads.
+// The compiler's output: plain data that the cache stores and the JIT loads.
 
 #ifndef GPURUNNER_CONTRACTS_COMPILEDPROGRAM_H
 #define GPURUNNER_CONTRACTS_COMPILEDPROGRAM_H
@@ -15,12 +14,12 @@ struct KernelInfo {
   std::string name;
   std::string symbol;
   int64_t staticWorkgroupBytes = 0;
-  /// The only block size that the code is right for, or zeros.
+  /// The block size that the code was specialized for, or zeros.
   Dim3 requiredBlock{};
   /// Whether this is the fast version of the kernel `name`, which is right only
   /// for the launches that pass the guard of core/FastGuard.h.
   bool isGuarded = false;
-  /// Which of the peak rates of a Chip bounds it.
+  /// The key in Chip::peakRates of the rate that bounds this kernel.
   std::string arithmetic = "f32";
 };
 
@@ -56,16 +55,16 @@ struct DeviceImage {
   std::string name;
   ImageFormat format = ImageFormat::Ptx;
   std::string bytes;
-  /// For the driver, if it has compiling left to do.
+  /// For the driver's JIT, if the image is not machine code yet.
   uint32_t optLevel = 0;
-  /// Those of the target that it was compiled for.
+  /// The limits of the target that the image was compiled for.
   Limits limits;
   std::vector<KernelInfo> kernels;
   std::vector<DeviceMessage> messages;
   /// An image numbers its own sites, so that moving a kernel within its file
   /// changes this table and nothing else. Entry 1 is the module itself.
   std::vector<Site> sites;
-  /// Whether it names the lines of the source, for debuggers and profilers.
+  /// Whether the image has line tables, for debuggers and profilers.
   bool hasLines = false;
 
   Site site(SiteId id) const { return id < sites.size() ? sites[id] : Site(); }
@@ -81,7 +80,7 @@ struct Import {
 };
 
 struct Signature {
-  /// For the user, and in the host's code.
+  /// The name in the source, and the symbol in the host object.
   std::string name, symbol;
   SiteId site = 0;
   std::vector<ValueType> arguments, results;
@@ -97,9 +96,8 @@ struct HostCode {
   /// For a package, whose object is bitcode: the functions that C can call.
   std::vector<Signature> exports;
 
-  /// Has the type `void(uint64_t *words)`. It takes the arguments from there, a
-  /// word for each number and each field of a memref, and leaves the results
-  /// so.
+  /// Has the type `void(uint64_t *words)`. Arguments and results are passed in
+  /// `words`, one word for each scalar and for each field of a memref.
   static constexpr const char *entrySymbol = "__gpurunner_entry";
   /// These have the type `void()`, and run the program's global constructors
   /// and destructors.
@@ -120,7 +118,7 @@ struct Variant {
 struct CompiledProgram {
   HostCode host;
   std::vector<DeviceImage> images;
-  /// What the file asks for, or else the target. The last module has the say.
+  /// The target that the last GPU module names, or else the compilation target.
   std::string arch;
   DeviceKind kind{};
   /// For the images that the program loads by itself.

@@ -1,4 +1,4 @@
-// What kernels that were compiled for the CPU share with the CPU device.
+// The ABI between kernels compiled for the CPU and the CPU device's scheduler.
 
 #ifndef GPURUNNER_CONTRACTS_CPUABI_H
 #define GPURUNNER_CONTRACTS_CPUABI_H
@@ -9,7 +9,7 @@
 
 namespace gpurunner::cpu {
 
-/// What a thread can ask about its place. An axis is added to a name in X.
+/// Indices into Thread::ids and Block::ids. Y and Z follow each X.
 enum Id : uint8_t {
   ThreadIdX = 0,
   LinearThreadId = 3,
@@ -22,50 +22,48 @@ enum Id : uint8_t {
 };
 
 struct Block {
-  /// From BlockIdX on.
+  /// Valid from BlockIdX on.
   std::array<int64_t, NumIds> ids;
   /// Laid out as gpurunnerLaunch() says.
   const void *arguments;
   char *workgroup;
 };
 
-/// Why a thread has stopped.
+/// What a suspended thread waits for.
 enum class Wait : uint8_t {
   /// For all the threads of the block that have not ended.
   Barrier,
   /// For the lanes in its mask that have not ended.
   Lanes,
-  /// For the lanes that would get here together on a GPU.
+  /// For the lanes that would reconverge here on a GPU.
   Converge,
-  /// For nothing: it is in a loop that only another thread can end.
+  /// For nothing: the thread is in a spin loop.
   Yield,
   Ended,
-  /// It has not stopped.
+  /// The thread is runnable.
   Ready,
   // Only with `--sanitize`:
-  /// Like Lanes, and it orders their memory.
+  /// Like Lanes, and also orders the lanes' memory accesses.
   Sync,
-  /// For all the lanes in its mask to come to this very place.
+  /// For all the lanes in its mask to reach this same op.
   Collective,
 };
 
 struct Thread {
-  /// Up to LinearThreadId.
   std::array<int64_t, BlockIdX> ids;
   const Block *block;
-  /// A coroutine of LLVM's, which begins with the function that resumes it.
+  /// An LLVM coroutine frame, whose first word is the resume function.
   void *frame;
   uint64_t frameBytes;
 
-  // The thread sets these as it stops.
+  // The thread sets these when it suspends.
   Wait wait;
   SiteId site;
-  /// Of two places, the one that a thread reaches first has the lower order.
+  /// The suspension point's position in program order.
   uint32_t order;
-  /// The lanes that it waits for; the device puts those that came in their
-  /// place.
+  /// The lanes to wait for. On resumption, the lanes that arrived.
   uint64_t lanes;
-  /// A hash of what its loop has read from other threads.
+  /// A hash of the values that its spin loop has loaded.
   uint64_t observed;
 };
 
@@ -73,15 +71,15 @@ struct Thread {
 struct KernelEntry {
   /// Runs all the threads of a block. `spill` is room for `spillBytes`.
   void (*runBlock)(const Block *block, char *workgroup, char *spill);
-  /// Runs a thread until it first stops.
+  /// Runs a thread up to its first suspension.
   void (*startThread)(Thread *thread);
-  /// Dynamic workgroup memory starts there.
+  /// The size of static workgroup memory. Dynamic memory follows it.
   uint64_t workgroupBytes;
   uint64_t spillBytes;
   uint64_t subgroupSize;
 };
 
-/// Of workgroup memory and of `spill`.
+/// The alignment of workgroup memory and of `spill`.
 inline constexpr size_t blockAlignment = 1024;
 
 } // namespace gpurunner::cpu

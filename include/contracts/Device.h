@@ -1,5 +1,5 @@
-// The seam between the runtime and a kind of device. Everything that a program
-// means (tokens, mirrors, strides, errors) lives above it, in wrappers/core.
+// The interface that each kind of device implements. The semantics of programs
+// (tokens, host mirrors, strides, errors) are built on it, in wrappers/core.
 
 #ifndef GPURUNNER_CONTRACTS_DEVICE_H
 #define GPURUNNER_CONTRACTS_DEVICE_H
@@ -16,21 +16,20 @@
 namespace gpurunner {
 
 class Console;
-struct Variant;
 
-/// Memory that a device can reach, until this is destroyed.
+/// Owns an allocation or a mapping that a device can access.
 class Memory {
 public:
   explicit Memory(char *address) : address(address) {}
   virtual ~Memory() = default;
 
-  /// As kernels see it.
+  /// The device address.
   char *const address;
 };
 
 enum class MemoryKind : uint8_t { DeviceOnly, HostShared };
 
-/// What a kernel takes of a core, as far as its driver tells.
+/// A kernel's resource usage, as far as the driver reports it.
 struct KernelResources {
   std::optional<int64_t> registers;
   /// For each thread: what the compiler spilled, and its private memory.
@@ -53,7 +52,7 @@ class Module {
 public:
   virtual ~Module() = default;
 
-  /// Loads the kernel in full, so that launching it waits for nothing.
+  /// Loads the kernel eagerly, so that launching it never synchronizes.
   virtual Result<std::unique_ptr<Kernel>> load(const KernelInfo &kernel) = 0;
 };
 
@@ -74,7 +73,7 @@ struct Launch {
   std::span<const int64_t> argumentOffsets;
   const Site *site = nullptr;
   const KernelInfo *info = nullptr;
-  /// Whether the program has host threads that a wait does not stop.
+  /// Whether other host threads of the program may run during a wait.
   bool hostIsConcurrent = false;
   /// The memrefs among the arguments, whose headers lie within `arguments`.
   std::span<const Buffer> buffers;
@@ -82,16 +81,16 @@ struct Launch {
   std::shared_ptr<const void> monitorData;
 };
 
-/// The moment at which a queue had done its work so far, by the device's clock.
+/// The device time at which a queue finished the work submitted before it.
 class Timestamp {
 public:
   virtual ~Timestamp() = default;
-  /// Both are of one device, and their queues have been drained since.
+  /// Both timestamps must be from one device, and their queues drained.
   virtual Result<double> secondsSince(const Timestamp &earlier) const = 0;
 };
 
-/// Runs work in order. Calls come one at a time, but for drain(), which may
-/// come from any thread.
+/// An in-order stream. Callers serialize all calls except drain(), which any
+/// thread may call.
 class Queue {
 public:
   virtual ~Queue() = default;
@@ -102,28 +101,28 @@ public:
   virtual Status fill(char *to, std::span<const std::byte> pattern,
                       const Rows &rows) = 0;
   virtual Status launch(Kernel &kernel, const Launch &launch) = 0;
-  /// Holds back later work until the work now on `other` is done. The two are
-  /// queues of one Driver.
+  /// Makes later work wait for the work now on `other`, which must belong to
+  /// the same Driver.
   virtual Status follow(Queue &other) = 0;
   /// Blocks until the work is done, and hands its messages to the console.
   virtual Status drain() = 0;
 
   virtual Result<std::unique_ptr<Timestamp>> stamp() = 0;
-  /// Calls `issue`, and holds back the few ops that it issues until it has
-  /// returned, so that the device does not wait for the host between them.
+  /// Calls `issue` and starts the few ops that it submits only once it returns,
+  /// so that they run back to back, without host latency between them.
   virtual Status batch(const std::function<Status()> &issue) { return issue(); }
-  /// Runs `task` in its turn. Only a device that shares the host's memory can.
+  /// Runs `task` in stream order. Needs a device that shares the host's memory.
   virtual Status call(const std::function<Status()> & /*task*/) {
     return Failure(ExitStatus::Unavailable, "this device cannot run host code");
   }
-  /// Says whose work follows, for a queue serves one token after another.
+  /// Announces the token of the ops that follow. Tokens reuse queues.
   virtual void lendTo(Token) {}
-  /// The driver's own queue, if this one only stands in front of it.
+  /// The underlying driver queue, if this one is a decorator.
   virtual Queue &unwrap() { return *this; }
 };
 
 enum class QueueKind : uint8_t {
-  /// The host does nothing that its work could wait for, so it may block.
+  /// Its work never depends on later host code, so it may run synchronously.
   Blocking,
   Concurrent,
 };
@@ -142,23 +141,23 @@ struct TensorMapSpec {
   static constexpr size_t encodedBytes = 128;
 };
 
-/// An open device. It outlives everything that it makes.
+/// An open device. It must outlive every object that it creates.
 class Device {
 public:
   virtual ~Device() = default;
 
   virtual Result<std::unique_ptr<Memory>> allocate(size_t bytes,
                                                    MemoryKind kind) = 0;
-  /// If not, registered memory is mirrored like any other.
+  /// Whether map() works. If not, registered memory is mirrored too.
   virtual bool canMap() const { return true; }
   /// Lets kernels use the host's memory in place.
   virtual Result<std::unique_ptr<Memory>> map(char *host, size_t bytes) = 0;
   /// Whether kernels can use `address` as it is, though this run did not
   /// allocate or map it.
   virtual bool canReach(const void *address) = 0;
-  /// Whether that holds for all of the host's memory.
+  /// Whether kernels can use all host memory directly.
   virtual bool sharesHostMemory() const { return false; }
-  /// Copies at once, whatever the queues are doing.
+  /// Copies synchronously, without ordering against any queue.
   virtual Status copyNow(char *to, const char *from, size_t bytes) = 0;
 
   virtual Result<std::unique_ptr<Queue>> createQueue(QueueKind kind) = 0;
@@ -167,13 +166,13 @@ public:
     return Failure(ExitStatus::Unavailable,
                    "this device cannot use a stream of the caller's");
   }
-  /// Skips what work it can, now and from now on. Queues must still be drained.
+  /// Skips pending and future work if it can. Queues must still be drained.
   virtual void cancel() {}
   /// `image` and `console` outlive the module.
   virtual Result<std::unique_ptr<Module>> load(const DeviceImage &image,
                                                Console &console) = 0;
 
-  /// Hands the console what has been posted, without waiting for anything.
+  /// Delivers the kernel messages posted so far, without blocking.
   virtual void flushMessages() = 0;
 
   virtual Status encodeTensorMap(void * /*encoded*/, const TensorMapSpec &) {
@@ -182,7 +181,7 @@ public:
   }
 };
 
-/// Keeps what a driver compiled. The runtime is handed one from outside.
+/// A cache of driver-compiled binaries, supplied by the embedder.
 class BlobCache {
 public:
   using Key = std::initializer_list<std::string_view>;
@@ -201,7 +200,7 @@ public:
   virtual SiteId findSite(const char *address) = 0;
 };
 
-/// The bytes outlive the result. The runtime is handed a loader from outside.
+/// Supplied by the embedder. `bytes` must outlive the result.
 using ObjectLoader = std::function<Result<std::unique_ptr<LoadedObject>>(
     std::string_view bytes)>;
 
@@ -212,20 +211,20 @@ struct DriverOptions {
   /// own search comes first.
   std::vector<std::string> rocmRoots;
   bool isRocmNamed = false;
-  /// No one asked for this driver, so a quick look for a device will do.
+  /// The driver is being probed for `--device auto`, so a cheap check will do.
   bool isGuess = false;
 };
 
 struct DeviceDescription {
   std::string name;
   uint64_t memoryBytes = 0;
-  /// As far as the driver knows it.
+  /// Only the fields that the driver can report are set.
   Target target;
-  /// Of the last level of cache, or 0 if that is not known.
+  /// The size of the last-level cache, or 0 if unknown.
   uint64_t cacheBytes = 0;
 };
 
-/// The device that a thread had current. Destroying this makes it so again.
+/// Restores the calling thread's current device on destruction.
 class SavedDevice {
 public:
   virtual ~SavedDevice() = default;
@@ -239,12 +238,12 @@ public:
   virtual int countDevices() const = 0;
   virtual Result<DeviceDescription> describe(int ordinal) = 0;
   virtual Result<std::unique_ptr<Device>> open(int ordinal) = 0;
-  /// For a caller that uses the API too. Null if that has no current device.
+  /// For embedders that use the API too. Null if the API has no current device.
   virtual Result<std::unique_ptr<SavedDevice>> saveCurrentDevice() {
     return nullptr;
   }
-  /// Hears of a kernel's fault in a process that goes on. If that has ruined
-  /// the API, it says so in a note, returns true, and from then on has
+  /// Reports a kernel fault in a process that keeps running. If the fault is
+  /// sticky, adds a note, returns true, and makes later calls of
   /// saveCurrentDevice() fail with `summary`.
   virtual bool noteKernelFault(Failure & /*fault*/,
                                const std::string & /*summary*/) {

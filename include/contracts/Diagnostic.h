@@ -21,8 +21,8 @@ enum class ExitStatus : uint8_t {
   Unavailable = 3,
 };
 
-/// A place in the input. It holds no name for the input itself, so a cached
-/// program serves every copy of a file.
+/// A source location. It omits the input's file name, so that a cached program
+/// serves every copy of a file.
 struct Site {
   /// Both count from 1, and are 0 if the input has no text for the place.
   uint32_t line = 0;
@@ -47,7 +47,7 @@ struct Diagnostic {
   Severity severity = Severity::Error;
   Site site;
   std::string text;
-  /// If not, it is about the machine or the command line.
+  /// False for a problem with the machine or the command line.
   bool isAboutSource = true;
 };
 
@@ -76,7 +76,7 @@ struct Failure {
     return *this;
   }
 
-  /// Gives the error a site, unless it knows a better one already.
+  /// Sets the error's site, unless it has one already.
   Failure &locate(const Site &site) {
     if (!error.site.isKnown())
       error.site = site;

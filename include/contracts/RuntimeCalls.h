@@ -25,8 +25,8 @@ extern "C" {
 #include "contracts/RuntimeCalls.def"
 }
 
-/// What the compiler may know of a function of the runtime, be it one of
-/// RuntimeCalls.def or a stand-in for one of MLIR's libraries.
+/// Attributes of a runtime function, whether it is in RuntimeCalls.def or
+/// replaces a function of MLIR's runtime libraries.
 enum CallFlags : uint16_t {
   NoFlags = 0,
   /// The run may have failed by the time that it returns.
@@ -39,7 +39,7 @@ enum CallFlags : uint16_t {
   ForKernels = 1 << 4,
   /// It is linked by name, and so is in no table of imports.
   IsLinked = 1 << 5,
-  /// It is done with its arguments, and all that they point to, on return.
+  /// It keeps no pointer to or from its arguments after it returns.
   NoCapture = 1 << 6,
   /// What a NoCapture function does with the elements of its memrefs.
   ReadsElements = 1 << 7,

@@ -14,10 +14,10 @@ enum class AccessKind : uint8_t {
   AtomicWrite,
   /// An atomic that reads and writes.
   AtomicUpdate,
-  // The runtime makes these of the Write of an async copy:
-  /// Nothing follows it.
+  // The runtime relabels the Write of an async copy as one of these:
+  /// Not yet awaited, so it happens before nothing.
   PendingWrite,
-  /// It took place in the wait for the copy.
+  /// Treated as a write at the point of the wait.
   AwaitedWrite,
 };
 

@@ -14,8 +14,8 @@ namespace gpurunner::sparse {
 /// Names a matrix, or the state of an SpGEMM. No number is used twice.
 using Id = int64_t;
 
-/// What the ops that ask for the size of a workspace get. It is not 0, which an
-/// SpGEMM takes for such a question.
+/// The result of every workspace-size query. It is not 0, because an SpGEMM
+/// step with an empty workspace is itself a size query.
 inline constexpr int64_t nominalWorkspaceBytes = 16;
 
 // NOLINTBEGIN(performance-enum-size): generated code stores words.

@@ -16,7 +16,7 @@ namespace gpurunner {
 class [[nodiscard]] Status {
 public:
   Status() = default;
-  // Out of line, this spares every GPURUNNER_TRY a kilobyte of code.
+  // Kept out of line, which saves a kilobyte of code in every GPURUNNER_TRY.
   [[gnu::cold, gnu::noinline]] Status(Failure &&failure)
       : payload(std::make_unique<Failure>(std::move(failure))) {}
   Status(const Failure &failure) : Status(Failure(failure)) {}
@@ -52,6 +52,13 @@ std::string concat(const Pieces &...pieces) {
   std::ostringstream text;
   (text << ... << pieces);
   return text.str();
+}
+
+std::string joinNumbers(const auto &numbers, const char *separator) {
+  std::string text;
+  for (auto number : numbers)
+    text += concat(text.empty() ? "" : separator, number);
+  return text;
 }
 
 } // namespace gpurunner

@@ -1,6 +1,5 @@
-// The description of the hardware that kernels are compiled for. Lowering, the
-// checks of launches and the cache's keys read it, and know no chips
-// themselves.
+// Describes the hardware that kernels are compiled for. Lowering, launch checks
+// and cache keys read this instead of hard-coding any chip.
 
 #ifndef GPURUNNER_CONTRACTS_TARGET_H
 #define GPURUNNER_CONTRACTS_TARGET_H
@@ -44,7 +43,7 @@ struct Limits {
   bool operator==(const Limits &) const = default;
 };
 
-/// A product that a subgroup can form in one op.
+/// A matrix multiplication that a subgroup can do in one op.
 struct MatrixShape {
   /// "subgroup_mma" for the GPU dialect's ops, or else a family of
   /// instructions.
@@ -56,7 +55,7 @@ struct MatrixShape {
   bool operator==(const MatrixShape &) const = default;
 };
 
-/// One product of an architecture. What is not known is 0.
+/// A specific GPU model. Unknown values are 0.
 struct Chip {
   std::string name;
   int64_t cores = 0;
@@ -73,7 +72,7 @@ struct Target {
   std::string arch;
 
   // What one core offers.
-  /// The one that kernels get, and all that the hardware has.
+  /// The subgroup size that kernels get, and all the sizes the hardware has.
   int64_t subgroupSize = 0;
   std::set<int64_t> subgroupSizes;
   /// Of "shuffle" and "arithmetic".

@@ -20,7 +20,7 @@ namespace gpurunner::vulkan {
 
 inline constexpr uint32_t argumentSet = 0;
 inline constexpr uint32_t argumentBinding = 0;
-/// Of the uniform buffer, header included. Every device allows this many.
+/// The uniform buffer's size, header included. Every device supports it.
 inline constexpr size_t maxUniformBytes = 16384;
 
 struct LaunchHeader {
@@ -33,13 +33,13 @@ struct LaunchHeader {
   /// The address of the image's globals, if it has any.
   uint64_t globals;
   /// The address of the AddressRanges, if the image has messages. A kernel that
-  /// uses them has one, for an address that is in none.
+  /// uses them always has a message, to report an address outside every range.
   uint64_t addressRanges;
 };
 static_assert(sizeof(LaunchHeader) == 32);
 
-/// Where a buffer is for each side. The byte past its end is in no other. A
-/// range without bytes ends the list.
+/// The host and device addresses of a buffer. Its one-past-the-end address is
+/// in no other range. An empty range ends the list.
 struct AddressRange {
   uint64_t host;
   uint64_t device;

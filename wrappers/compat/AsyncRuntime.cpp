@@ -1,5 +1,5 @@
-// The runtime of the async dialect. Tokens, values and groups are one thing
-// here: a count of what has yet to finish.
+// The runtime of the async dialect. Tokens, values and groups are all one type:
+// a reference-counted future with a count of pending work.
 
 #include "compat/Compat.h"
 #include "core/Run.h"
@@ -139,7 +139,7 @@ void gpurunner::addAsyncSymbols(SymbolTable &table) {
         Run::print(
             concat("Current thread id: ", std::this_thread::get_id(), "\n"));
       });
-  // Upstream spells it so.
+  // The typo is upstream's.
   table.add(
       "mlirAsyncRuntimGetNumWorkerThreads",
       +[]() -> int64_t { return TaskPool::getMaxThreads(); });

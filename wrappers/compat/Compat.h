@@ -1,5 +1,5 @@
-// What upstream's runtime libraries export, built in: loading those would load
-// the shared LLVM, and Debian ships no GPU ones.
+// Built-in replacements for MLIR's runtime libraries. Loading the originals
+// would load the shared LLVM, and Debian does not ship the GPU ones.
 
 #ifndef GPURUNNER_COMPAT_COMPAT_H
 #define GPURUNNER_COMPAT_COMPAT_H
@@ -8,7 +8,7 @@
 
 namespace gpurunner {
 
-/// libmlir_c_runner_utils and libmlir_float16_utils. The table has the heap's.
+/// libmlir_c_runner_utils and libmlir_float16_utils. Needs addLibcSymbols().
 void addScalarUtilSymbols(SymbolTable &table);
 /// libmlir_runner_utils, and the Vulkan runner's `fillResource*`.
 void addMemRefUtilSymbols(SymbolTable &table);

@@ -1,4 +1,4 @@
-// Hands the calls of generated code to the calling thread's run.
+// The runtime calls for GPU ops, which forward to the calling thread's run.
 
 #include "contracts/Abi.h"
 #include "contracts/RuntimeCalls.h"

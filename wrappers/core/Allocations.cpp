@@ -1,4 +1,4 @@
-// Keeps the books of device allocations and mapped host ranges.
+// Tracks device allocations and mapped host ranges, and frees them lazily.
 
 #include "core/Allocations.h"
 
@@ -6,8 +6,8 @@
 
 using namespace gpurunner;
 
-static constexpr size_t maxPutOff = 4096;
-static constexpr size_t maxBytesPutOff = size_t(1) << 30;
+static constexpr size_t maxDeferred = 4096;
+static constexpr size_t maxDeferredBytes = size_t(1) << 30;
 static constexpr size_t releasedRemembered = 64;
 
 Allocations::~Allocations() {
@@ -28,7 +28,7 @@ Allocations::obtain(Device &device, size_t bytes, MemoryKind kind) {
 
 Status Allocations::discard(std::unique_ptr<Memory> memory, size_t bytes) {
   discarded.push_back(std::move(memory));
-  return putOff(bytes);
+  return defer(bytes);
 }
 
 Result<char *> Allocations::allocate(Device &device, size_t bytes,
@@ -41,7 +41,7 @@ Result<char *> Allocations::allocate(Device &device, size_t bytes,
   return address;
 }
 
-Result<std::unique_ptr<Memory>> Allocations::surrender(char *address) {
+Result<std::unique_ptr<Memory>> Allocations::takeOwnership(char *address) {
   auto found = allocations.find(address);
   if (found == allocations.end()) {
     if (const Allocation *old = findReleased(address))
@@ -58,7 +58,7 @@ Result<std::unique_ptr<Memory>> Allocations::surrender(char *address) {
 }
 
 Status Allocations::release(char *address) {
-  GPURUNNER_LET(memory, surrender(address));
+  GPURUNNER_LET(memory, takeOwnership(address));
   return discard(std::move(memory), released.front().range.size());
 }
 
@@ -77,7 +77,7 @@ Allocations::findReleased(const char *address) const {
 Status Allocations::map(Device &device, Range range) {
   Mapping *mapping = mappings.findOverlap(range);
   if (mapping && mapping->range.contains(range)) {
-    mapping->isWanted = true;
+    mapping->isRegistered = true;
     return {};
   }
   if (mapping)
@@ -93,8 +93,8 @@ Status Allocations::unmap(Range range) {
   // A mapping that reaches outside `range` still serves another registration.
   for (auto it = mappings.lower_bound(range.begin);
        it != mappings.end() && range.contains(it->second.range); ++it)
-    it->second.isWanted = false;
-  return putOff(0);
+    it->second.isRegistered = false;
+  return defer(0);
 }
 
 Result<char *> Allocations::translate(Device &device, Range range) {
@@ -103,7 +103,7 @@ Result<char *> Allocations::translate(Device &device, Range range) {
   Mapping *mapping = mappings.findOverlap(range);
   if (!mapping)
     return nullptr;
-  // Mirroring the rest would give the mapped bytes a second home.
+  // Grow the mapping: a mirror of the range would duplicate the mapped bytes.
   if (!mapping->range.contains(range)) {
     GPURUNNER_TRY(map(device, range));
     mapping = mappings.findOverlap(range);
@@ -113,23 +113,24 @@ Result<char *> Allocations::translate(Device &device, Range range) {
 
 Status Allocations::freeHostLater(Range block) {
   hostBlocks.push_back(block.begin);
-  bytesPutOff += block.size();
+  deferredBytes += block.size();
   return unmap(block);
 }
 
-Status Allocations::putOff(size_t bytes) {
-  bytesPutOff += bytes;
-  if (++numPutOff > maxPutOff || bytesPutOff > maxBytesPutOff)
+Status Allocations::defer(size_t bytes) {
+  deferredBytes += bytes;
+  if (++numDeferred > maxDeferred || deferredBytes > maxDeferredBytes)
     return streams.drainAll();
   return {};
 }
 
 void Allocations::collect() {
-  if (!numPutOff || !streams.isIdle())
+  if (!numDeferred || !streams.isIdle())
     return;
   discarded.clear();
-  std::erase_if(mappings, [](auto &entry) { return !entry.second.isWanted; });
+  std::erase_if(mappings,
+                [](auto &entry) { return !entry.second.isRegistered; });
   for (void *block : std::exchange(hostBlocks, {}))
     std::free(block);
-  numPutOff = bytesPutOff = 0;
+  numDeferred = deferredBytes = 0;
 }

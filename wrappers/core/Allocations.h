@@ -8,9 +8,9 @@
 
 namespace gpurunner {
 
-/// Freeing or unmapping memory makes a driver wait for every kernel, which
-/// would hang kernels that wait for each other. So it is put off until the
-/// streams are idle, or until much is waiting.
+/// Frees and unmaps are deferred until the streams are idle or the backlog is
+/// large. Either one synchronizes the whole device, which would deadlock
+/// kernels that wait for each other.
 class Allocations {
 public:
   struct Allocation {
@@ -23,7 +23,7 @@ public:
   explicit Allocations(Streams &streams) : streams(streams) {}
   ~Allocations();
 
-  /// Memory for the runtime's own use.
+  /// Allocates memory for the runtime's own use.
   Result<std::unique_ptr<Memory>> obtain(Device &device, size_t bytes,
                                          MemoryKind kind);
   Status discard(std::unique_ptr<Memory> memory, size_t bytes);
@@ -32,16 +32,16 @@ public:
   Result<char *> allocate(Device &device, size_t bytes, MemoryKind kind,
                           const Site &site);
   Status release(char *address);
-  /// The same, but the caller is to free the memory.
-  Result<std::unique_ptr<Memory>> surrender(char *address);
+  /// Like release(), but passes ownership of the memory to the caller.
+  Result<std::unique_ptr<Memory>> takeOwnership(char *address);
   const Allocation *find(char *address);
-  /// An allocation that held `address` a short while ago, or null.
+  /// A recently released allocation that contained `address`, or null.
   const Allocation *findReleased(const char *address) const;
 
   /// Maps `range`, together with any mapped range that it overlaps.
   Status map(Device &device, Range range);
   Status unmap(Range range);
-  /// Unmaps all at once, for which a driver waits for its kernels.
+  /// Unmaps everything immediately, which synchronizes the device.
   void unmapAll() { mappings.clear(); }
   bool hasMappings() const { return !mappings.empty(); }
   bool isMapped(Range range) { return mappings.findOverlap(range); }
@@ -54,21 +54,21 @@ public:
   /// Where kernels find `range.begin`, or null if it is plain host memory.
   Result<char *> translate(Device &device, Range range);
 
-  /// Gives a block back to `free` once no work can be using it.
+  /// Calls `free` on the block once no work can be using it.
   Status freeHostLater(Range block);
 
-  /// Does what was put off, if the streams are idle.
+  /// Performs the deferred frees and unmaps, if the streams are idle.
   void collect();
 
 private:
   struct Mapping {
     Range range;
     std::unique_ptr<Memory> memory;
-    /// False once the program has let go of it.
-    bool isWanted = true;
+    /// False once the program has unregistered the range.
+    bool isRegistered = true;
   };
 
-  Status putOff(size_t bytes);
+  Status defer(size_t bytes);
 
   Streams &streams;
   RangeMap<Allocation> allocations;
@@ -77,8 +77,8 @@ private:
 
   std::vector<std::unique_ptr<Memory>> discarded;
   std::vector<void *> hostBlocks;
-  size_t numPutOff = 0;
-  size_t bytesPutOff = 0;
+  size_t numDeferred = 0;
+  size_t deferredBytes = 0;
 };
 
 } // namespace gpurunner

@@ -1,11 +1,10 @@
-// Prints for kernels, through the same output as the host.
+// Formats kernel messages, and prints them to the same output as the host's.
 
 #include "core/Console.h"
 #include "core/Extensions.h"
 #include "core/Format.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <tuple>
 
 using namespace gpurunner;
@@ -14,7 +13,7 @@ static constexpr size_t maxListedThreads = 64;
 
 void Console::post(const DeviceImage &image, uint32_t message,
                    std::span<const uint64_t> arguments) {
-  // A wild store in a kernel can reach a message on its way here.
+  // An out-of-bounds store in a kernel may have corrupted the message.
   if (message >= image.messages.size())
     return;
   const DeviceMessage &posted = image.messages[message];
@@ -79,7 +78,7 @@ Status Console::takeAssertionFailure() {
   auto getBlock = [](const FailedThread &one) {
     return std::tuple(one.block[2], one.block[1], one.block[0]);
   };
-  // The threads that a failed one leaves behind may fail for that reason.
+  // Blame the lowest block's first failure: later ones may be its consequences.
   const DeviceMessage *cause =
       std::ranges::min_element(failed, {}, getBlock)->assertion;
   std::ranges::sort(failed, {}, [&](const FailedThread &one) {

@@ -16,7 +16,7 @@ namespace gpurunner {
 
 class Monitor;
 
-/// Any thread may use a console.
+/// Thread-safe.
 class Console {
 public:
   /// `inputName` is what the user called the program's file.
@@ -25,14 +25,14 @@ public:
                    Monitor *monitor = nullptr)
       : inputName(std::move(inputName)), output(output), monitor(monitor) {}
 
-  /// The arguments of an assertion are the block's and the thread's ids. A
-  /// finding has after them an address in its buffer, and its format's own.
+  /// An assertion's arguments are the block and thread ids. A sanitizer finding
+  /// adds an address in its buffer, then the arguments of its format.
   void post(const DeviceImage &image, uint32_t message,
             std::span<const uint64_t> arguments);
 
-  /// While it is, what kernels print is dropped.
+  /// While muted, kernel output is dropped.
   void setMuted(bool value) { isMuted = value; }
-  /// Takes what kernels print, in the place of the output.
+  /// Redirects kernel output away from the Output.
   using Printer = std::function<void(const DeviceImage &, std::string_view)>;
   void setPrinter(Printer value) {
     std::scoped_lock lock(mutex);

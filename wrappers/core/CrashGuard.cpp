@@ -1,4 +1,4 @@
-// Catches fatal signals on a stack of their own, and jumps out of them.
+// Handles fatal signals on an alternate stack, and recovers with siglongjmp.
 
 #include "core/CrashGuard.h"
 #include "contracts/Status.h"
@@ -28,8 +28,8 @@ struct Guard {
   size_t depth;
 };
 
-/// While it lives, the handler can run when the thread's own stack is full.
-/// Then the thread gets back the alternate stack that it had, if any.
+/// Installs an alternate signal stack for its lifetime, so that the handler can
+/// run after a stack overflow.
 class SignalStack {
 public:
   SignalStack() {
@@ -71,7 +71,7 @@ static _Unwind_Reason_Code addFrame(_Unwind_Context *frame, void *state) {
   return _URC_NO_REASON;
 }
 
-/// Those of the program that the runtime is a library in.
+/// The handlers that the embedding program had installed.
 static struct sigaction earlierActions[NSIG];
 
 static void passOn(int signal, siginfo_t *info, void *context) {
@@ -90,7 +90,7 @@ static void handleSignal(int signal, siginfo_t *info, void *context) {
   Guard *guard = innermost;
   if (!guard) {
     if (signal == SIGABRT || signal == SIGSEGV) {
-      // Several threads may be running the kernel at fault. One speaks for all.
+      // Several threads may fault in one kernel. Forward only the first signal.
       int none = 0;
       if (pid_t catcher = abortCatcher;
           catcher && passedSignal.compare_exchange_strong(none, signal))
@@ -100,7 +100,7 @@ static void handleSignal(int signal, siginfo_t *info, void *context) {
     }
     return passOn(signal, info, context);
   }
-  // A second signal means that the stack could be read no further.
+  // A nested signal means that unwinding faulted. Keep the partial trace.
   if (!guard->signal) {
     const greg_t *registers =
         static_cast<ucontext_t *>(context)->uc_mcontext.gregs;

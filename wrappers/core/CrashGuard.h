@@ -1,4 +1,5 @@
-// Survives a crash in code that the user wrote, or that compiles it.
+// Crash recovery for user code and the compiler, like
+// llvm::CrashRecoveryContext.
 
 #ifndef GPURUNNER_CORE_CRASHGUARD_H
 #define GPURUNNER_CORE_CRASHGUARD_H
@@ -28,16 +29,16 @@ struct Crash {
   std::string describe() const;
 };
 
-/// Calls `body`, and returns how it crashed if it did. No destructor of its
-/// frames runs then, so whatever it was changing must not be used again.
+/// Calls `body`, and returns how it crashed if it did. A crash skips
+/// destructors, so any state that `body` was changing must not be used again.
 std::optional<Crash> callGuarded(const std::function<void()> &body);
 
 /// Leaves the innermost guarded call of this thread, if there is one.
 void abandonGuardedCall();
 
-/// While it lives, a call of `abort` or a segmentation fault on a thread with
-/// no guard is a crash of the guarded call that made this. The other thread
-/// then sleeps for good.
+/// While this exists, an `abort` or a segmentation fault on an unguarded thread
+/// is reported as a crash of the creating thread's guarded call. The faulting
+/// thread then blocks forever.
 class AbortCatcher {
 public:
   AbortCatcher();

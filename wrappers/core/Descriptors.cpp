@@ -1,5 +1,5 @@
-// Checks the descriptors that C passes against their types. Compiled code takes
-// what a type states from the type, and never reads those fields.
+// Checks memref descriptors passed from C against their types. Compiled code
+// folds static sizes, strides and offsets, and would not notice a mismatch.
 
 #include "contracts/RuntimeCalls.h"
 #include "core/Run.h"

@@ -1,4 +1,4 @@
-// The two ways in which the layers above take part in the GPU ops of a run.
+// Hooks through which the sanitizer and vendor libraries observe GPU ops.
 
 #ifndef GPURUNNER_CORE_EXTENSIONS_H
 #define GPURUNNER_CORE_EXTENSIONS_H
@@ -8,7 +8,7 @@
 
 namespace gpurunner {
 
-/// Checks a run, as the sanitizer does. Any thread may call it.
+/// The sanitizer's interface. Thread-safe.
 class Monitor {
 public:
   explicit Monitor(bool seesKernels) : seesKernels(seesKernels) {}
@@ -29,19 +29,19 @@ public:
   /// Calls `wait`, which waits for `token`, or for all work if that is none.
   virtual Status await(Token token, const std::function<Status()> &wait) = 0;
 
-  /// An op that a stream is about to get.
+  /// An op that is about to be issued.
   struct Op {
     Queue &queue;
     Token token;
     const Site &site;
   };
-  /// Issues the launch, too.
+  /// Responsible for submitting the launch to `op.queue`.
   virtual Status launch(const Op &op, const LoadedKernel &kernel,
                         Launch launch) = 0;
   virtual Status copy(const Op &op, const Buffer &to, const Buffer &from) = 0;
   virtual Status fill(const Op &op, const Buffer &to) = 0;
-  /// The first comes as a `gpu.dealloc` is issued, and the second frees
-  /// `memory` in its turn on the stream.
+  /// announceDealloc() is called when a `gpu.dealloc` is issued. dealloc() then
+  /// frees `memory` in stream order.
   virtual Status announceDealloc(const Buffer &buffer, const Site &site) = 0;
   virtual Status dealloc(const Op &op, const Buffer &buffer,
                          std::shared_ptr<Memory> memory) = 0;
@@ -52,11 +52,11 @@ inline Failure &noteAllocation(Failure &failure, const Site &site) {
                         : failure;
 }
 
-/// What a run keeps for a vendor's library of kernels, such as its handles.
+/// Per-run state of a vendor library, such as its handles.
 class KernelLibrary {
 public:
   virtual ~KernelLibrary() = default;
-  /// These bytes, or with no range any bytes, are about to change.
+  /// Called before `range` is written. With no range, any memory may be.
   virtual void invalidate(std::optional<Range> range) = 0;
 };
 

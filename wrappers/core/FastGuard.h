@@ -1,4 +1,5 @@
-// What the fast version of a kernel takes for granted.
+// The run-time check for kernel versioning: the assumptions under which the
+// fast version of a kernel is correct.
 
 #ifndef GPURUNNER_CORE_FASTGUARD_H
 #define GPURUNNER_CORE_FASTGUARD_H
@@ -10,7 +11,7 @@
 namespace gpurunner {
 
 struct FastGuard {
-  /// Of the base of each memref.
+  /// The alignment of each memref's base pointer.
   static constexpr uintptr_t alignment = 16;
   /// Each offset, size and stride is from 0 to this.
   static constexpr int64_t maxExtent = INT32_MAX;

@@ -25,7 +25,7 @@ struct BFloat {
 
   /// Rounds to the nearest, and ties to even.
   static BFloat from(double value) {
-    // A float that is rounded to odd has kept what a second rounding needs.
+    // Round to odd first, which avoids a double-rounding error.
     auto rounded = static_cast<float>(value);
     auto bits = std::bit_cast<uint32_t>(rounded);
     if (std::isnan(value))

@@ -20,7 +20,7 @@ struct Conversion {
 };
 } // namespace
 
-/// Of a width or a precision. The text of a field is held whole.
+/// The largest width or precision. Each field is formatted in memory.
 static constexpr int maxField = 99'999;
 
 static bool isOneOf(char letter, std::string_view letters) {

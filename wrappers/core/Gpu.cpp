@@ -1,4 +1,4 @@
-// Gives each op its stream, and each of its buffers an address on the device.
+// Assigns each op to a stream, and translates its buffers to device addresses.
 
 #include "core/Gpu.h"
 #include "core/FastGuard.h"
@@ -15,7 +15,7 @@ Gpu::Gpu(const CompiledProgram &program, Driver &driver, int ordinal,
          std::unique_ptr<Device> device, Options options)
     : driver(driver), syncLaunches(options.syncLaunches),
       monitor(options.monitor),
-      watcher(monitor && monitor->seesKernels ? monitor : nullptr),
+      accessMonitor(monitor && monitor->seesKernels ? monitor : nullptr),
       console(std::move(options.inputName), *options.output, monitor),
       device(device.get()), kernels(program, console) {
   devices[ordinal] = std::move(device);
@@ -41,8 +41,8 @@ Status Gpu::setDevice(int ordinal) {
 }
 
 Status Gpu::join(Token token, Token other) {
-  if (watcher)
-    watcher->join(token, other);
+  if (accessMonitor)
+    accessMonitor->join(token, other);
   return streams.join(token, other);
 }
 
@@ -51,12 +51,13 @@ Status Gpu::wait(const Caller &caller, Token token) {
     Stream *stream = streams.find(token);
     return stream ? streams.drain(*stream, &caller.lock) : Status();
   };
-  return watcher && token != noToken ? watcher->await(token, drain) : drain();
+  return accessMonitor && token != noToken ? accessMonitor->await(token, drain)
+                                           : drain();
 }
 
 Status Gpu::waitAll(const Caller &caller) {
   auto drain = [&] { return streams.drainAll(&caller.lock); };
-  return watcher ? watcher->await(noToken, drain) : drain();
+  return accessMonitor ? accessMonitor->await(noToken, drain) : drain();
 }
 
 Status Gpu::allocate(const Caller &caller, const Buffer &buffer, size_t bytes,
@@ -71,13 +72,13 @@ Status Gpu::allocate(const Caller &caller, const Buffer &buffer, size_t bytes,
 }
 
 Status Gpu::release(const Caller &caller, Token token, const Buffer &buffer) {
-  if (!watcher)
+  if (!accessMonitor)
     return allocations.release(buffer.header->allocated);
-  GPURUNNER_TRY(watcher->announceDealloc(buffer, caller.site));
-  GPURUNNER_LET(memory, allocations.surrender(buffer.header->allocated));
+  GPURUNNER_TRY(accessMonitor->announceDealloc(buffer, caller.site));
+  GPURUNNER_LET(memory, allocations.takeOwnership(buffer.header->allocated));
   GPURUNNER_LET(stream, streams.issue(token, *device));
-  return watcher->dealloc({*stream->queue, token, caller.site}, buffer,
-                          std::move(memory));
+  return accessMonitor->dealloc({*stream->queue, token, caller.site}, buffer,
+                                std::move(memory));
 }
 
 Status Gpu::registerHost(Range range) {
@@ -131,7 +132,8 @@ Result<Stream *> Gpu::issue(const Caller &caller, Token token,
                             std::span<const Buffer> buffers,
                             bool mayStayOnHost) {
   auto redirect = [](const Buffer &buffer, Range range, char *address) {
-    // A kernel frees no argument, so this is free to name it in a finding.
+    // Kernels never free arguments, so `allocated` can carry the host address
+    // for sanitizer reports.
     buffer.header->allocated = range.begin;
     buffer.header->aligned += address - range.begin;
   };
@@ -167,19 +169,13 @@ Result<Stream *> Gpu::issue(const Caller &caller, Token token,
   return stream;
 }
 
-static std::string describeShape(const Buffer &buffer) {
-  std::string text;
-  for (int64_t size : buffer.sizes())
-    text += concat(text.empty() ? "" : "x", size);
-  return text;
-}
-
 Status Gpu::copy(const Caller &caller, Token token, const Buffer &to,
                  const Buffer &from) {
   if (!std::ranges::equal(to.sizes(), from.sizes()))
     return Failure(ExitStatus::Failed,
-                   concat("cannot copy a buffer of shape ", describeShape(from),
-                          " to one of shape ", describeShape(to)));
+                   concat("cannot copy a buffer of shape ",
+                          joinNumbers(from.sizes(), "x"), " to one of shape ",
+                          joinNumbers(to.sizes(), "x")));
   if (Range::of(to).empty())
     return {};
 
@@ -200,9 +196,9 @@ Status Gpu::copy(const Caller &caller, Token token, const Buffer &to,
   }
   GPURUNNER_LET(stream, issue(caller, token, std::array{to, from},
                               /*mayStayOnHost=*/!toIsPlain || !fromIsPlain));
-  if (watcher)
+  if (accessMonitor)
     GPURUNNER_TRY(
-        watcher->copy({*stream->queue, token, caller.site}, to, from));
+        accessMonitor->copy({*stream->queue, token, caller.site}, to, from));
   if (stage) {
     Status status = copyThrough(*stream->queue, to, from, stage->address);
     GPURUNNER_TRY(allocations.discard(std::move(stage), stagedBytes));
@@ -211,8 +207,8 @@ Status Gpu::copy(const Caller &caller, Token token, const Buffer &to,
     GPURUNNER_TRY(copyStrided(*stream->queue, to, from));
   }
 
-  // A copy is done with plain host memory when it returns, as in CUDA. A
-  // driver has taken its own copy of the source by now.
+  // As in CUDA, a copy no longer uses pageable host memory once it returns. A
+  // GPU driver has already staged the source.
   if (toIsPlain || (fromIsPlain && device->sharesHostMemory()))
     return streams.drain(*stream, &caller.lock);
   return {};
@@ -224,8 +220,9 @@ Status Gpu::fill(const Caller &caller, Token token, const Buffer &to,
     return {};
   GPURUNNER_LET(stream,
                 issue(caller, token, {&to, 1}, /*mayStayOnHost=*/false));
-  if (watcher)
-    GPURUNNER_TRY(watcher->fill({*stream->queue, token, caller.site}, to));
+  if (accessMonitor)
+    GPURUNNER_TRY(
+        accessMonitor->fill({*stream->queue, token, caller.site}, to));
   return fillStrided(*stream->queue, to, element);
 }
 
@@ -244,10 +241,11 @@ Status Gpu::launch(const Caller &caller, Token token,
   launch.hostIsConcurrent = caller.isConcurrent;
   bool isFast = kernel.fast && kernel.fast->fits(launch.shape) &&
                 FastGuard::passes(buffers);
-  GPURUNNER_TRY(watcher ? watcher->launch({*stream->queue, token, caller.site},
-                                          kernel, launch)
-                        : stream->queue->launch(
-                              isFast ? *kernel.fast : *kernel.kernel, launch));
+  GPURUNNER_TRY(accessMonitor
+                    ? accessMonitor->launch(
+                          {*stream->queue, token, caller.site}, kernel, launch)
+                    : stream->queue->launch(
+                          isFast ? *kernel.fast : *kernel.kernel, launch));
   return syncLaunches ? streams.drain(*stream, &caller.lock) : Status();
 }
 
@@ -257,7 +255,7 @@ Status Gpu::callLibrary(const Caller &caller, Token token,
   GPURUNNER_LET(stream, issue(caller, token, buffers, /*mayStayOnHost=*/false));
   stream->addLaunch(caller.site);
   GPURUNNER_TRY(call(stream->queue->unwrap()));
-  // Generated code puts off its waits only for launches, copies and fills.
+  // Generated code defers waits only for launches, copies and fills.
   return syncLaunches || token == noToken ? streams.drain(*stream, &caller.lock)
                                           : Status();
 }
@@ -283,7 +281,7 @@ Status Gpu::conclude(Status status) {
       allocations.collect();
       return {};
     }
-    // Not every device fails along with an assertion.
+    // On some devices a failed assertion does not fail the queue.
     GPURUNNER_TRY(console.takeAssertionFailure());
     status = mirrors.collect(advanced);
   }
@@ -308,7 +306,7 @@ void Gpu::stop() {
   console.setMuted(true);
   for (const auto &[ordinal, opened] : devices)
     opened->cancel();
-  streams.drainRegardless();
+  streams.drainIgnoringErrors();
 }
 
 Failure Gpu::explainDriverCrash(int signal) {

@@ -1,4 +1,4 @@
-// What the GPU ops of a host program do, on every kind of device.
+// The device-independent implementation of a host program's GPU ops.
 
 #ifndef GPURUNNER_CORE_GPU_H
 #define GPURUNNER_CORE_GPU_H
@@ -10,8 +10,8 @@
 
 namespace gpurunner {
 
-/// The devices of one run, and all that the run has made on them. Calls come
-/// one at a time, under the run's lock.
+/// Owns the devices of one run and every resource created on them. All calls
+/// are made under the run's lock.
 class Gpu {
 public:
   struct Options {
@@ -23,7 +23,6 @@ public:
     Monitor *monitor = nullptr;
   };
 
-  /// Who is calling.
   struct Caller {
     const Site &site;
     std::unique_lock<std::mutex> &lock;
@@ -69,7 +68,7 @@ public:
   /// Where kernels find `range`, which this registers if need be.
   Result<char *> findDeviceAddress(Range range);
   bool isDeviceOnly(char *address);
-  /// Stands in for `free`, since a device may still be using the block.
+  /// Replaces `free`, deferring it while a device may still use the block.
   Status freeHost(void *block);
 
   Status copy(const Caller &caller, Token token, const Buffer &to,
@@ -78,26 +77,25 @@ public:
               const void *element);
   Status launch(const Caller &caller, Token token, const LoadedKernel &kernel,
                 Launch launch, std::span<const Buffer> buffers);
-  /// Has `call` issue the kernels of a library, with `buffers` as in a launch.
+  /// Binds `buffers` as a launch does, and has `call` enqueue library kernels.
   Status callLibrary(const Caller &caller, Token token,
                      std::span<const Buffer> buffers,
                      const std::function<Status(Queue &)> &call);
 
-  /// Follows every call: writes back and frees what its waits have let go, or
-  /// finds the cause of its failure.
+  /// Must follow every call. Writes back mirrors and frees memory whose work
+  /// has completed or, on failure, diagnoses the cause.
   Status conclude(Status status);
   /// Waits for what the program left running.
   Status finish();
-  /// As Streams::useCallersStream().
   Status useCallersStream(std::optional<void *> stream) {
     return streams.useCallersStream(stream, *device);
   }
-  /// Has the caller's stream follow all other work. If some of that uses the
-  /// host's memory, which is the caller's again, this waits instead.
+  /// Makes the caller's stream wait for all other work. Blocks instead if any
+  /// work uses host memory, since the caller may reuse that after the call.
   Status returnToCallersStream(const Caller &caller);
   /// After a failure: returns once no work is running.
   void stop();
-  /// Says what is wrong with the host's use of `address`, if it is ours.
+  /// Diagnoses a host fault at `address`, if that is memory from `gpu.alloc`.
   std::optional<Failure> explainHostFault(char *address, bool isWrite);
   /// For a fatal signal on a thread that is not the program's.
   Failure explainDriverCrash(int signal);
@@ -112,8 +110,8 @@ private:
   Driver &driver;
   bool syncLaunches;
   Monitor *monitor;
-  /// The same, if it is to see every op.
-  Monitor *watcher;
+  /// `monitor` if it sees kernel accesses, and null otherwise.
+  Monitor *accessMonitor;
   Console console;
   Device *device;
   std::map<int, std::unique_ptr<Device>> devices;

@@ -1,5 +1,5 @@
-// The blocks that a program has from `malloc`, so that a process which outlives
-// the program can take back those that it leaks.
+// Tracks a program's `malloc` blocks, so that a long-lived process can free
+// those that the program leaks.
 
 #ifndef GPURUNNER_CORE_HOSTHEAP_H
 #define GPURUNNER_CORE_HOSTHEAP_H
@@ -10,7 +10,7 @@
 
 namespace gpurunner {
 
-/// Any thread may use it.
+/// Thread-safe.
 class HostHeap {
 public:
   HostHeap() = default;

@@ -25,7 +25,7 @@ Result<const LoadedKernel *> Kernels::find(Device &device,
 }
 
 const DeviceImage &Kernels::adopt(DeviceImage image) {
-  // No symbol of the source can have this name, for it holds a null.
+  // The null character keeps the name distinct from every source symbol.
   image.name = concat('\0', adopted.size());
   image.limits = program.limits;
   return adopted.emplace_back(std::move(image));

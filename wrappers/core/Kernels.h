@@ -22,8 +22,8 @@ public:
   Kernels(const CompiledProgram &program, Console &console)
       : program(program), console(console) {}
 
-  /// Loads every kernel of the program. Loading one later would wait for those
-  /// that are running, which may be waiting for it.
+  /// Loads every kernel eagerly. A lazy load waits for running kernels, which
+  /// deadlocks if they wait for the kernel being loaded.
   Status loadAll(Device &device);
   /// Finds "module::kernel".
   Result<const LoadedKernel *> find(Device &device, std::string_view name);

@@ -9,10 +9,6 @@ static Failure refuse(const Pieces &...pieces) {
   return Failure(ExitStatus::Failed, concat(pieces...)).overLimit();
 }
 
-static std::string toString(const Dim3 &size) {
-  return concat(size[0], "x", size[1], "x", size[2]);
-}
-
 static Status checkAxes(const char *what, const Dim3 &size, const Dim3 &limit) {
   for (int i = 0; i < 3; ++i) {
     if (size[i] < 1)
@@ -30,7 +26,7 @@ static Status checkCluster(const LaunchShape &shape, int64_t limit) {
     return Failure(ExitStatus::Unavailable, "the device has no clusters");
   GPURUNNER_TRY(checkAxes("cluster", shape.cluster, {limit, limit, limit}));
   if (volume(shape.cluster) > limit)
-    return refuse("a cluster of ", toString(shape.cluster), " has ",
+    return refuse("a cluster of ", joinNumbers(shape.cluster, "x"), " has ",
                   volume(shape.cluster), " blocks, but the device's limit is ",
                   limit);
   for (int i = 0; i < 3; ++i)
@@ -46,13 +42,13 @@ Status gpurunner::checkLaunch(const LaunchShape &shape,
   GPURUNNER_TRY(checkAxes("grid", shape.grid, limits.grid));
   GPURUNNER_TRY(checkAxes("block", shape.block, limits.block));
   if (volume(shape.block) > limits.threadsPerBlock)
-    return refuse("a block of ", toString(shape.block), " has ",
+    return refuse("a block of ", joinNumbers(shape.block, "x"), " has ",
                   volume(shape.block), " threads, but the device's limit is ",
                   limits.threadsPerBlock);
   if (kernel.requiredBlock != Dim3{} && kernel.requiredBlock != shape.block)
-    return refuse("the block size is ", toString(shape.block),
+    return refuse("the block size is ", joinNumbers(shape.block, "x"),
                   ", but the known_block_size of '", kernel.name, "' is ",
-                  toString(kernel.requiredBlock));
+                  joinNumbers(kernel.requiredBlock, "x"));
   for (int i = 0; i < 3 && limits.threadsPerAxis; ++i)
     if (int64_t threads = shape.grid[i] * shape.block[i];
         threads > limits.threadsPerAxis)

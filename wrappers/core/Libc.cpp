@@ -1,4 +1,5 @@
-// The functions of the C library that would reach beyond a run.
+// Replacements for `malloc`, `free`, `printf`, `exit` and related functions,
+// which confine their effects to the current run.
 
 #include "core/Run.h"
 #include "core/Symbols.h"
@@ -77,7 +78,7 @@ void gpurunner::addLibcSymbols(SymbolTable &table) {
   table.add("realloc", reallocate);
   table.add("free", freeWhenUnused, MayFail);
 
-  // LLVM turns some calls of the first into the other two.
+  // LLVM simplifies some `printf` calls to `puts` or `putchar`.
   table.add("printf", printFormatted);
   table.add(
       "puts", +[](const char *line) { return printFormatted("%s\n", line); });

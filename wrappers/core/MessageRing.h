@@ -1,4 +1,4 @@
-// The way from `gpu.printf` and `cf.assert` on a GPU to the console.
+// Carries `gpu.printf` and `cf.assert` messages from a GPU to the console.
 
 #ifndef GPURUNNER_CORE_MESSAGERING_H
 #define GPURUNNER_CORE_MESSAGERING_H
@@ -11,10 +11,9 @@
 
 namespace gpurunner {
 
-/// A ring of 64-bit words in mapped host memory, which kernels fill and a
-/// thread of the host empties. Unlike with a driver's own printf, a kernel
-/// waits while the ring is full, so nothing is lost, and what was posted
-/// outlives a fault.
+/// A multi-producer ring buffer of 64-bit words in mapped host memory, drained
+/// by a host thread. Unlike a driver's printf, it blocks kernels while full, so
+/// nothing is lost, and posted messages survive a kernel fault.
 ///
 /// A record is a header and its arguments. A kernel reserves it by adding to
 /// `head`, waits until `tail` leaves room, stores the arguments, and then the
@@ -40,17 +39,17 @@ public:
                                                      Console &console);
 
   Channel connect(const DeviceImage &image);
-  /// Hands the console all that was posted. Output is otherwise held back, so
-  /// that it appears at the wait that covers it.
+  /// Delivers all posted messages. Until then output is buffered, so that it
+  /// appears at the wait that covers it.
   void flush();
 
   /// Whether a connected module has an assertion, or a check of the sanitizer.
   bool mayFail() const { return hasChecks; }
-  /// Whether one of those has been posted, flushed or not.
+  /// Whether a failed assertion or check has been posted, flushed or not.
   bool hasFailed() const { return isFailed; }
 
 private:
-  /// A driver pins whole pages, so it shares none with other data.
+  /// Page-aligned and padded, because a driver pins whole pages.
   struct Shared {
     static void *operator new(size_t bytes);
     static void operator delete(void *memory) { std::free(memory); }

@@ -6,21 +6,21 @@
 
 using namespace gpurunner;
 
-/// A mirror has the same address as its host range, modulo this.
+/// A mirror's address is congruent to its host address modulo this.
 static constexpr uintptr_t keptAlignment = 256;
-static constexpr size_t maxSpareBlocks = 16;
-static constexpr size_t maxSpareBlockBytes = size_t(16) << 20;
+static constexpr size_t maxFreeBlocks = 16;
+static constexpr size_t maxFreeBlockBytes = size_t(16) << 20;
 /// Past this many separate changes, waiting and uploading afresh is faster.
 static constexpr size_t maxPatches = 64;
 
 Result<Mirrors::Block> Mirrors::obtain(Device &device, size_t bytes) {
-  auto fit = std::ranges::find_if(spare, [&](const Block &block) {
+  auto fit = std::ranges::find_if(freeBlocks, [&](const Block &block) {
     return block.device == &device && block.capacity >= bytes &&
            block.capacity <= 2 * bytes + keptAlignment;
   });
-  if (fit != spare.end()) {
+  if (fit != freeBlocks.end()) {
     Block block = std::move(*fit);
-    spare.erase(fit);
+    freeBlocks.erase(fit);
     return block;
   }
   GPURUNNER_LET(memory,
@@ -30,12 +30,12 @@ Result<Mirrors::Block> Mirrors::obtain(Device &device, size_t bytes) {
 
 Status Mirrors::retire(Mirror &mirror) {
   Block block = mirrors.take(mirror).block;
-  if (block.capacity <= maxSpareBlockBytes) {
-    spare.push_back(std::move(block));
-    if (spare.size() <= maxSpareBlocks)
+  if (block.capacity <= maxFreeBlockBytes) {
+    freeBlocks.push_back(std::move(block));
+    if (freeBlocks.size() <= maxFreeBlocks)
       return {};
-    block = std::move(spare.front());
-    spare.erase(spare.begin());
+    block = std::move(freeBlocks.front());
+    freeBlocks.erase(freeBlocks.begin());
   }
   return allocations.discard(std::move(block.memory), block.capacity);
 }
@@ -82,7 +82,7 @@ Status Mirrors::prepare(Device &device, Range range, bool hostRunsMeanwhile) {
     }
   }
 
-  // The new mirror takes in the old ones, which this same op may have prepared.
+  // The new mirror absorbs overlapping ones, which this op may have prepared.
   while ((mirror = mirrors.findOverlap(range))) {
     range = range.hull(mirror->range);
     GPURUNNER_TRY(evict(mirror->range));

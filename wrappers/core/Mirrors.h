@@ -1,4 +1,4 @@
-// Device copies of the plain host buffers that kernels use.
+// Mirrors: implicit device copies of unregistered host buffers.
 
 #ifndef GPURUNNER_CORE_MIRRORS_H
 #define GPURUNNER_CORE_MIRRORS_H
@@ -10,9 +10,9 @@ namespace gpurunner {
 /// A mirror lives from the first op that uses its range to the wait that covers
 /// the last. Overlapping buffers share one.
 ///
-/// While an op with a token is in flight, the host is free to write the bytes
-/// that the op leaves alone. A mirror that such an op uses keeps a snapshot,
-/// and each side sends the other only the bytes that it changed.
+/// While an async op is in flight, the host may write bytes that the op does
+/// not touch. Such a mirror keeps a snapshot (the twin of twin-and-diff in
+/// distributed shared memory), and each side sends only the bytes it changed.
 class Mirrors {
 public:
   Mirrors(Streams &streams, Allocations &allocations)
@@ -46,7 +46,7 @@ private:
     Block block;
     /// The device's copy of `range.begin`.
     char *data;
-    /// The bytes on which both sides last agreed, or nothing.
+    /// The contents at the last synchronization, or empty if not needed.
     std::vector<char> snapshot;
     std::vector<Mark> users;
     std::vector<Mark> writers;
@@ -60,8 +60,8 @@ private:
   Streams &streams;
   Allocations &allocations;
   RangeMap<Mirror> mirrors;
-  /// Small blocks of retired mirrors, for loops that launch and then look.
-  std::vector<Block> spare;
+  /// A free list, for loops that alternate launches and host accesses.
+  std::vector<Block> freeBlocks;
 };
 
 } // namespace gpurunner

@@ -1,4 +1,4 @@
-// Where the text that a program prints goes.
+// The destination of a program's printed output.
 
 #ifndef GPURUNNER_CORE_OUTPUT_H
 #define GPURUNNER_CORE_OUTPUT_H

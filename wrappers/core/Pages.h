@@ -1,4 +1,4 @@
-// What the system says of this process's memory.
+// Queries about this process's memory pages.
 
 #ifndef GPURUNNER_CORE_PAGES_H
 #define GPURUNNER_CORE_PAGES_H

@@ -1,4 +1,4 @@
-// Calls host code under a guard, and keeps the first thing that goes wrong.
+// Runs host code under a crash guard, and records the run's first failure.
 
 #include "core/Run.h"
 
@@ -9,10 +9,10 @@ using namespace gpurunner;
 
 static thread_local Run *scopedRun = nullptr, *adoptedRun = nullptr;
 static thread_local SiteId currentSite = 0;
-/// It is on no stack, so that it can be unlocked after a crash.
+/// Thread-local, not on the stack, so that it can be unlocked after a crash.
 static thread_local std::unique_lock<std::mutex> gpuLock;
 
-/// Such a thread can allocate and print, but has no one to report to.
+/// Unbound threads may allocate and print, but a failure on one aborts.
 static Run &getRunOfUnknownThreads() {
   auto abort = [](const Failure &) {
     std::fputs("libgpurunner: error: a thread that belongs to no call of a "
@@ -82,7 +82,7 @@ std::unique_lock<std::mutex> *Run::lockGpu() {
   if (hasFailed())
     return nullptr;
   gpuLock = std::unique_lock(*gpuMutex);
-  // stop() may have come between.
+  // The run may have failed, and been stopped, while we waited for the lock.
   if (!hasFailed())
     return &gpuLock;
   gpuLock = {};
@@ -97,7 +97,7 @@ void Run::unlockGpu(Status status) {
 
 void Run::failWith(const Crash &crash) {
   if (gpuLock.mutex() || crash.isFromOtherThread)
-    isTorn = true;
+    isGpuCorrupt = true;
   // The lock is not taken, since a thread that has crashed may hold it.
   std::optional<Failure> failure;
   if (hasGpu() && !hasFailed())
@@ -137,20 +137,21 @@ bool Run::execute(const std::function<void()> &body, bool ownsProcess) {
   return hasReturned && !hasFailed();
 }
 
-bool Run::stop(std::chrono::seconds patience, bool isLost) {
-  // On a thread of its own, since neither wait can be interrupted.
+bool Run::stop(std::chrono::seconds timeout, bool isLost) {
+  // Neither wait can be interrupted, so a helper thread provides the timeout.
   std::packaged_task<void()> wait([this, isLost] {
-    if (gpu && !isTorn && !isLost) {
+    if (gpu && !isGpuCorrupt && !isLost) {
       std::scoped_lock guard(*gpuMutex);
       gpu->stop();
     }
     tasks.waitForRunningTasks();
-    if (isTorn)
+    if (isGpuCorrupt)
       return;
     if (gpu) {
       std::scoped_lock guard(*gpuMutex);
       gpu->unregisterAll();
-      if (isLost)
+      // An adopted thread may be blocked in Streams::drain(), without the lock.
+      if (isLost || isShared)
         return;
       gpu.reset();
     }
@@ -158,7 +159,7 @@ bool Run::stop(std::chrono::seconds patience, bool isLost) {
   });
   std::future<void> end = wait.get_future();
   std::thread thread(std::move(wait));
-  bool hasEnded = end.wait_for(patience) == std::future_status::ready;
+  bool hasEnded = end.wait_for(timeout) == std::future_status::ready;
   hasEnded ? thread.join() : thread.detach();
   return hasEnded;
 }

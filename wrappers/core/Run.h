@@ -13,8 +13,8 @@
 
 namespace gpurunner {
 
-/// Runs share nothing, so any number may be under way in a process. Compiled
-/// code passes no context: each thread that runs it is bound to its run.
+/// Runs are independent, so a process may have any number at once. Compiled
+/// code passes no context argument, and finds its run in a thread-local.
 class Run {
 public:
   struct Options {
@@ -25,7 +25,7 @@ public:
     Monitor *monitor = nullptr;
     /// Whether to free, with the run, the host memory that the program leaks.
     bool reclaimsHostMemory = false;
-    /// For code that was not compiled by us, and would go on after a failure.
+    /// Called on failure, for code from the stock tools, which never checks.
     void (*onFailure)(const Failure &) = nullptr;
   };
 
@@ -33,7 +33,7 @@ public:
   /// only under `gpuMutex`.
   Run(std::span<const Site> sites, std::unique_ptr<Gpu> gpu,
       std::mutex *gpuMutex, Options options);
-  /// See canBeDestroyed().
+  /// Requires canBeDestroyed().
   ~Run();
 
   /// Binds the calling thread to a run while it lives.
@@ -53,9 +53,8 @@ public:
     isShared = true;
     return this;
   }
-  /// The calling thread's run.
   static Run &current();
-  /// Stands in for that under code that was not compiled by us.
+  /// Supplies the run of unbound threads, such as those of stock-compiled code.
   static Run &(*getDefault)();
 
   static void print(std::string_view text) {
@@ -66,17 +65,16 @@ public:
   }
 
   /// Calls `body`, and waits for the tasks that it spawns. Returns false if the
-  /// run has failed, or `body` has called exit(). Only if the run `ownsProcess`
-  /// is a crash of a thread that it does not know its own.
+  /// run has failed, or `body` has called exit(). With `ownsProcess`, a crash
+  /// on an unknown thread, such as a driver's, also fails this run.
   bool execute(const std::function<void()> &body, bool ownsProcess);
-  /// The first failure, if there is one.
   Status getStatus();
 
-  /// After a failure, ends the tasks and the device's work, and frees the
-  /// device. Some work never ends, so this returns whether it has in time. A
-  /// device that `isLost` cannot be waited for or freed.
-  bool stop(std::chrono::seconds patience, bool isLost);
-  /// If not, a thread may still be using the run, which can only be leaked.
+  /// After a failure, stops the tasks and the device's work. Returns false on
+  /// timeout, since some work never ends. Also frees the device, unless it
+  /// `isLost` or threads bound by adopt() may still be using it.
+  bool stop(std::chrono::seconds timeout, bool isLost);
+  /// If false, a thread may still be using the run, so it must be leaked.
   bool canBeDestroyed() const {
     return !hasFailed() || (isStopped && !isShared);
   }
@@ -84,8 +82,8 @@ public:
   /// Null unless the run reclaims host memory.
   HostHeap *getHeap() { return heap ? &*heap : nullptr; }
   Monitor *getMonitor() const { return options.monitor; }
-  /// IR that is lowered already uses a null block unchecked, so a later crash
-  /// names this.
+  /// Pre-lowered IR does not check `malloc` for null, so a later crash report
+  /// mentions this failure.
   void noteFailedAllocation(size_t bytes) { refusedBytes = bytes; }
 
   /// Ends the program as `exit` would, from within its code.
@@ -123,7 +121,6 @@ public:
     });
     return value;
   }
-  /// As Gpu::finish().
   void finishGpu() {
     if (lockGpu())
       unlockGpu(gpu->finish());
@@ -139,7 +136,7 @@ private:
 
   std::span<const Site> sites;
   Options options;
-  /// It outlives the device's mappings of its blocks.
+  /// Declared before `gpu`, so that it outlives the mappings of its blocks.
   std::optional<HostHeap> heap;
   std::mutex *gpuMutex;
   std::unique_ptr<Gpu> gpu;
@@ -147,8 +144,8 @@ private:
   std::mutex failureMutex;
   std::optional<Failure> firstFailure;
   std::atomic<bool> failed = false;
-  /// Whether a crash may have left `gpu` half changed.
-  std::atomic<bool> isTorn = false;
+  /// Whether a crash may have left `gpu` in an inconsistent state.
+  std::atomic<bool> isGpuCorrupt = false;
   std::atomic<bool> isStopped = false;
   std::atomic<bool> isShared = false;
   std::atomic<bool> isConcurrent = false;

@@ -1,6 +1,5 @@
-// Plain data to bytes and back, for the cache, for workers, and for programs
-// that were compiled ahead of time. One list of a type's members serves both
-// ways.
+// Binary serialization of plain structs, for the cache, worker processes and
+// packaged programs. One member list per type drives both reading and writing.
 
 #ifndef GPURUNNER_CORE_SERIALIZATION_H
 #define GPURUNNER_CORE_SERIALIZATION_H

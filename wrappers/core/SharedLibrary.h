@@ -9,7 +9,7 @@
 
 namespace gpurunner {
 
-/// A library stays loaded for good: drivers leave threads and handlers behind.
+/// Never unloaded, because drivers leave threads and handlers behind.
 class SharedLibrary {
 public:
   static Result<SharedLibrary> open(const std::string &name,

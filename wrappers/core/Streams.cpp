@@ -1,4 +1,4 @@
-// Lends queues to tokens, and keeps a vector clock for each.
+// Pools queues among tokens, and keeps a vector clock for each queue.
 
 #include "core/Streams.h"
 
@@ -56,7 +56,7 @@ Result<Stream *> Streams::borrow(Token token, Device &device) {
   stream.issued = ++now;
   busy.push_back(&stream);
 
-  // The token has moved to another queue, and takes its order along.
+  // The token has moved to another queue, which must wait for the old one.
   if (previous) {
     previous->token.reset();
     GPURUNNER_TRY(follow(stream, *previous));

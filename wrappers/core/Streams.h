@@ -1,4 +1,4 @@
-// What tokens mean: which queue each one uses, and what a wait has covered.
+// Maps async tokens to device queues, and tracks which work has completed.
 
 #ifndef GPURUNNER_CORE_STREAMS_H
 #define GPURUNNER_CORE_STREAMS_H
@@ -10,12 +10,12 @@
 
 namespace gpurunner {
 
-/// Counts the ops of a run in the order of their issue.
+/// A logical timestamp: the ops of a run are numbered in issue order.
 using Tick = uint64_t;
 
 struct Stream;
 
-/// The work of one stream, up to an op.
+/// A position in a stream: all of its work up to `tick`.
 struct Mark {
   Stream *stream;
   Tick tick;
@@ -23,7 +23,7 @@ struct Mark {
   inline bool isDone() const;
 };
 
-/// Adds `mark` to `marks`, which has at most one for each stream.
+/// Joins `mark` into the vector clock `marks`.
 void extend(std::vector<Mark> &marks, Mark mark);
 
 /// A queue and what is known of its progress.
@@ -37,9 +37,9 @@ struct Stream {
   std::optional<Token> token;
   Tick issued = 0;
   Tick done = 0;
-  /// The work of other streams that its last op comes after.
+  /// A vector clock of the work on other streams that precedes its last op.
   std::vector<Mark> follows;
-  /// The launches that no wait has covered, each once.
+  /// The distinct sites of the launches that are not known to have completed.
   std::vector<const Site *> launches;
 
   bool isBusy() const { return done < issued; }
@@ -55,8 +55,8 @@ class Streams {
 public:
   Token newToken() { return ++lastToken; }
 
-  /// The stream on `device` for the next op of `token`, after all that the op
-  /// must follow. The op counts as issued.
+  /// Returns the stream on `device` for the next op of `token`, with the op's
+  /// dependencies enqueued, and counts the op as issued.
   Result<Stream *> issue(Token token, Device &device);
   Status join(Token token, Token other);
 
@@ -68,19 +68,18 @@ public:
   Stream *find(Token token) const;
   bool isIdle() const { return busy.empty(); }
 
-  /// Blocks until the work on `stream` is done. If `lock` is given, other
-  /// threads get it meanwhile.
+  /// Blocks until `stream` is idle. Releases `lock`, if given, while waiting.
   Status drain(Stream &stream, std::unique_lock<std::mutex> *lock = nullptr);
   Status drainAll(std::unique_lock<std::mutex> *lock = nullptr);
 
   /// After a failure: drains every queue, whether or not that fails too.
-  void drainRegardless() {
+  void drainIgnoringErrors() {
     for (Stream &stream : streams)
       if (stream.isBusy())
         (void)stream.queue->drain();
   }
 
-  /// The streams whose work waits have covered since the last call.
+  /// The streams whose `done` has advanced since the last call.
   std::vector<Stream *> takeAdvanced() { return std::exchange(advanced, {}); }
 
   /// Points `failure`, which a queue has just reported, at the launches that

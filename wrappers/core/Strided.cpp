@@ -1,4 +1,5 @@
-// Merges the axes of a view, and gives the longest that is left to the queue.
+// Coalesces contiguous axes, makes the longest remaining axis the rows of a 2-D
+// operation, and loops over the others.
 
 #include "core/Strided.h"
 

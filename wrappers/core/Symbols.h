@@ -43,7 +43,7 @@ private:
   CallFlags groupFlags = NoFlags;
 };
 
-/// The run's own `malloc`, `free`, `printf` and `exit`, and their kin.
+/// Adds the per-run replacements for `malloc`, `free`, `printf`, `exit`, etc.
 void addLibcSymbols(SymbolTable &table);
 
 } // namespace gpurunner

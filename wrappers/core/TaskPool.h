@@ -28,12 +28,12 @@ public:
   /// read under the pool's lock, and whoever changes it uses update().
   void waitUntil(const std::function<bool()> &condition);
   void update(const std::function<void()> &change);
-  /// Like update(), for what no wait depends on.
+  /// Like update(), but wakes no waiter.
   void inspect(const std::function<void()> &look);
   void waitForTasks();
 
-  /// Keeps what tasks share until it is released, or else as long as the pool:
-  /// a program that fails releases nothing.
+  /// Keeps `object` alive until release() or the pool's destruction, so that a
+  /// program that fails midway leaks nothing.
   void retain(std::shared_ptr<void> object) {
     inspect([&] { objects[object.get()] = std::move(object); });
   }
@@ -43,7 +43,7 @@ public:
 
   /// Ends every wait, and starts no more tasks.
   void cancel();
-  /// Blocks until the tasks that had started before that have ended.
+  /// After cancel(), blocks until the running tasks have ended.
   void waitForRunningTasks();
 
 private:

@@ -1,7 +1,6 @@
 // The scheduler of a block's coroutines.
 
 #include "cpu/BlockRun.h"
-#include "contracts/RuntimeCalls.h"
 #include "core/CrashGuard.h"
 
 #include <algorithm>
@@ -11,10 +10,10 @@
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 
-/// After this many rounds with a spinning thread, other blocks get a turn.
-static constexpr unsigned roundsPerTurn = 32;
-/// Lanes wait this long for others that may be on their way, and may as well be
-/// waiting for them.
+/// The time slice of a block with a spinning thread, in rounds.
+static constexpr unsigned roundsPerSlice = 32;
+/// How long lanes wait to reconverge. It is bounded because the missing lanes
+/// may be spinning on the waiting ones.
 static constexpr uint32_t maxRoundsHeld = 4096;
 
 static thread_local BlockRun *current = nullptr;
@@ -42,7 +41,7 @@ static size_t alignUp(size_t bytes) {
 
 void BlockRun::begin(const KernelEntry &entry, const LaunchShape &shape,
                      const void *arguments, int64_t blockNumber,
-                     sanitizer::LaunchWatch *launch) {
+                     sanitizer::LaunchTracker *launch) {
   kernel = &entry;
   number = blockNumber;
   for (int axis = 0; axis < 3; ++axis) {
@@ -55,7 +54,7 @@ void BlockRun::begin(const KernelEntry &entry, const LaunchShape &shape,
   block.ids[DynamicBytes] = shape.dynamicWorkgroupBytes;
   block.arguments = arguments;
 
-  // The spare bytes keep a small overrun off the runtime's own data.
+  // The padding keeps a small overrun away from the runtime's own data.
   size_t workgroupBytes =
       alignUp(entry.workgroupBytes + shape.dynamicWorkgroupBytes + 1);
   size_t bytes = workgroupBytes + alignUp(entry.spillBytes + 1);
@@ -70,10 +69,10 @@ void BlockRun::begin(const KernelEntry &entry, const LaunchShape &shape,
   threads.clear();
   messages.clear();
   running = nullptr;
-  watch.reset();
+  tracker.reset();
   if (launch) {
-    watch.emplace(*launch, number, entry.subgroupSize,
-                  Range{block.workgroup, spill});
+    tracker.emplace(*launch, number, entry.subgroupSize,
+                    Range{block.workgroup, spill});
     passed.clear();
   }
 }
@@ -94,8 +93,8 @@ void BlockRun::runRound() {
     if (thread.wait != Wait::Ready && thread.wait != Wait::Yield)
       continue;
     running = &thread;
-    if (watch)
-      watch->enter(thread.ids[LinearThreadId]);
+    if (tracker)
+      tracker->enter(thread.ids[LinearThreadId]);
     if (thread.wait == Wait::Yield)
       thread.observed = 0;
     if (thread.frame)
@@ -105,13 +104,13 @@ void BlockRun::runRound() {
     progress += thread.wait == Wait::Ended;
   }
   running = nullptr;
-  sanitizer::BlockWatch::leave();
+  sanitizer::BlockTracker::leave();
 }
 
 bool BlockRun::areTogether(const Thread &one, const Thread &other) const {
   return one.wait == other.wait && one.order == other.order &&
-         watch->areInSameTrip(one.ids[LinearThreadId],
-                              other.ids[LinearThreadId]);
+         tracker->areInSameIteration(one.ids[LinearThreadId],
+                                     other.ids[LinearThreadId]);
 }
 
 /// The lanes for which `test` holds.
@@ -123,7 +122,7 @@ static uint64_t select(std::span<const Thread> lanes, const Test &test) {
   return mask;
 }
 
-static void letGo(std::span<Thread> lanes, uint64_t group) {
+static void resumeLanes(std::span<Thread> lanes, uint64_t group) {
   for (uint64_t rest = group; rest; rest &= rest - 1) {
     Thread &thread = lanes[std::countr_zero(rest)];
     thread.wait = Wait::Ready;
@@ -131,8 +130,8 @@ static void letGo(std::span<Thread> lanes, uint64_t group) {
   }
 }
 
-/// Lets go the groups of lanes that wait for each other in this way, and are
-/// complete. Returns whether there were any.
+/// Resumes each group of lanes in state `wait` whose members have all arrived.
+/// Returns whether there was one.
 bool BlockRun::releaseGroups(std::span<Thread> lanes, Wait wait) {
   bool isCollective = wait == Wait::Collective, released = false;
   uint64_t waiting =
@@ -149,25 +148,25 @@ bool BlockRun::releaseGroups(std::span<Thread> lanes, Wait wait) {
     waiting &= ~group;
     if (expected & ~group)
       continue;
-    letGo(lanes, group);
+    resumeLanes(lanes, group);
     released = true;
     if (isCollective)
       passed.insert(first.order);
     else if (wait == Wait::Sync)
-      watch->syncLanes(lanes.front().ids[LinearThreadId], group);
+      tracker->syncLanes(lanes.front().ids[LinearThreadId], group);
   }
   return released;
 }
 
-/// Returns whether it let any lane of this subgroup go on.
+/// Returns whether any lane of this subgroup can make progress.
 bool BlockRun::releaseLanes(std::span<Thread> lanes, uint32_t &held) {
   bool released = releaseGroups(lanes, Wait::Lanes);
-  if (watch)
+  if (tracker)
     for (Wait wait : {Wait::Sync, Wait::Collective})
       released |= releaseGroups(lanes, wait);
 
-  // The lanes that are furthest behind go first, so that they catch up. Those
-  // that were just released, or are spinning, may be further behind yet.
+  // Min-PC reconvergence: resume the lanes that are earliest in program order.
+  // Runnable or spinning lanes may be earlier still, so wait for those first.
   uint32_t first = UINT32_MAX;
   for (const Thread &thread : lanes)
     if (thread.wait == Wait::Converge)
@@ -181,23 +180,23 @@ bool BlockRun::releaseLanes(std::span<Thread> lanes, uint32_t &held) {
   if (othersMayCome && ++held < maxRoundsHeld)
     return true;
   held = 0;
-  letGo(lanes, select(lanes, [&](const Thread &one) {
-          return one.wait == Wait::Converge && one.order == first;
-        }));
+  resumeLanes(lanes, select(lanes, [&](const Thread &one) {
+                return one.wait == Wait::Converge && one.order == first;
+              }));
   return true;
 }
 
-/// Every thread is at a barrier, or has ended. As on a GPU that will do, but
-/// not for the sanitizer.
+/// Called when every thread is at a barrier or has ended. As on a GPU that
+/// releases them, but the sanitizer requires all to be at the same barrier.
 bool BlockRun::releaseBarrier() {
-  if (watch) {
+  if (tracker) {
     const Thread &first = threads.front();
     if (first.wait != Wait::Barrier ||
         !std::ranges::all_of(threads, [&](const Thread &thread) {
           return areTogether(thread, first);
         }))
       return false;
-    watch->passBarrier();
+    tracker->passBarrier();
     passed.insert(first.order);
   }
   bool released = false;
@@ -235,7 +234,7 @@ BlockRun::Outcome BlockRun::proceed() {
 
   if (threads.empty())
     createThreads();
-  for (unsigned spins = 0; spins < roundsPerTurn;) {
+  for (unsigned spins = 0; spins < roundsPerSlice;) {
     runRound();
     bool isSpinning = std::ranges::count(threads, Wait::Yield, &Thread::wait);
     spins += isSpinning;

@@ -13,15 +13,15 @@
 
 namespace gpurunner::cpu {
 
-/// The memory and the state of a block, used for one block after another.
+/// The memory and scheduler state of a block, reused from block to block.
 ///
-/// Coroutines run in rounds. In each, every thread that can go on runs until it
-/// stops, in the order of their ids, so a block does the same in every run.
+/// Threads are coroutines, scheduled round-robin in id order. Each runs until
+/// it suspends, so a block's execution is deterministic.
 class BlockRun {
 public:
   enum class Outcome : uint8_t {
     Finished,
-    /// It may be waiting for another block, which should get a turn.
+    /// It may be waiting for another block, which should be scheduled.
     Spinning,
     Deadlocked,
   };
@@ -29,20 +29,20 @@ public:
   /// The blocks of a grid are numbered with x changing fastest.
   void begin(const KernelEntry &kernel, const LaunchShape &shape,
              const void *arguments, int64_t number,
-             sanitizer::LaunchWatch *launch = nullptr);
-  /// Runs the block for a while.
+             sanitizer::LaunchTracker *launch = nullptr);
+  /// Runs the block until it finishes, deadlocks or has spun for a time slice.
   Outcome proceed();
 
-  /// Changes for as long as the block is getting anywhere.
+  /// A hash of the block's state, which changes while the block makes progress.
   uint64_t fingerprint() const;
   /// Adds a note for each place where threads wait.
   void describeWaits(Failure &failure, const DeviceImage &image) const;
-  std::string describePlace() const;
+  std::string describePosition() const;
   /// With the sanitizer, blames a deadlock on an op that some threads missed.
   std::optional<Failure> findDivergence() const;
 
   int64_t number = 0;
-  std::optional<sanitizer::BlockWatch> watch;
+  std::optional<sanitizer::BlockTracker> tracker;
   /// For each message its number, the count of its words, and the words.
   std::vector<uint64_t> messages;
 
@@ -58,7 +58,7 @@ private:
   void createThreads();
   void runRound();
   /// For the sanitizer: whether two threads wait in the same op, and in the
-  /// same trip of each loop around it.
+  /// same iteration of each enclosing loop.
   bool areTogether(const Thread &one, const Thread &other) const;
   bool releaseLanes(std::span<Thread> lanes, uint32_t &held);
   bool releaseGroups(std::span<Thread> lanes, Wait wait);
@@ -76,9 +76,9 @@ private:
   Thread *running = nullptr;
   /// For each subgroup, the rounds for which lanes have waited to converge.
   std::vector<uint32_t> roundsHeld;
-  /// Counts what only a thread that is not spinning does.
+  /// The number of threads that have ended.
   uint64_t progress = 0;
-  /// With the sanitizer, the places where threads have met, by their order.
+  /// For the sanitizer: the `order` of each barrier or collective passed.
   std::set<uint32_t> passed;
 };
 

@@ -1,4 +1,4 @@
-// Helpers start when a grid first has blocks for them.
+// Starts worker threads lazily, when a grid first has enough blocks for them.
 
 #include "cpu/Cores.h"
 
@@ -15,44 +15,44 @@ unsigned Cores::count() {
 }
 
 void Cores::run(Grid &grid) {
-  auto share = unsigned(std::min<int64_t>(numCores, grid.countShares()));
-  if (share == 1)
-    return grid.work(share);
+  auto numWorkers = unsigned(std::min<int64_t>(numCores, grid.getMaxWorkers()));
+  if (numWorkers == 1)
+    return grid.work(numWorkers);
 
   std::unique_lock lock(mutex);
-  while (helpers.size() + 1 < share)
+  while (helpers.size() + 1 < numWorkers)
     helpers.emplace_back(std::bind_front(&Cores::help, this));
-  auto offer = offers.insert(offers.end(), {&grid});
+  auto job = jobs.insert(jobs.end(), {&grid});
   lock.unlock();
-  for (unsigned i = 1; i < share; ++i)
-    hasOffer.notify_one();
+  for (unsigned i = 1; i < numWorkers; ++i)
+    hasJob.notify_one();
 
   grid.work(numCores);
 
-  // A thread that only waits cannot end another's spinning.
+  // A blocked thread must not count as working in deadlock detection.
   --activity.working;
   lock.lock();
-  helperLeft.wait(lock, [&] { return offer->helpers == 0; });
-  offers.erase(offer);
+  helperLeft.wait(lock, [&] { return job->helpers == 0; });
+  jobs.erase(job);
   ++activity.working;
 }
 
 void Cores::help(const std::stop_token &stop) {
   std::unique_lock lock(mutex);
-  auto offer = offers.end();
-  while (hasOffer.wait(lock, stop, [&] {
-    offer = std::ranges::find_if(
-        offers, [](const Offer &one) { return one.grid->hasBlocksLeft(); });
-    return offer != offers.end();
+  auto job = jobs.end();
+  while (hasJob.wait(lock, stop, [&] {
+    job = std::ranges::find_if(
+        jobs, [](const Job &one) { return one.grid->hasBlocksLeft(); });
+    return job != jobs.end();
   })) {
-    ++offer->helpers;
+    ++job->helpers;
     lock.unlock();
     {
-      Counted working(activity.working);
-      offer->grid->work(numCores);
+      ScopedIncrement working(activity.working);
+      job->grid->work(numCores);
     }
     lock.lock();
-    if (--offer->helpers == 0)
+    if (--job->helpers == 0)
       helperLeft.notify_all();
   }
 }

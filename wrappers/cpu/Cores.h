@@ -1,4 +1,4 @@
-// The host threads that help a launch, one for each core but the launcher's.
+// A pool of worker threads that run a grid's blocks with the launching thread.
 
 #ifndef GPURUNNER_CPU_CORES_H
 #define GPURUNNER_CPU_CORES_H
@@ -13,7 +13,7 @@ namespace gpurunner::cpu {
 
 class Cores {
 public:
-  /// Those that this process may use.
+  /// The number of cores in this process's affinity mask.
   static unsigned count();
 
   explicit Cores(Activity &activity) : activity(activity) {}
@@ -23,7 +23,7 @@ public:
   void run(Grid &grid);
 
 private:
-  struct Offer {
+  struct Job {
     Grid *grid;
     unsigned helpers = 0;
   };
@@ -33,9 +33,9 @@ private:
   Activity &activity;
   const unsigned numCores = count();
   std::mutex mutex;
-  std::condition_variable_any hasOffer;
+  std::condition_variable_any hasJob;
   std::condition_variable helperLeft;
-  std::list<Offer> offers;
+  std::list<Job> jobs;
   std::vector<std::jthread> helpers;
 };
 

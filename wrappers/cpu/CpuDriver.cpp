@@ -11,8 +11,8 @@
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 
-/// CUDA's alignment. As with its allocator, an access just past the end of a
-/// buffer harms nothing.
+/// CUDA's allocation alignment. Buffers are also padded by this much, so that a
+/// small overrun is as harmless as on a GPU.
 static constexpr size_t granule = 256;
 static constexpr size_t hugePage = size_t(2) << 20;
 

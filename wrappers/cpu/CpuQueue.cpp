@@ -1,5 +1,5 @@
-// A launch's messages appear at the wait that covers it, and never earlier, so
-// their order does not depend on which stream was faster.
+// The CPU's queues. A launch's messages are delivered at the wait that covers
+// it, so their order does not depend on which stream ran faster.
 
 #include "cpu/CpuQueue.h"
 
@@ -41,7 +41,7 @@ struct CpuTimestamp : Timestamp {
     auto start = *static_cast<const CpuTimestamp &>(earlier).time;
     return std::chrono::duration<double>(*time - start).count();
   }
-  /// The queue may get to it after this is gone.
+  /// Shared with the queued task, which may outlive this timestamp.
   std::shared_ptr<Clock::time_point> time =
       std::make_shared<Clock::time_point>();
 };
@@ -79,7 +79,7 @@ public:
   Status drain() override;
   Status call(const std::function<Status()> &task) override {
     GPURUNNER_TRY(submit(task));
-    keepPace();
+    waitUnlessSpinning();
     return {};
   }
 
@@ -109,7 +109,7 @@ private:
     isHeld = holds;
     hasTask.notify_one();
   }
-  void keepPace();
+  void waitUnlessSpinning();
   void perform(const Task &task, std::unique_lock<std::mutex> &lock);
   void serve(const std::stop_token &stop);
   /// Blocks until `count` tasks have finished, or the device has failed.
@@ -138,7 +138,7 @@ void CpuQueue::perform(const Task &task, std::unique_lock<std::mutex> &lock) {
     ++machine.numRunningTasks;
     lock.unlock();
     Status status = [&] {
-      Counted working(machine.activity.working);
+      ScopedIncrement working(machine.activity.working);
       return task();
     }();
     lock.lock();
@@ -163,7 +163,7 @@ void CpuQueue::serve(const std::stop_token &stop) {
 
 Status CpuQueue::submit(Task task) {
   std::unique_lock lock(machine.mutex);
-  Counted waiting(machine.activity.hostWaits);
+  ScopedIncrement waiting(machine.activity.hostWaits);
   ++submitted;
   if (!thread.joinable()) {
     perform(task, lock);
@@ -176,14 +176,13 @@ Status CpuQueue::submit(Task task) {
   hasTask.notify_one();
   if (submitted - finished > maxBacklog)
     await(submitted - maxBacklog / 2, lock);
-  // A failure comes to light at a wait, whenever it happened.
+  // Asynchronous failures are reported by the next wait.
   return {};
 }
 
-/// The sanitizer finds a race whichever access comes first, but its report is
-/// the same in every run only if work is done as it is issued. So the host
-/// waits for that, unless a kernel may in turn be waiting for the host.
-void CpuQueue::keepPace() {
+/// Runs sanitized work synchronously, so that race reports are deterministic.
+/// Stops waiting if a kernel spins, since it may be waiting for the host.
+void CpuQueue::waitUnlessSpinning() {
   std::unique_lock lock(machine.mutex);
   while (!machine.advanced.wait_for(lock, std::chrono::milliseconds(20), [&] {
     return finished == submitted || machine.failure;
@@ -218,7 +217,7 @@ Status CpuQueue::launch(Kernel &kernel, const Launch &launch) {
     return grid->takeStatus();
   });
   if (launch.monitorData)
-    keepPace();
+    waitUnlessSpinning();
   return status;
 }
 
@@ -239,7 +238,7 @@ Status CpuQueue::follow(Queue &other) {
 
 Status CpuQueue::drain() {
   std::unique_lock lock(machine.mutex);
-  Counted waiting(machine.activity.hostWaits);
+  ScopedIncrement waiting(machine.activity.hostWaits);
   std::set<uint64_t> launches = covered;
   await(submitted, lock);
   if (!machine.failure)

@@ -9,9 +9,8 @@
 
 namespace gpurunner::cpu {
 
-/// What the queues of a device share.
 struct Machine {
-  /// Posts what these launches have not posted yet.
+  /// Delivers the pending messages of these launches to the console.
   void post(const std::set<uint64_t> &launches);
   void postAll();
   /// Fails the device, and waits for the tasks that are under way.
@@ -22,7 +21,7 @@ struct Machine {
 
   /// Guards the rest, and the state of every queue.
   std::mutex mutex;
-  /// Work was finished, or has failed.
+  /// Notified when a task finishes or the device fails.
   std::condition_variable advanced;
   /// As on a GPU, a device that has failed does nothing more.
   std::optional<Failure> failure;

@@ -1,4 +1,4 @@
-// Says where the threads of a block are, when they cannot go on.
+// Diagnostics for deadlocked blocks and for divergent barriers and collectives.
 
 #include "cpu/BlockRun.h"
 
@@ -12,7 +12,7 @@ static std::string toString(const int64_t *id) {
   return concat("[", id[0], ",", id[1], ",", id[2], "]");
 }
 
-std::string BlockRun::describePlace() const {
+std::string BlockRun::describePosition() const {
   return concat(running ? "thread " + toString(running->ids.data()) + " of "
                         : "",
                 "block ", toString(&block.ids[BlockIdX]));
@@ -39,15 +39,15 @@ void BlockRun::describeWaits(Failure &failure, const DeviceImage &image) const {
 }
 
 std::optional<Failure> BlockRun::findDivergence() const {
-  // Threads that skip an op come to rest at a later one, or at one that a loop
-  // has taken them all through before.
+  // Find the op that was skipped. Threads that skip it block at a later op, or
+  // at one that all threads passed in an earlier loop iteration.
   auto rank = [&](const Thread &thread) {
     bool isStrict =
         thread.wait == Wait::Barrier || thread.wait == Wait::Collective;
     return std::tuple(!isStrict, passed.contains(thread.order), thread.order);
   };
   const Thread &first = *std::ranges::min_element(threads, {}, rank);
-  if (!watch || std::get<0>(rank(first)) ||
+  if (!tracker || std::get<0>(rank(first)) ||
       std::ranges::count(threads, Wait::Yield, &Thread::wait))
     return std::nullopt;
 
@@ -67,12 +67,12 @@ std::optional<Failure> BlockRun::findDivergence() const {
   if (!absent)
     return std::nullopt;
 
-  Failure failure = watch->reportDivergence(id, first.site, present, wanted);
+  Failure failure = tracker->reportDivergence(id, first.site, present, wanted);
   std::string other = "thread " + toString(absent->ids.data());
   if (absent->wait == Wait::Ended)
     return failure.note(other + " ends without reaching it");
   if (absent->order == first.order)
     return failure.note(other + " reaches it in another trip of a loop");
   return failure.note(other + " waits here instead",
-                      watch->launch.work->image->site(absent->site));
+                      tracker->launch.command->image->site(absent->site));
 }

@@ -1,5 +1,5 @@
-// Blocks are taken in their order. One that spins is set aside while others
-// start, up to as many as a GPU would have at once.
+// Schedules a grid's blocks in order. While one spins, further blocks start, up
+// to the number that a GPU would keep resident.
 
 #include "cpu/Grid.h"
 #include "core/Console.h"
@@ -16,8 +16,8 @@ using Clock = std::chrono::steady_clock;
 // An H100 has 132 cores, each with room for 32 blocks and 2048 threads.
 static constexpr int64_t maxResidentBlocks = int64_t(132) * 32;
 static constexpr int64_t maxResidentThreads = int64_t(132) * 2048;
-/// On a GPU, this many blocks would be under way beside one that fails an
-/// assertion. They run too, whichever host thread gets to them when.
+/// On a GPU, blocks near one that fails an assertion are already running.
+/// Always running this many keeps the output independent of host scheduling.
 static constexpr int64_t blocksAfterAssertion = 128;
 /// How long all must spin, with nothing changing, to count as a deadlock.
 static constexpr std::chrono::seconds deadlockTime(1);
@@ -30,9 +30,10 @@ Grid::Grid(const CpuKernel &kernel, const Launch &launch, Activity &activity)
   std::ranges::copy(launch.arguments,
                     reinterpret_cast<std::byte *>(arguments.data()));
   if (launch.monitorData)
-    watch.emplace(sanitizer::LaunchWatch{
+    tracker.emplace(sanitizer::LaunchTracker{
         *Sanitizer::current(),
-        std::static_pointer_cast<const sanitizer::Work>(launch.monitorData)});
+        std::static_pointer_cast<const sanitizer::Command>(
+            launch.monitorData)});
 }
 
 bool Grid::take(int64_t count, int64_t &first, int64_t &last) {
@@ -49,8 +50,8 @@ void Grid::fail(int64_t block, Failure failure) {
 }
 
 void Grid::finish(BlockRun &block) {
-  if (block.watch)
-    block.watch->finish();
+  if (block.tracker)
+    block.tracker->finish();
   if (block.messages.empty())
     return;
   std::scoped_lock lock(mutex);
@@ -58,7 +59,7 @@ void Grid::finish(BlockRun &block) {
   words = std::exchange(block.messages, {});
   for (size_t i = 0; i < words.size(); i += 2 + words[i + 1]) {
     if (kernel.image->messages[words[i]].kind != DeviceMessage::Kind::Print) {
-      // The console has the better words for it.
+      // The console replaces this with a detailed message.
       failures.emplace(block.number, Failure(ExitStatus::Failed,
                                              "an assertion failed", site));
       end = std::min<int64_t>(end, block.number + blocksAfterAssertion);
@@ -68,11 +69,11 @@ void Grid::finish(BlockRun &block) {
   }
 }
 
-void Grid::runLoops(BlockRun &block, unsigned share) {
-  // Long runs of blocks keep the threads out of each other's cache lines, and
-  // short ones at the end let them finish together.
+void Grid::runLoops(BlockRun &block, unsigned numWorkers) {
+  // Guided self-scheduling: large chunks avoid false sharing, and small ones at
+  // the end balance the load.
   auto chunk = [&] {
-    return std::max<int64_t>((end - next) / (share * int64_t(4)), 1);
+    return std::max<int64_t>((end - next) / (numWorkers * int64_t(4)), 1);
   };
   for (int64_t first = 0, last = 0; take(chunk(), first, last);) {
     for (; first < last && first < end.load(std::memory_order_relaxed);
@@ -87,11 +88,11 @@ void Grid::runLoops(BlockRun &block, unsigned share) {
 Failure Grid::describeDeadlock(const BlockRun &block) const {
   if (std::optional<Failure> divergence = block.findDivergence())
     return *divergence;
-  if (watch && watch->deferredFinding)
-    return *watch->deferredFinding;
-  Failure failure(
-      ExitStatus::Failed,
-      concat("deadlock: no thread of ", block.describePlace(), " can go on"));
+  if (tracker && tracker->deferredFinding)
+    return *tracker->deferredFinding;
+  Failure failure(ExitStatus::Failed,
+                  concat("deadlock: no thread of ", block.describePosition(),
+                         " can go on"));
   block.describeWaits(failure, *kernel.image);
   if (hasBlocksLeft())
     failure.note("the rest of the grid cannot start until a block has ended, "
@@ -100,13 +101,13 @@ Failure Grid::describeDeadlock(const BlockRun &block) const {
 }
 
 namespace {
-/// Tells when the blocks of one host thread have long been spinning in vain.
-class StuckWatch {
+/// Detects that the blocks of one host thread keep revisiting the same states.
+class LivelockDetector {
 public:
-  explicit StuckWatch(Activity &activity) : activity(activity) {}
+  explicit LivelockDetector(Activity &activity) : activity(activity) {}
 
-  /// Takes the blocks' fingerprint after each has had a turn. Returns true if
-  /// this is a deadlock.
+  /// Takes the blocks' fingerprint after each has run a time slice. Returns
+  /// true on deadlock.
   bool update(uint64_t fingerprint) {
     // Blocks that spin with barriers go through a short cycle of states.
     if (std::ranges::find(recent, fingerprint) == recent.end()) {
@@ -126,30 +127,30 @@ private:
   Activity &activity;
   std::array<uint64_t, 16> recent{};
   size_t count = 0;
-  std::optional<Counted> stuck;
+  std::optional<ScopedIncrement> stuck;
   Clock::time_point since = Clock::now();
 };
 } // namespace
 
 void Grid::runCoroutines(BlockRun *&current) {
-  // A crash leaves this function without a return, and `current` must last.
-  static thread_local std::list<BlockRun> resident, spare;
-  spare.splice(spare.end(), resident);
+  // Thread-local, because `current` must stay valid after a crash jumps out.
+  static thread_local std::list<BlockRun> resident, idle;
+  idle.splice(idle.end(), resident);
   auto room = size_t(
       std::min(maxResidentBlocks, maxResidentThreads / volume(shape.block)));
-  StuckWatch stuck(activity);
-  std::optional<Counted> spinning;
+  LivelockDetector stuck(activity);
+  std::optional<ScopedIncrement> spinning;
 
   while (true) {
-    // While blocks spin their number doubles, so few turns are spent in vain.
+    // Doubling the resident blocks bounds the time that is spent spinning.
     size_t wanted = std::min(room, std::max<size_t>(2 * resident.size(), 1));
     for (int64_t number = 0, last = 0;
          resident.size() < wanted && take(1, number, last);) {
-      if (spare.empty())
-        spare.emplace_back();
-      resident.splice(resident.end(), spare, spare.begin());
+      if (idle.empty())
+        idle.emplace_back();
+      resident.splice(resident.end(), idle, idle.begin());
       resident.back().begin(*kernel.entry, shape, arguments.data(), number,
-                            watch ? &*watch : nullptr);
+                            tracker ? &*tracker : nullptr);
     }
     if (resident.empty())
       break;
@@ -165,18 +166,18 @@ void Grid::runCoroutines(BlockRun *&current) {
       finish(*current);
       if (outcome == BlockRun::Outcome::Deadlocked)
         fail(current->number, describeDeadlock(*current));
-      spare.splice(spare.begin(), resident, it++);
+      idle.splice(idle.begin(), resident, it++);
     }
-    if (watch && !resident.empty()) {
+    if (tracker && !resident.empty()) {
       spinning.emplace(activity.spinning);
-      watch->sanitizer.giveWay();
+      tracker->sanitizer.yieldLock();
     }
     if (!resident.empty() && !hostIsConcurrent && stuck.update(fingerprint)) {
       finish(resident.front());
       fail(resident.front().number, describeDeadlock(resident.front()));
     }
   }
-  spare.resize(std::min<size_t>(spare.size(), 1));
+  idle.resize(std::min<size_t>(idle.size(), 1));
 }
 
 Failure Grid::describe(const Crash &crash, const BlockRun &block) const {
@@ -186,7 +187,7 @@ Failure Grid::describe(const Crash &crash, const BlockRun &block) const {
                          isAccess && crash.hasAddress && !crash.isStackOverflow
                              ? "accessed memory out of bounds"
                              : "crashed",
-                         " in ", block.describePlace(), ", with ",
+                         " in ", block.describePosition(), ", with ",
                          crash.describe()));
   for (const char *address : crash.trace) {
     if (SiteId id = kernel.object->findSite(address)) {
@@ -197,26 +198,27 @@ Failure Grid::describe(const Crash &crash, const BlockRun &block) const {
   return failure;
 }
 
-void Grid::work(unsigned share) {
+void Grid::work(unsigned numWorkers) {
   static thread_local BlockRun loops;
   BlockRun *current = &loops;
   Run::Scope scope(run);
   std::unique_lock<Sanitizer> lock;
-  if (watch) {
-    lock = std::unique_lock(watch->sanitizer);
-    watch->stackTop = __builtin_frame_address(0);
+  if (tracker) {
+    lock = std::unique_lock(tracker->sanitizer);
+    tracker->stackTop = __builtin_frame_address(0);
   }
   std::optional<Crash> crash = callGuarded([&] {
-    kernel.entry->runBlock ? runLoops(loops, share) : runCoroutines(current);
+    kernel.entry->runBlock ? runLoops(loops, numWorkers)
+                           : runCoroutines(current);
   });
   if (crash) {
-    sanitizer::BlockWatch::leave();
+    sanitizer::BlockTracker::leave();
     finish(*current);
   }
-  if (watch && watch->finding)
-    fail(current->number, *watch->finding);
-  else if (watch && watch->deferredFinding && failures.empty())
-    fail(numBlocks - 1, *watch->deferredFinding);
+  if (tracker && tracker->finding)
+    fail(current->number, *tracker->finding);
+  else if (tracker && tracker->deferredFinding && failures.empty())
+    fail(numBlocks - 1, *tracker->deferredFinding);
   else if (crash && crash->signal)
     fail(current->number, describe(*crash, *current));
 }

@@ -1,4 +1,4 @@
-// One launch, whose blocks any number of host threads take and run.
+// One kernel launch on the CPU. Host threads claim its blocks from a counter.
 
 #ifndef GPURUNNER_CPU_GRID_H
 #define GPURUNNER_CPU_GRID_H
@@ -18,9 +18,9 @@ struct CpuKernel : Kernel {
   Console *console;
 };
 
-/// What the threads that work for one device know of each other.
+/// Device-wide counters of host threads, for deadlock detection.
 struct Activity {
-  /// Whether those that spin can only be waiting for each other.
+  /// Whether the host is blocked and every worker spins without progress.
   bool isAllStuck() const { return hostWaits && stuck == working; }
 
   std::atomic<int> working = 0;
@@ -32,12 +32,14 @@ struct Activity {
   std::atomic<bool> hasFailed = false;
 };
 
-/// Adds one to a counter while it lives.
-class Counted {
+/// Increments a counter for its lifetime.
+class ScopedIncrement {
 public:
-  explicit Counted(std::atomic<int> &counter) : counter(counter) { ++counter; }
-  Counted(const Counted &) = delete;
-  ~Counted() { --counter; }
+  explicit ScopedIncrement(std::atomic<int> &counter) : counter(counter) {
+    ++counter;
+  }
+  ScopedIncrement(const ScopedIncrement &) = delete;
+  ~ScopedIncrement() { --counter; }
 
 private:
   std::atomic<int> &counter;
@@ -47,13 +49,12 @@ class Grid {
 public:
   Grid(const CpuKernel &kernel, const Launch &launch, Activity &activity);
 
-  /// The most host threads that can work on it.
-  int64_t countShares() const { return watch ? 1 : numBlocks; }
+  int64_t getMaxWorkers() const { return tracker ? 1 : numBlocks; }
   bool hasBlocksLeft() const { return next < end; }
 
   /// Runs blocks until none is left to take, and those taken have finished.
-  /// `share` is the number of threads that may be doing so.
-  void work(unsigned share);
+  /// `numWorkers` is the number of threads that may be doing so.
+  void work(unsigned numWorkers);
 
   // Once no thread is working any more:
   Status takeStatus();
@@ -67,14 +68,14 @@ private:
   };
 
   bool take(int64_t count, int64_t &first, int64_t &last);
-  void runLoops(BlockRun &block, unsigned share);
+  void runLoops(BlockRun &block, unsigned numWorkers);
   void runCoroutines(BlockRun *&current);
   void finish(BlockRun &block);
   void fail(int64_t block, Failure failure);
   Failure describe(const Crash &crash, const BlockRun &block) const;
   Failure describeDeadlock(const BlockRun &block) const;
 
-  /// That of the launch, for the kernel's calls of the runtime.
+  /// The launching thread's run, for runtime calls that the kernel makes.
   Run &run;
   const CpuKernel &kernel;
   LaunchShape shape;
@@ -82,11 +83,11 @@ private:
   bool hostIsConcurrent;
   std::vector<Chunk> arguments;
   Activity &activity;
-  std::optional<sanitizer::LaunchWatch> watch;
+  std::optional<sanitizer::LaunchTracker> tracker;
   int64_t numBlocks;
 
   std::atomic<int64_t> next = 0;
-  /// A failure brings it forward.
+  /// One past the last block to run. A failure lowers it.
   std::atomic<int64_t> end;
 
   std::mutex mutex;

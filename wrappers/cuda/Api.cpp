@@ -63,8 +63,8 @@ Status Api::readAttributes(
 static constexpr int errorContained = 226;
 static constexpr int errorTensorMemoryLeak = 721;
 
-/// What a kernel did to earn `result`, or null if no kernel is to blame. After
-/// one of these, every call fails with it.
+/// Describes the kernel fault behind `result`, or returns null if it is not
+/// one. These errors are sticky: every later call returns them.
 static const char *describeFault(int result) {
   switch (result) {
   case errorIllegalAddress:

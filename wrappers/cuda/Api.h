@@ -67,7 +67,7 @@ struct Api {
     return result ? explain(result, symbol) : Status();
   }
 
-  /// Reads attributes of a device, each to its place.
+  /// Reads each device attribute into the variable paired with it.
   Status
   readAttributes(int device,
                  std::initializer_list<std::pair<int, int64_t *>> places) const;

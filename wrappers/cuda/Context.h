@@ -24,7 +24,7 @@ struct Context {
   }
 };
 
-/// Holds what the entry point `Release` gives back to the driver.
+/// An RAII handle that is destroyed with the entry point `Release`.
 template <auto Release, typename T = Handle>
 class Owned {
 public:

@@ -170,7 +170,8 @@ Result<std::unique_ptr<Memory>> CudaDevice::allocate(size_t bytes,
 /// Where kernels find `address`, or null if the driver does not know it.
 char *CudaDevice::findOnDevice(const void *address) {
   char *onDevice = nullptr;
-  // This is asked of every plain buffer, so its failure is not put into words.
+  // Bypass Api::call: this fails for every pageable buffer, and building the
+  // message would be slow.
   if (context.enter().failed() ||
       context.api.pointerGetAttribute.function(static_cast<void *>(&onDevice),
                                                pointerDeviceAddress, address))

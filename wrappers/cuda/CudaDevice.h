@@ -1,4 +1,4 @@
-// One GPU of CUDA's or of HIP's, opened.
+// The Device implementation for CUDA and HIP.
 
 #ifndef GPURUNNER_CUDA_CUDADEVICE_H
 #define GPURUNNER_CUDA_CUDADEVICE_H

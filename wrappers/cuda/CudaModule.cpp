@@ -1,5 +1,5 @@
-// Has the driver's JIT compile PTX, and keeps the result: compiling takes tens
-// of milliseconds, and loading a cubin a tenth of one.
+// Compiles PTX with the driver's JIT and caches the cubin: compiling takes tens
+// of milliseconds, and loading a cubin about 0.1 ms.
 
 #include "cuda/CudaModule.h"
 #include "core/MessageRing.h"
@@ -89,7 +89,7 @@ Status CudaModule::initialize(const DeviceImage &image,
     linked = std::move(object);
     return {};
   }
-  // The limit is fixed once such a kernel has run, and then has to do.
+  // The limit cannot be raised once such a kernel has run, so ignore failure.
   if (image.bytes.find("vprintf") != std::string::npos)
     (void)raiseLimit(limitPrintfBytes, driverPrintfBytes);
 

@@ -33,7 +33,7 @@ private:
 
   const Context &context;
   Owned<&Api::moduleUnload> module;
-  /// In its place, for an image that is a part of the program.
+  /// Used instead of `module` for an image that is linked into the executable.
   std::unique_ptr<LoadedObject> linked;
 };
 

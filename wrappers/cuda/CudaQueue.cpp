@@ -130,19 +130,19 @@ Status CudaQueue::copy(char *to, const char *from, const Rows &rows) {
   return {};
 }
 
-/// A thread that fails a check tells us why, and ends. Others may wait for it
-/// for good, so from then on the work gets only a moment to end.
+/// A thread that fails a check posts a message and exits, which may deadlock
+/// the other threads. So after a failure, wait only for a grace period.
 Status CudaQueue::synchronize() {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::seconds gracePeriod(1);
   const MessageRing *messages = ring;
   if (context.api.isCuda && messages && messages->mayFail()) {
     GPURUNNER_TRY(context.enter());
-    Clock::time_point lastWell = Clock::now();
+    Clock::time_point lastHealthy = Clock::now();
     while (context.api.streamQuery.function(stream) == errorNotReady) {
       if (!messages->hasFailed())
-        lastWell = Clock::now();
-      else if (Clock::now() - lastWell > gracePeriod)
+        lastHealthy = Clock::now();
+      else if (Clock::now() - lastHealthy > gracePeriod)
         return context.api.explain(errorAssert, context.api.streamQuery.symbol);
       std::this_thread::yield();
     }
@@ -155,8 +155,7 @@ Status CudaQueue::batch(const std::function<Status()> &issue) {
     return issue();
   using Gate = std::shared_ptr<std::binary_semaphore>;
   Gate gate = std::make_shared<std::binary_semaphore>(0);
-  // Under a profiler a launch waits for its stream, so the gate cannot hold for
-  // good.
+  // The wait needs a timeout: under a profiler, launches are synchronous.
   auto hold = [](void *own) {
     std::unique_ptr<Gate> gate(static_cast<Gate *>(own));
     (void)(*gate)->try_acquire_for(std::chrono::milliseconds(20));

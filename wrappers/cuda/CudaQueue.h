@@ -18,9 +18,9 @@ struct CudaKernel : Kernel {
 
   const Context &context;
   Handle function = nullptr;
-  /// What its use of registers allows.
+  /// The largest block that its register usage allows.
   int maxThreads = 0;
-  /// What it has opted in to so far.
+  /// The function attributes that have been raised so far.
   int64_t dynamicBytes = 0;
   bool allowsLargeClusters = false;
 };

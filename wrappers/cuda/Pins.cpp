@@ -1,4 +1,4 @@
-// Counts the users of each range that is pinned.
+// The process-wide table of pinned ranges.
 
 #include "cuda/Pins.h"
 #include "core/Pages.h"
@@ -24,7 +24,7 @@ Result<std::shared_ptr<void>> cuda::pinHostMemory(const Context &context,
   static auto *pins = new Pins;
   std::scoped_lock lock(pins->mutex);
   Pin *pin = pins->all.findOverlap(range);
-  if (!pin || range.begin < pin->range.begin || range.end > pin->range.end) {
+  if (!pin || !pin->range.contains(range)) {
     auto tryPinning = [&](int flags) {
       return context.call(&Api::memHostRegister, range.begin, range.size(),
                           registerPortable | registerDeviceMap | flags);

@@ -1,4 +1,4 @@
-// Pins host memory, which the driver does once for the whole process.
+// Reference counts for pinned host memory, since pinning is process-wide.
 
 #ifndef GPURUNNER_CUDA_PINS_H
 #define GPURUNNER_CUDA_PINS_H

@@ -1,4 +1,4 @@
-// Reads the error log of NVIDIA's PTX assembler, be it ptxas or the driver's.
+// Turns the error log of ptxas, or of the driver's JIT, into a diagnostic.
 
 #ifndef GPURUNNER_CUDA_PTXLOG_H
 #define GPURUNNER_CUDA_PTXLOG_H

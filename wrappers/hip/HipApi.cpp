@@ -1,10 +1,9 @@
-// Loads libamdhip64, and makes up for the calls that it lacks or has otherwise.
+// Loads libamdhip64, and emulates the CUDA entry points that it lacks.
 
 #include "hip/HipApi.h"
 #include "core/SharedLibrary.h"
 
 #include <bit>
-#include <cstdlib>
 
 using namespace gpurunner;
 using namespace gpurunner::hip;
@@ -16,7 +15,7 @@ struct Library {
 #define GPURUNNER_HIP_ENTRY(member, symbol, result, ...)                       \
   result (*member)(__VA_ARGS__);
 #include "hip/EntryPoints.def"
-  /// The table that the twins went into.
+  /// The entry points that have the same signature as CUDA's.
   Api twins;
 };
 } // namespace
@@ -28,7 +27,7 @@ int hip::getDeviceProperties(DeviceProperties *properties, int device) {
   return library.getDeviceProperties(properties, device);
 }
 
-/// Fills one row, and then copies the rows so far until all are there.
+/// Emulates a 2-D memset: fills one row, then doubles it by copying.
 template <typename T, auto FillRow>
 static int fillRows(char *to, size_t pitch, T value, size_t width,
                     size_t height, Handle stream) {
@@ -76,7 +75,7 @@ static void adaptContexts(Api &api) {
                              int(std::bit_cast<intptr_t>(context) - 1));
                        }};
   api.primaryCtxRelease.function = succeed;
-  // Nor does it need to be asked for stacks or for workgroup memory.
+  // HIP needs no opt-in for large stacks or workgroup memory.
   api.ctxGetLimit.function = succeed;
   api.ctxSetLimit.function = succeed;
   api.funcSetAttribute.function = succeed;
@@ -129,7 +128,7 @@ Result<std::unique_ptr<Api>> hip::loadApi(const DriverOptions &options) {
   bound = {};
   const char *missing = nullptr;
   auto bind = [&](auto &function, const char *symbol) {
-    // From version 6 on, that is the name of the form that we know.
+    // From HIP 6 on, the suffix R0000 selects the HIP 5 ABI that we declare.
     using Pointer = std::remove_reference_t<decltype(function)>;
     function = opened.find<Pointer>(concat(symbol, "R0000").c_str());
     function = function ? function : opened.find<Pointer>(symbol);

@@ -45,7 +45,7 @@ Result<DeviceDescription> HipDriver::describe(int ordinal) {
   size_t memoryBytes = 0;
   GPURUNNER_TRY(api->call(&Api::deviceTotalMem, &memoryBytes, ordinal));
 
-  // Our code objects run with either setting of what follows the colon.
+  // Drop the xnack and sramecc suffixes: our code objects allow any setting.
   Target target{DeviceKind::Hip,
                 {properties.arch, std::strcspn(properties.arch, ":")}};
   Chip &chip = target.chip.emplace(Chip{properties.name});

@@ -1,4 +1,4 @@
-// A new kind of device is one more row here.
+// Device discovery. To add a kind of device, add a row to getDrivers().
 
 #include "loader/Drivers.h"
 #include "cpu/CpuDriver.h"

@@ -31,7 +31,7 @@ struct DeviceSearch {
   DeviceName name;
   /// Which drivers to try, of those that the name allows.
   std::function<bool(const DriverEntry &)> isCandidate;
-  /// If set, turns down a device, and says why.
+  /// An optional filter, which returns the reason for rejecting a device.
   std::function<std::optional<std::string>(const DeviceDescription &)> refuse;
   BlobCache *cache = nullptr;
   ObjectLoader loadObject;
@@ -39,8 +39,8 @@ struct DeviceSearch {
   std::string rocmPath;
 };
 
-/// Has the candidates set the variables that suit `use`. No other thread may be
-/// reading the environment.
+/// Lets each candidate driver set its environment variables for `use`. No other
+/// thread may be reading the environment.
 void tuneEnvironment(const DeviceSearch &search, DeviceUse use);
 
 /// Tries the candidates in the table's order, but the host last. If there is no
@@ -48,9 +48,9 @@ void tuneEnvironment(const DeviceSearch &search, DeviceUse use);
 /// error and the earlier ones as its notes.
 Result<FoundDevice> findDevice(const DeviceSearch &search);
 
-/// Both, for a program with no command line: MLIR_GPU_RUNNER_DEVICE is the
-/// name. If there is no device, the error is `summary`, and the reasons are its
-/// notes.
+/// tuneEnvironment() and findDevice() for the device named by
+/// MLIR_GPU_RUNNER_DEVICE. If there is none, the error is `summary`, and the
+/// reasons are its notes.
 Result<FoundDevice> findDeviceByEnvironment(DeviceSearch search, DeviceUse use,
                                             std::string summary);
 

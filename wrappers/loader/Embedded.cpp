@@ -1,5 +1,5 @@
-// The way into a program that was compiled ahead of time. It is loaded at its
-// first call, and anew after one that has failed.
+// The entry points of ahead-of-time compiled programs. A program is loaded on
+// its first call, and reloaded after a failed call.
 
 #include "contracts/PackageFormat1.h"
 #include "loader/FailureText.h"
@@ -14,7 +14,7 @@
 using namespace gpurunner;
 
 namespace {
-/// It is never destroyed, for a driver may be gone by the end of the process.
+/// Never destroyed, because the driver may already be unloaded at process exit.
 struct Program {
   Status readEmbedded();
   Result<FoundDevice> chooseDevice(bool ownsProcess);
@@ -22,8 +22,8 @@ struct Program {
   Status call(WordsFunction function, uint64_t *words, bool ownsProcess);
 
   Embedded &embedded;
-  /// Calls take turns, and one may lead to another.
-  std::recursive_mutex turn;
+  /// Serializes calls, which may be reentrant.
+  std::recursive_mutex callMutex;
   unsigned depth = 0;
   Package package;
   const Variant *variant = nullptr;
@@ -37,7 +37,7 @@ struct Program {
   int exitStatus = 0;
 };
 
-/// Stands for an image whose code is a part of the program.
+/// Resolves the symbols of an image that is linked into the executable.
 class LinkedImage : public LoadedObject {
 public:
   explicit LinkedImage(const Program &program) : program(program) {}
@@ -182,7 +182,7 @@ static const GpuRunnerError *enter(Program &program, WordsFunction function,
   static thread_local std::string message;
   static thread_local GpuRunnerError error;
 
-  std::scoped_lock lock(program.turn);
+  std::scoped_lock lock(program.callMutex);
   Status status = program.call(function, words, ownsProcess);
   if (!status.failed())
     return nullptr;

@@ -1,4 +1,4 @@
-// Gives the error and each note a line that starts with its place.
+// Formats an error and its notes as "file:line:col: severity: text" lines.
 
 #include "loader/FailureText.h"
 #include "contracts/Status.h"

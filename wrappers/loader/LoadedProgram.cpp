@@ -1,4 +1,4 @@
-// Puts a run together, and frames each call of it.
+// Creates a program's Run, and does the setup and cleanup around each call.
 
 #include "loader/LoadedProgram.h"
 #include "loader/FailureText.h"
@@ -11,7 +11,7 @@ using namespace gpurunner;
 using Caller = const Gpu::Caller &;
 
 /// How long a call that has failed waits for the work that it has started.
-static constexpr std::chrono::seconds patience(5);
+static constexpr std::chrono::seconds stopTimeout(5);
 
 Result<std::unique_ptr<SavedDevice>> LoadedProgram::saveCallersDevice() const {
   return driver && !options.ownsProcess ? driver->saveCurrentDevice() : nullptr;
@@ -51,6 +51,12 @@ LoadedProgram::load(const CompiledProgram &program, const FoundDevice &found,
   return loaded;
 }
 
+LoadedProgram::~LoadedProgram() {
+  // Freeing the run's resources changes this thread's current device.
+  auto callersDevice = saveCallersDevice();
+  run.reset();
+}
+
 Status LoadedProgram::execute(const std::function<void()> &body,
                               const CallOptions &how) {
   auto onGpu = [&](const auto &step) {
@@ -71,7 +77,7 @@ Status LoadedProgram::execute(const std::function<void()> &body,
       onGpu(std::mem_fn(&Gpu::waitAll));
     else if (run->hasGpu())
       run->finishGpu();
-    // The caller may free its buffers, and get other pages at their addresses.
+    // The caller may free its buffers, which would leave stale mappings.
     if (!options.ownsProcess)
       onGpu([](Gpu &gpu, Caller) {
         gpu.unregisterAll();
@@ -94,7 +100,7 @@ void LoadedProgram::stopAfter(Failure &failure) {
   bool isLost =
       failure.isKernelFault &&
       driver->noteKernelFault(failure, text.substr(0, text.find('\n')));
-  if (!run->stop(patience, isLost))
+  if (!run->stop(stopTimeout, isLost))
     failure.note("a task or a kernel of this call is still running, "
                  "and may use the buffers that it was given");
 }

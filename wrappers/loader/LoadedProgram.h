@@ -16,29 +16,29 @@ struct LoadOptions {
   /// Its global constructors and destructors.
   void (*start)() = nullptr;
   void (*finish)() = nullptr;
-  /// Whether it is all that the process runs. Then a call ends with the
-  /// destructors, `exit` is no failure, and a crash of any thread is its own.
+  /// Whether the program is the whole process. If so, a call ends by running
+  /// the destructors, `exit` is not a failure, and a crash on any thread is
+  /// reported.
   bool ownsProcess = false;
   bool sanitize = false;
   bool syncLaunches = false;
   /// As `--cuda-path`.
   std::string cudaPath;
-  /// All but the monitor.
+  /// `run.monitor` is ignored.
   Run::Options run;
 };
 
 struct CallOptions {
-  /// A stream of the caller's, such as a CUstream, which must last until the
-  /// next wait(). The call's work goes after what is on it, and later work on
-  /// it after the call's. The call then waits only where the host has to, so
-  /// that a kernel's failure may come to light in a later call.
+  /// A stream of the caller's, such as a CUstream, which must stay valid until
+  /// the next wait(). The call's work is ordered as if enqueued on it. The call
+  /// blocks only where it must, so a later call may report its kernel failures.
   std::optional<void *> stream;
   /// Whether the caller goes on to read buffers that kernels have written.
   bool readsBuffers = true;
 };
 
-/// What one call leaves in globals and on the device is there for the next.
-/// Calls of one program must take turns; those of different programs need not.
+/// Globals and device state persist across calls. Calls of one program must not
+/// overlap; those of different programs may.
 class LoadedProgram {
 public:
   /// `program` outlives the result. `found` has no driver if it uses no device,
@@ -47,7 +47,9 @@ public:
   load(const CompiledProgram &program, const FoundDevice &found,
        std::unique_ptr<Device> device, LoadOptions options);
 
-  /// After a failure, the program can only be destroyed, if that.
+  ~LoadedProgram();
+
+  /// After a failure, no further call succeeds. See canBeDestroyed().
   Status call(WordsFunction function, uint64_t *words, CallOptions how = {});
   /// Runs `body`, which may call the runtime, as if it were the program's code.
   Status perform(const std::function<void()> &body, CallOptions how = {});

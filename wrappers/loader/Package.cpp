@@ -1,5 +1,5 @@
-// Converts between today's types and the frozen ones. Members go by name, so
-// today's may gain others, or change their order.
+// Converts between the in-memory types and the frozen on-disk ones. Members are
+// matched by name, so the in-memory types may gain or reorder members.
 
 #include "loader/Package.h"
 #include "contracts/PackageFormat1.h"
@@ -7,10 +7,10 @@
 
 using namespace gpurunner;
 
-// Lists the members of a frozen type, as those of `v`, for it and for today's.
-#define GPURUNNER_STORED(Frozen, Today, ...)                                   \
+// Lists the members of `v` that a frozen type and its in-memory type share.
+#define GPURUNNER_STORED(Frozen, Current, ...)                                 \
   template <typename T>                                                        \
-    requires Is<T, format1::Frozen> || Is<T, Today>                            \
+    requires Is<T, format1::Frozen> || Is<T, Current>                          \
   static auto getStoredMembers(T &v) {                                         \
     return std::tie(__VA_ARGS__);                                              \
   }
@@ -32,7 +32,7 @@ namespace gpurunner::format1 {
 static auto getMembers(auto &value) { return getStoredMembers(value); }
 } // namespace gpurunner::format1
 
-// A number that is stored keeps its meaning.
+// Serialized enumerators must keep their values.
 static_assert(int(DeviceMessage::Kind::Finding) == 2 &&
               int(ImageFormat::Linked) == 7 &&
               int(DeviceUse::SeveralStreams) == 2);

@@ -1,6 +1,6 @@
-// Lets the shared library stand in for libmlir_cuda_runtime and its ROCm twin.
-// Code from the stock tools looks for no failure, so the first ends the
-// process.
+// Makes the shared library a drop-in replacement for libmlir_cuda_runtime and
+// libmlir_rocm_runtime. Their callers never check for errors, so the first
+// failure exits the process.
 
 #include "loader/FailureText.h"
 #include "loader/LoadedProgram.h"
@@ -24,7 +24,7 @@ static Result<Run *> startRun() {
   GPURUNNER_LET(found, findDeviceByEnvironment(
                            {.isCandidate = isGpu}, DeviceUse::None,
                            "no device here can run this program's kernels"));
-  // None of this is ever destroyed, for the program's destructors still call.
+  // Leaked, because the program's global destructors still call the runtime.
   auto *program =
       new CompiledProgram{.limits = found.description.target.limits};
   // The driver is left to refuse a cluster.
@@ -35,7 +35,7 @@ static Result<Run *> startRun() {
   return &loaded.release()->getRun();
 }
 
-// Each function jumps through a pointer, whatever its type.
+// Each export is a trampoline, which works for any signature.
 #define GPURUNNER_MGPU(name)                                                   \
   extern "C" {                                                                 \
   [[gnu::used, gnu::visibility("hidden")]] void *name##Target;                 \

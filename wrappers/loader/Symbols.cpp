@@ -1,4 +1,4 @@
-// Joins RuntimeCalls.def and the stand-ins for other libraries.
+// Builds the symbol table from RuntimeCalls.def and the replacement libraries.
 
 #include "loader/Symbols.h"
 #include "compat/Compat.h"

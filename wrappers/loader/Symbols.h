@@ -9,7 +9,7 @@ namespace gpurunner {
 
 const SymbolTable &getBuiltInSymbols();
 
-/// Of the built-in function `name`, or of its C interface.
+/// The flags of the built-in function `name`, or of its C interface.
 CallFlags getCallFlags(std::string_view name);
 
 } // namespace gpurunner

@@ -1,4 +1,4 @@
-// Knows the vendors', Debian's and conda's layouts.
+// Searches the install layouts of the vendors, Debian and conda.
 
 #include "loader/Toolkits.h"
 

@@ -1,4 +1,5 @@
-// Threads that synchronise begin a new epoch, and share all that they know.
+// Happens-before edges within a block. Threads that synchronize start a new
+// epoch and join their clocks.
 
 #include "sanitizer/BlockWatch.h"
 
@@ -8,35 +9,35 @@
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
 
-void BlockWatch::enter(size_t thread) {
+void BlockTracker::enter(size_t thread) {
   currentBlock = this;
   running = thread;
 }
 
-BlockWatch::BlockWatch(LaunchWatch &launch, int64_t number,
-                       uint32_t subgroupSize, Range workgroup)
+BlockTracker::BlockTracker(LaunchTracker &launch, int64_t number,
+                           uint32_t subgroupSize, Range workgroup)
     : launch(launch), checker(launch.sanitizer.getChecker()), number(number),
       subgroupSize(subgroupSize), workgroup(workgroup),
-      threads(volume(launch.work->shape.block),
-              checker.start({launch.work, number})),
+      threads(volume(launch.command->shape.block),
+              checker.start({launch.command, number})),
       arrivals(threads.size()) {
   for (size_t i = 0; i < threads.size(); ++i)
     threads[i].id = i;
-  // A kernel goes on after an uninitialized read, and is not to run wild.
+  // Execution continues after an uninitialized read, so make the value benign.
   std::memset(workgroup.begin, 0, workgroup.size());
 }
 
-void BlockWatch::finish() {
+void BlockTracker::finish() {
   checker.regions.erase(workgroup);
   for (const Thread &thread : threads)
     checker.releases.publish(thread.acquired);
 }
 
-void BlockWatch::passBarrier() {
+void BlockTracker::passBarrier() {
   ReleaseId acquired = 0;
   for (const Thread &thread : threads)
     acquired = checker.releases.merge(acquired, thread.acquired);
-  Epoch epoch = checker.history.beginEpoch(threads.front().actor);
+  Epoch epoch = checker.history.beginEpoch(threads.front().threadGroup);
   for (Thread &thread : threads) {
     thread.epoch = thread.barrier = epoch;
     thread.acquired = acquired;
@@ -44,8 +45,8 @@ void BlockWatch::passBarrier() {
   }
 }
 
-void BlockWatch::syncLanes(size_t first, uint64_t mask) {
-  Epoch epoch = checker.history.beginEpoch(threads.front().actor);
+void BlockTracker::syncLanes(size_t first, uint64_t mask) {
+  Epoch epoch = checker.history.beginEpoch(threads.front().threadGroup);
   std::vector<Epoch> known(subgroupSize);
   ReleaseId acquired = 0;
   for (uint64_t rest = mask; rest; rest &= rest - 1) {
@@ -63,13 +64,13 @@ void BlockWatch::syncLanes(size_t first, uint64_t mask) {
   }
 }
 
-void BlockWatch::replaceWrite(Range range, Access from, Access to) {
+void BlockTracker::replaceWrite(Range range, Access from, Access to) {
   if (Region *region = checker.regions.find(range.begin))
     region->shadow.replaceWrite(range.begin - region->range.begin, range.size(),
                                 from, to);
 }
 
-void BlockWatch::startCopy(Range to, SiteId site) {
+void BlockTracker::startCopy(Range to, SiteId site) {
   const Thread &thread = threads[running];
   Access write = thread.makeAccess(AccessKind::PendingWrite, site);
   replaceWrite(to, thread.makeAccess(AccessKind::Write, site), write);
@@ -77,7 +78,7 @@ void BlockWatch::startCopy(Range to, SiteId site) {
   own.pending.push_back({to, write, own.numGroups});
 }
 
-void BlockWatch::awaitCopies(uint32_t numLeft) {
+void BlockTracker::awaitCopies(uint32_t numLeft) {
   Copies &own = copies[running];
   auto copy = own.pending.begin();
   for (; copy != own.pending.end() && copy->group + numLeft < own.numGroups;
@@ -88,14 +89,15 @@ void BlockWatch::awaitCopies(uint32_t numLeft) {
   own.pending.erase(own.pending.begin(), copy);
 }
 
-Failure BlockWatch::reportDivergence(size_t thread, SiteId site, size_t present,
-                                     size_t wanted) const {
-  const Work &work = *launch.work;
+Failure BlockTracker::reportDivergence(size_t thread, SiteId site,
+                                       size_t present, size_t wanted) const {
+  const Command &command = *launch.command;
   return {ExitStatus::Failed,
           concat("divergence: only ", present, " of the ", wanted,
                  " threads that must reach this '", arrivals[thread].op,
-                 "' together do, in kernel '", work.kernel,
-                 "'; the first is thread ", spellId(thread, work.shape.block),
-                 " of block ", spellId(number, work.shape.grid)),
-          work.image->site(site)};
+                 "' together do, in kernel '", command.kernel,
+                 "'; the first is thread ",
+                 formatId(thread, command.shape.block), " of block ",
+                 formatId(number, command.shape.grid)),
+          command.image->site(site)};
 }

@@ -1,4 +1,5 @@
-// What the sanitizer follows of a launch on the CPU, and of each of its blocks.
+// The sanitizer's state for a CPU launch and for each of its blocks: thread
+// epochs, barrier arrivals and pending async copies.
 
 #ifndef GPURUNNER_SANITIZER_BLOCKWATCH_H
 #define GPURUNNER_SANITIZER_BLOCKWATCH_H
@@ -8,58 +9,58 @@
 namespace gpurunner::sanitizer {
 
 /// One host thread runs all the blocks, and holds the sanitizer's lock.
-struct LaunchWatch {
+struct LaunchTracker {
   Sanitizer &sanitizer;
-  std::shared_ptr<const Work> work;
-  /// Where the frames of the kernel begin.
+  std::shared_ptr<const Command> command;
+  /// The top of the kernel's stack. Accesses below it are thread-private.
   const void *stackTop = nullptr;
-  /// What has stopped the launch.
+  /// The error that aborted the launch.
   std::optional<Failure> finding;
-  /// See Checker::Agent.
+  /// See Checker::Accessor::deferredFinding.
   std::optional<Failure> deferredFinding;
 };
 
-class BlockWatch {
+class BlockTracker {
 public:
   /// `workgroup` is all the block's workgroup memory.
-  BlockWatch(LaunchWatch &launch, int64_t number, uint32_t subgroupSize,
-             Range workgroup);
+  BlockTracker(LaunchTracker &launch, int64_t number, uint32_t subgroupSize,
+               Range workgroup);
   void finish();
 
   /// The block whose thread is running on this host thread, or null.
-  static BlockWatch *current() { return currentBlock; }
+  static BlockTracker *current() { return currentBlock; }
   void enter(size_t thread);
   static void leave() { currentBlock = nullptr; }
-  Checker::Agent getAgent() {
+  Checker::Accessor getAccessor() {
     return {threads[running], /*isHost=*/false, /*hasConcurrency=*/true,
             subgroupSize, &launch.deferredFinding};
   }
 
-  /// See Shadow::isRoutineRead().
-  bool isRoutineRead(char *address, size_t bytes, SiteId site) {
+  /// See Shadow::isRedundantRead().
+  bool isRedundantRead(char *address, size_t bytes, SiteId site) {
     Region *region = checker.regions.find(address, site);
     return region && !region->isFreed &&
-           region->shadow.isRoutineRead(threads[running],
-                                        address - region->range.begin, bytes,
-                                        subgroupSize, checker.history);
+           region->shadow.isRedundantRead(threads[running],
+                                          address - region->range.begin, bytes,
+                                          subgroupSize, checker.history);
   }
 
   void passBarrier();
   /// For the lanes in `mask` of the subgroup that starts with thread `first`.
   void syncLanes(size_t first, uint64_t mask);
 
-  // These are as in SanitizerAbi.h, for the thread that is running.
+  // These implement calls of RuntimeCalls.def for the running thread.
   void expectPartialOrder() { threads[running].expectsPartialOrder = true; }
   void startCopy(Range to, SiteId site);
   void commitCopies() { ++copies[running].numGroups; }
   void awaitCopies(uint32_t numLeft);
-  void arrive(const char *op, uint64_t trips) {
-    arrivals[running] = {op, trips};
+  void arrive(const char *op, uint64_t iterationHash) {
+    arrivals[running] = {op, iterationHash};
   }
 
-  /// Of two threads that wait in the same op.
-  bool areInSameTrip(size_t one, size_t other) const {
-    return arrivals[one].trips == arrivals[other].trips;
+  /// Whether two threads waiting in one op are in the same loop iteration.
+  bool areInSameIteration(size_t one, size_t other) const {
+    return arrivals[one].iterationHash == arrivals[other].iterationHash;
   }
 
   /// Says that only `present` of the `wanted` threads reach the op in which
@@ -67,12 +68,12 @@ public:
   Failure reportDivergence(size_t thread, SiteId site, size_t present,
                            size_t wanted) const;
 
-  LaunchWatch &launch;
+  LaunchTracker &launch;
 
 private:
   struct Arrival {
     const char *op = "gpu.barrier";
-    uint64_t trips = 0;
+    uint64_t iterationHash = 0;
   };
 
   /// The async copies that one thread has not waited for, the oldest first.
@@ -88,7 +89,7 @@ private:
 
   void replaceWrite(Range range, Access from, Access to);
 
-  static inline thread_local BlockWatch *currentBlock = nullptr;
+  static inline thread_local BlockTracker *currentBlock = nullptr;
 
   Checker &checker;
   int64_t number;

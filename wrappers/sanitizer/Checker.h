@@ -1,4 +1,5 @@
-// Holds each access against all that the sanitizer knows.
+// Checks each memory access for data races, uninitialized reads, use after free
+// and overruns, using the shadow memory of its buffer.
 
 #ifndef GPURUNNER_SANITIZER_CHECKER_H
 #define GPURUNNER_SANITIZER_CHECKER_H
@@ -7,37 +8,39 @@
 
 namespace gpurunner::sanitizer {
 
-/// The memory and the past of a run. Its calls come one at a time.
+/// The shadow memory and happens-before state of a run. Not thread-safe.
 class Checker {
 public:
   explicit Checker(const CompiledProgram &program) : program(program) {}
 
-  /// A thread that is running.
-  struct Agent {
+  /// The thread that makes an access, and how to check it.
+  struct Accessor {
     Thread &thread;
     bool isHost = false;
     /// Whether anything may race with it. If not, its accesses need no record.
     bool hasConcurrency = true;
     uint32_t subgroupSize = 1;
-    /// If set, the first uninitialized read goes there and is no failure yet.
-    /// Its cause is often a race, which only a later write can show.
+    /// If set, receives the first uninitialized read instead of failing. The
+    /// cause is often a race, which is detected only at the later write.
     std::optional<Failure> *deferredFinding = nullptr;
   };
 
-  /// The first thread of a new actor.
-  Thread start(Actor actor);
+  /// Registers a thread group, and returns its thread 0.
+  Thread start(ThreadGroup threadGroup);
 
-  // These are as in SanitizerAbi.h.
-  Status access(const Agent &agent, Range range, AccessKind kind,
+  // These implement the Sanitize* calls of RuntimeCalls.def.
+  Status access(const Accessor &accessor, Range range, AccessKind kind,
                 const char *value, SiteId site);
-  /// What nothing wrote may be copied along with what something did.
-  Status copy(const Agent &agent, Range to, char *from, SiteId site);
-  Status copy(const Agent &agent, const Layout &to, const Layout &from);
+  /// Propagates uninitialized bytes as MemorySanitizer does, and reports them
+  /// only if the whole source buffer is uninitialized.
+  Status copy(const Accessor &accessor, Range to, char *from, SiteId site);
+  Status copy(const Accessor &accessor, const Layout &to, const Layout &from);
   /// The half of a copy that reads.
-  Status copyOut(const Agent &agent, Range from, SiteId site);
-  Status use(const Agent &agent, const Layout &buffer, Use use, SiteId site);
-  /// Frees `region`, which has its `deallocSite`.
-  Status dealloc(const Agent &agent, Region &region,
+  Status copyOut(const Accessor &accessor, Range from, SiteId site);
+  Status use(const Accessor &accessor, const Layout &buffer, Use use,
+             SiteId site);
+  /// Frees `region`, whose `deallocSite` must be set.
+  Status dealloc(const Accessor &accessor, Region &region,
                  std::shared_ptr<void> memory, SiteId site);
 
   const CompiledProgram &program;
@@ -46,9 +49,9 @@ public:
   Regions regions;
 
 private:
-  Status touch(const Agent &agent, Region &region, Range range, Access access,
-               const char *value);
-  Status checkWritten(const Agent &agent, Region &region, Range range,
+  Status checkAndRecord(const Accessor &accessor, Region &region, Range range,
+                        Access access, const char *value);
+  Status checkWritten(const Accessor &accessor, Region &region, Range range,
                       Access access);
   Report report(const Region &region, const char *address, Access access) {
     return {program, history, region, address, access};

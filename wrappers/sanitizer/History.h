@@ -1,5 +1,6 @@
-// Who made an access and when, and whether that came before another by streams,
-// barriers and subgroup syncs. Releases.h adds the order that atomics give.
+// The happens-before relation that streams, barriers and subgroup syncs create.
+// As in FastTrack, an access records a scalar epoch rather than a vector clock.
+// Releases.h adds the edges from atomics and fences.
 
 #ifndef GPURUNNER_SANITIZER_HISTORY_H
 #define GPURUNNER_SANITIZER_HISTORY_H
@@ -11,19 +12,20 @@
 
 namespace gpurunner::sanitizer {
 
-/// A stretch of one actor's time, in which its threads do not synchronise.
-/// Epochs are numbered as they begin, from 1.
+/// An interval in which the threads of one group do not synchronize. Epochs are
+/// numbered globally in the order in which they begin, from 1.
 using Epoch = uint32_t;
-using ActorId = uint32_t;
+using ThreadGroupId = uint32_t;
 /// See Releases.h. 0 is none.
 using ReleaseId = uint32_t;
 
-/// The ops on streams are dealt into chains, each of which is in order. A clock
-/// has, for a chain, the number of the last op that it covers.
+/// A vector clock over a chain decomposition of the stream ops. It maps each
+/// chain (a totally ordered sequence of ops) to the number of the last op seen.
 using VectorClock = std::map<size_t, uint64_t>;
 
-/// An op on a stream, or the host's code from one such op or wait to the next.
-struct Work {
+/// A node of the happens-before graph: an op on a stream, or a segment of host
+/// code between two such ops or waits.
+struct Command {
   enum class Kind : uint8_t { Host, Launch, Copy, Fill, Dealloc };
 
   Kind kind = Kind::Host;
@@ -33,21 +35,21 @@ struct Work {
   const DeviceImage *image = nullptr;
   LaunchShape shape;
 
-  /// Counts all work in the order of its issue.
+  /// Its position in issue order.
   uint64_t number = 0;
   size_t chain = 0;
-  /// It follows these ops, and the host's epochs before `issuedAt`.
+  /// The ops in `before`, and host epochs below `issuedAt`, happen before it.
   VectorClock before;
   Epoch issuedAt = 0;
 };
 
-/// A block of a launch, or all of any other work.
-struct Actor {
-  std::shared_ptr<const Work> work;
+/// One block of a launch, or the single thread of any other command.
+struct ThreadGroup {
+  std::shared_ptr<const Command> command;
   int64_t block = 0;
 };
 
-/// What the shadow of memory keeps. With epoch 0 it stands for no access.
+/// An access as recorded in shadow memory. Epoch 0 means no access.
 struct Access {
   static constexpr unsigned siteBits = 19;
 
@@ -61,20 +63,20 @@ struct Access {
   bool operator==(const Access &) const = default;
 };
 
-/// What a thread has done, and what it knows that others have.
+/// A thread's clock: its own epoch, and the accesses that happen before it.
 struct Thread {
   Access makeAccess(AccessKind kind, SiteId site) const {
     return {epoch, id, uint32_t(kind), site >> Access::siteBits ? 0 : site};
   }
 
-  ActorId actor = 0;
+  ThreadGroupId threadGroup = 0;
   uint32_t id = 0;
   Epoch epoch = 0;
-  /// It follows the epochs of its actor before this one.
+  /// Its group's epochs below this one happen before it.
   Epoch barrier = 0;
-  /// The same for each lane of its subgroup. It is empty until they sync.
+  /// The same bound for each lane of its subgroup. Empty until lanes sync.
   std::vector<Epoch> lanes;
-  /// What it has learnt through atomics, and what its own atomics pass on.
+  /// The releases that it has acquired, and those that its atomics publish.
   ReleaseId acquired = 0, released = 0;
   /// See gpurunnerSanitizeExpectPartialOrder().
   bool expectsPartialOrder = false;
@@ -82,39 +84,46 @@ struct Thread {
 
 class History {
 public:
-  ActorId addActor(Actor actor) {
-    actors.push_back(std::move(actor));
-    return actors.size() - 1;
+  ThreadGroupId addThreadGroup(ThreadGroup threadGroup) {
+    threadGroups.push_back(std::move(threadGroup));
+    return threadGroups.size() - 1;
   }
-  Epoch beginEpoch(ActorId actor) {
-    owners.push_back(actor);
+  Epoch beginEpoch(ThreadGroupId threadGroup) {
+    owners.push_back(threadGroup);
     return now() - 1;
   }
   /// The next epoch to begin.
   Epoch now() const { return first + owners.size(); }
 
-  /// For when all that has happened happensBefore all that will.
+  /// Valid only when every past access happens before every future one.
   void forget() {
     first = now();
     owners.clear();
-    actors.clear();
+    threadGroups.clear();
   }
   bool isForgotten(Access access) const { return access.epoch < first; }
 
-  // These take no access that is forgotten.
-  ActorId getOwner(Access access) const { return owners[access.epoch - first]; }
-  const Actor &getActor(ActorId id) const { return actors[id]; }
-  const Work &getWork(ActorId id) const { return *actors[id].work; }
+  // These require an access that is not forgotten.
+  ThreadGroupId getOwner(Access access) const {
+    return owners[access.epoch - first];
+  }
+  const ThreadGroup &getThreadGroup(ThreadGroupId id) const {
+    return threadGroups[id];
+  }
+  const Command &getCommand(ThreadGroupId id) const {
+    return *threadGroups[id].command;
+  }
 
-  /// Whether `access` comes before what `thread` does next, atomics aside.
+  /// Whether `access` happens before the thread's next one, ignoring atomics.
   bool happensBefore(Access access, const Thread &thread) const {
     if (isForgotten(access))
       return true;
     if (access.kind() == AccessKind::PendingWrite)
       return false;
-    ActorId owner = getOwner(access);
-    if (owner != thread.actor)
-      return happensBefore(access.epoch, getWork(owner), getWork(thread.actor));
+    ThreadGroupId owner = getOwner(access);
+    if (owner != thread.threadGroup)
+      return happensBefore(access.epoch, getCommand(owner),
+                           getCommand(thread.threadGroup));
     if (access.epoch < thread.barrier)
       return true;
     if (access.thread == thread.id)
@@ -124,26 +133,26 @@ public:
            access.epoch < thread.lanes[access.thread % size];
   }
 
-  enum Distance : uint8_t { InSubgroup, InBlock, InLaunch, OfOtherWork };
+  enum Distance : uint8_t { InSubgroup, InBlock, InLaunch, AcrossCommands };
   Distance measureDistance(Access a, Access b, uint32_t subgroupSize) const {
-    ActorId one = getOwner(a), other = getOwner(b);
+    ThreadGroupId one = getOwner(a), other = getOwner(b);
     if (one != other)
-      return &getWork(one) == &getWork(other) ? InLaunch : OfOtherWork;
+      return &getCommand(one) == &getCommand(other) ? InLaunch : AcrossCommands;
     return (a.thread ^ b.thread) < subgroupSize ? InSubgroup : InBlock;
   }
 
 private:
-  static bool happensBefore(Epoch epoch, const Work &earlier,
-                            const Work &later) {
-    if (earlier.kind == Work::Kind::Host)
+  static bool happensBefore(Epoch epoch, const Command &earlier,
+                            const Command &later) {
+    if (earlier.kind == Command::Kind::Host)
       return epoch < later.issuedAt;
     auto covered = later.before.find(earlier.chain);
     return covered != later.before.end() && covered->second >= earlier.number;
   }
 
   Epoch first = 1;
-  std::vector<ActorId> owners;
-  std::vector<Actor> actors;
+  std::vector<ThreadGroupId> owners;
+  std::vector<ThreadGroup> threadGroups;
 };
 
 } // namespace gpurunner::sanitizer

@@ -10,19 +10,20 @@
 
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
-using Agent = const Checker::Agent &;
+using Accessor = const Checker::Accessor &;
 
 Sanitizer *Sanitizer::current() {
   return static_cast<Sanitizer *>(Run::current().getMonitor());
 }
 
-/// Calls `check(checker, agent)` for the thread that is running. A kernel ends
-/// at once if that fails, and the host at its next look at the run.
+/// Calls `check` for the running thread. On failure a kernel is aborted at
+/// once, and host code stops at its next gpurunnerFailed().
 template <typename Check>
 static void forCaller(const Check &check) {
-  if (BlockWatch *block = BlockWatch::current()) {
-    LaunchWatch &launch = block->launch;
-    if (Status status = check(launch.sanitizer.getChecker(), block->getAgent());
+  if (BlockTracker *block = BlockTracker::current()) {
+    LaunchTracker &launch = block->launch;
+    if (Status status =
+            check(launch.sanitizer.getChecker(), block->getAccessor());
         status.failed())
       launch.finding = std::move(status.failure());
     if (launch.finding)
@@ -39,13 +40,13 @@ static void forCaller(const Check &check) {
 }
 
 static Site resolve(const Checker &checker, SiteId site) {
-  BlockWatch *block = BlockWatch::current();
-  return block ? block->launch.work->image->site(site)
+  BlockTracker *block = BlockTracker::current();
+  return block ? block->launch.command->image->site(site)
                : checker.program.site(site);
 }
 
 /// A kernel's stack may lie where a buffer on the host's stack once did.
-static bool isPrivate(const BlockWatch &block, const char *address) {
+static bool isPrivate(const BlockTracker &block, const char *address) {
   return address > __builtin_frame_address(0) &&
          address < block.launch.stackTop;
 }
@@ -53,27 +54,27 @@ static bool isPrivate(const BlockWatch &block, const char *address) {
 void gpurunner::gpurunnerSanitizeAccess(char *address, int64_t bytes,
                                         int32_t kind, const char *value,
                                         SiteId site) {
-  if (BlockWatch *block = BlockWatch::current())
+  if (BlockTracker *block = BlockTracker::current())
     if (isPrivate(*block, address) ||
         (AccessKind(kind) == AccessKind::Read &&
-         block->isRoutineRead(address, bytes, site)))
+         block->isRedundantRead(address, bytes, site)))
       return;
-  forCaller([&](Checker &checker, Agent agent) {
-    return checker.access(agent, {address, address + bytes}, AccessKind(kind),
-                          value, site);
+  forCaller([&](Checker &checker, Accessor accessor) {
+    return checker.access(accessor, {address, address + bytes},
+                          AccessKind(kind), value, site);
   });
 }
 
 void gpurunner::gpurunnerSanitizeCopy(char *to, char *from, int64_t bytes,
                                       SiteId site) {
-  BlockWatch *block = BlockWatch::current();
+  BlockTracker *block = BlockTracker::current();
   if (block && isPrivate(*block, from))
     return gpurunnerSanitizeAccess(to, bytes, int(AccessKind::Write), from,
                                    site);
-  forCaller([&](Checker &checker, Agent agent) {
+  forCaller([&](Checker &checker, Accessor accessor) {
     return block && isPrivate(*block, to)
-               ? checker.copyOut(agent, {from, from + bytes}, site)
-               : checker.copy(agent, {to, to + bytes}, from, site);
+               ? checker.copyOut(accessor, {from, from + bytes}, site)
+               : checker.copy(accessor, {to, to + bytes}, from, site);
   });
 }
 
@@ -82,7 +83,7 @@ void gpurunner::gpurunnerSanitizeCopyBuffer(const Buffer *to,
   auto copyRun = [&](int64_t target, int64_t source, int64_t bytes) {
     gpurunnerSanitizeCopy(to->data() + target, from->data() + source, bytes,
                           site);
-    if (!BlockWatch::current() && Run::current().hasFailed())
+    if (!BlockTracker::current() && Run::current().hasFailed())
       return false;
     std::memmove(to->data() + target, from->data() + source, bytes);
     return true;
@@ -91,39 +92,40 @@ void gpurunner::gpurunnerSanitizeCopyBuffer(const Buffer *to,
 }
 
 void gpurunner::gpurunnerSanitizeAcquire(char *address) {
-  forCaller([&](Checker &checker, Agent agent) {
-    checker.releases.acquire(agent.thread, address);
+  forCaller([&](Checker &checker, Accessor accessor) {
+    checker.releases.acquire(accessor.thread, address);
     return Status();
   });
 }
 
 void gpurunner::gpurunnerSanitizeFence(int32_t isForBlockOnly) {
-  forCaller([&](Checker &checker, Agent agent) {
-    if (agent.hasConcurrency)
-      checker.releases.fence(agent.thread, isForBlockOnly);
+  forCaller([&](Checker &checker, Accessor accessor) {
+    if (accessor.hasConcurrency)
+      checker.releases.fence(accessor.thread, isForBlockOnly);
     return Status();
   });
 }
 
 void gpurunner::gpurunnerSanitizeExpectPartialOrder() {
-  BlockWatch::current()->expectPartialOrder();
+  BlockTracker::current()->expectPartialOrder();
 }
 
-void gpurunner::gpurunnerSanitizeArrive(const char *op, uint64_t trips) {
-  BlockWatch::current()->arrive(op, trips);
+void gpurunner::gpurunnerSanitizeArrive(const char *op,
+                                        uint64_t iterationHash) {
+  BlockTracker::current()->arrive(op, iterationHash);
 }
 
 void gpurunner::gpurunnerSanitizeStartCopy(char *to, int64_t bytes,
                                            SiteId site) {
-  BlockWatch::current()->startCopy({to, to + bytes}, site);
+  BlockTracker::current()->startCopy({to, to + bytes}, site);
 }
 
 void gpurunner::gpurunnerSanitizeCommitCopies() {
-  BlockWatch::current()->commitCopies();
+  BlockTracker::current()->commitCopies();
 }
 
 void gpurunner::gpurunnerSanitizeAwaitCopies(int32_t numLeft) {
-  BlockWatch::current()->awaitCopies(numLeft);
+  BlockTracker::current()->awaitCopies(numLeft);
 }
 
 void gpurunner::gpurunnerSanitizeDeclare(const Buffer *buffer, int32_t kind,
@@ -133,7 +135,7 @@ void gpurunner::gpurunnerSanitizeDeclare(const Buffer *buffer, int32_t kind,
   if (!sanitizer || (storage != Storage::Heap && Range::of(*buffer).empty()))
     return;
   std::unique_lock guard(*sanitizer, std::defer_lock);
-  if (!BlockWatch::current())
+  if (!BlockTracker::current())
     guard.lock();
   // These are declared each time that their address is taken.
   Checker &checker = sanitizer->getChecker();
@@ -144,7 +146,7 @@ void gpurunner::gpurunnerSanitizeDeclare(const Buffer *buffer, int32_t kind,
 }
 
 void gpurunner::gpurunnerSanitizeView(const Buffer *view) {
-  forCaller([&](Checker &checker, Agent) {
+  forCaller([&](Checker &checker, Accessor) {
     if (Region *region = checker.regions.find(view->data()))
       region->addView(*view);
     return Status();
@@ -153,13 +155,13 @@ void gpurunner::gpurunnerSanitizeView(const Buffer *view) {
 
 void gpurunner::gpurunnerSanitizeUse(const Buffer *buffer, int32_t use,
                                      SiteId site) {
-  forCaller([&](Checker &checker, Agent agent) {
-    return checker.use(agent, Layout(*buffer), Use(use), site);
+  forCaller([&](Checker &checker, Accessor accessor) {
+    return checker.use(accessor, Layout(*buffer), Use(use), site);
   });
 }
 
 void gpurunner::gpurunnerSanitizeEscape(char *address) {
-  forCaller([&](Checker &checker, Agent) {
+  forCaller([&](Checker &checker, Accessor) {
     if (Region *region = checker.regions.find(address))
       region->shadow.markWritten(0, region->range.size());
     return Status();
@@ -168,7 +170,7 @@ void gpurunner::gpurunnerSanitizeEscape(char *address) {
 
 int32_t gpurunner::gpurunnerSanitizeDealloc(const Buffer *buffer, SiteId site) {
   bool isTakenOver = false;
-  forCaller([&](Checker &checker, Agent agent) -> Status {
+  forCaller([&](Checker &checker, Accessor accessor) -> Status {
     Region *region = checker.regions.find(buffer->header->aligned);
     if (!region)
       return {};
@@ -186,14 +188,14 @@ int32_t gpurunner::gpurunnerSanitizeDealloc(const Buffer *buffer, SiteId site) {
     void *block = buffer->header->allocated;
     if (HostHeap *heap = Run::current().getHeap())
       heap->remove(block);
-    return checker.dealloc(agent, *region, {block, std::free}, site);
+    return checker.dealloc(accessor, *region, {block, std::free}, site);
   });
   return isTakenOver;
 }
 
 int64_t gpurunner::gpurunnerSanitizeRoom(char *address) {
   int64_t room = INT64_MAX;
-  forCaller([&](Checker &checker, Agent) {
+  forCaller([&](Checker &checker, Accessor) {
     if (const Region *region = checker.regions.find(address);
         region && region->storage != Storage::Foreign)
       room = region->range.end - address;

@@ -1,6 +1,9 @@
-// Any number of threads may read a cell, and it keeps the two that are furthest
-// apart. Barriers and syncs of whole subgroups nest, so what follows those two
-// follows them all. In a kernel that has other order, it keeps the rest too.
+// Happens-before race detection on shadow memory.
+//
+// Barriers and whole-subgroup syncs nest, so two readers for each cell are
+// enough: keep the pair that is furthest apart in the thread hierarchy, and any
+// access ordered after both is ordered after all readers. Fences and partial
+// syncs do not nest, so kernels that use them keep the rest in overflow lists.
 
 #include "sanitizer/Shadow.h"
 
@@ -10,7 +13,7 @@
 
 using namespace gpurunner::sanitizer;
 
-/// One cell, as one access finds it.
+/// A view of one shadow cell, for checking one access.
 class Shadow::Cell {
 public:
   Cell(Shadow &shadow, size_t index, const Query &query, const History &history,
@@ -30,17 +33,17 @@ private:
                                     : Access();
   }
   void set(Class group, size_t slot, Access access);
-  void addOfOtherWork(Class group, Access access);
+  void addFromOtherCommand(Class group, Access access);
   void add(Class group);
   void addWriter(Access writer);
-  void addSpare(Class group, Access access);
+  void addToOverflow(Class group, Access access);
   void supersede(bool keepsValue);
   Overflow *findOverflow(Class group) const;
   Access findUnordered(Class group, bool skipsAtomics = false) const;
   Access findUnorderedInOverflow(Class group) const;
   Access takeUnordered(Class group, bool skipsAtomics = false);
   bool isValueKnown() const;
-  bool isFollowed(Access access) const {
+  bool isOrderedBefore(Access access) const {
     return releases.happensBefore(access, query.thread);
   }
   size_t getOffset() const { return index << shadow.cellShift; }
@@ -63,14 +66,14 @@ void Shadow::Cell::set(Class group, size_t slot, Access access) {
   shadow.planes[group][slot][index] = access;
 }
 
-/// Tokens do not nest, so each piece of work needs an access to stand for it.
-void Shadow::Cell::addOfOtherWork(Class group, Access access) {
+/// Token order does not nest, so keep one access for each concurrent command.
+void Shadow::Cell::addFromOtherCommand(Class group, Access access) {
   constexpr size_t maxSlots = 16;
   for (size_t slot = 0; slot < maxSlots; ++slot) {
     Access old = get(group, slot);
     if (slot >= 2 && history.happensBefore(old, query.thread))
       return set(group, slot, access);
-    if (measureDistance(old, access) != History::OfOtherWork)
+    if (measureDistance(old, access) != History::AcrossCommands)
       return;
   }
 }
@@ -95,13 +98,13 @@ void Shadow::Cell::add(Class group) {
       set(group, 1, std::exchange(fresh, second));
     if (group == PlainWrites)
       return addWriter(fresh);
-    addOfOtherWork(group, fresh);
-    addSpare(group, fresh);
+    addFromOtherCommand(group, fresh);
+    addToOverflow(group, fresh);
   }
 }
 
-/// Blocks run one after another unless they wait for each other, so only the
-/// writers in the last are likely to matter to a reader.
+/// Keeps same-value writers from the latest block only. Blocks run sequentially
+/// unless they spin, so earlier writers rarely matter to a reader.
 void Shadow::Cell::addWriter(Access writer) {
   Overflow &overflow = shadow.overflows[PlainWrites][getOffset()];
   std::vector<Access> &writers = overflow.accesses;
@@ -114,15 +117,15 @@ void Shadow::Cell::addWriter(Access writer) {
   writers.push_back(writer);
 }
 
-/// Atomic reads are left out, since a spin would use up the room.
-void Shadow::Cell::addSpare(Class group, Access access) {
-  if (!shadow.hasRoomForAll(query.thread) ||
+/// Atomic reads are skipped, since a spin loop would exhaust the budget.
+void Shadow::Cell::addToOverflow(Class group, Access access) {
+  if (!shadow.keepsAllAccesses(query.thread) ||
       access.kind() == AccessKind::AtomicRead)
     return;
-  std::vector<Access> &spare = shadow.overflows[group][getOffset()].accesses;
-  if (spare.empty() || spare.back() != access) {
-    spare.push_back(shadow.lastSpare = access);
-    ++shadow.numSpare;
+  std::vector<Access> &overflow = shadow.overflows[group][getOffset()].accesses;
+  if (overflow.empty() || overflow.back() != access) {
+    overflow.push_back(shadow.lastOverflowed = access);
+    ++shadow.numOverflowed;
   }
 }
 
@@ -138,7 +141,7 @@ Access Shadow::Cell::findUnordered(Class group, bool skipsAtomics) const {
   for (size_t slot = 0; slot < countSlots(group); ++slot)
     if (Access old = get(group, slot);
         old && !(skipsAtomics && old.kind() == AccessKind::AtomicRead) &&
-        !isFollowed(old))
+        !isOrderedBefore(old))
       return old;
   return {};
 }
@@ -146,36 +149,36 @@ Access Shadow::Cell::findUnordered(Class group, bool skipsAtomics) const {
 Access Shadow::Cell::findUnorderedInOverflow(Class group) const {
   if (const Overflow *overflow = findOverflow(group))
     for (Access old : overflow->accesses)
-      if (!isFollowed(old))
+      if (!isOrderedBefore(old))
         return old;
   return {};
 }
 
-/// Searches the spare accesses too, and drops them. To hold each against more
-/// than the first access that could race with it would take quadratic time.
+/// Like findUnordered(), but also searches the overflow list and then drops it.
+/// Checking that list against every later access would take quadratic time.
 Access Shadow::Cell::takeUnordered(Class group, bool skipsAtomics) {
   Access other = findUnordered(group, skipsAtomics);
   const Overflow *overflow = other ? nullptr : findOverflow(group);
   if (!overflow)
     return other;
   other = findUnorderedInOverflow(group);
-  shadow.numSpare -= overflow->accesses.size();
+  shadow.numOverflowed -= overflow->accesses.size();
   shadow.overflows[group].erase(getOffset());
   return other;
 }
 
-/// Of several threads that wrote one value, a reader need follow only one.
+/// A read need be ordered after only one of several same-value writes.
 bool Shadow::Cell::isValueKnown() const {
   Access first = get(PlainWrites, 0), second = get(PlainWrites, 1);
   if (!second)
     return false;
-  if (isFollowed(first) || isFollowed(second))
+  if (isOrderedBefore(first) || isOrderedBefore(second))
     return true;
   const Overflow *overflow = findOverflow(PlainWrites);
   return overflow &&
          (overflow->isPartial ||
           std::ranges::any_of(overflow->accesses, [&](Access writer) {
-            return isFollowed(writer);
+            return isOrderedBefore(writer);
           }));
 }
 
@@ -198,13 +201,13 @@ Access Shadow::Cell::writeAtomically() {
   return {};
 }
 
-/// For a plain write that follows all the accesses so far.
+/// Records a plain write that is ordered after all the accesses so far.
 void Shadow::Cell::supersede(bool keepsValue) {
-  auto isOfThisWork = [&](Access old) {
+  auto isFromThisCommand = [&](Access old) {
     return !history.isForgotten(old) &&
-           measureDistance(old, query.access) != History::OfOtherWork;
+           measureDistance(old, query.access) != History::AcrossCommands;
   };
-  bool repeatsWrite = keepsValue && isOfThisWork(get(PlainWrites, 0));
+  bool repeatsWrite = keepsValue && isFromThisCommand(get(PlainWrites, 0));
   Access last{};
   for (Class group : {PlainWrites, AtomicWrites, Reads}) {
     for (size_t slot = 0; slot < countSlots(group); ++slot) {
@@ -214,7 +217,7 @@ void Shadow::Cell::supersede(bool keepsValue) {
     }
   }
   if (!repeatsWrite)
-    set(Superseded, 0, isOfThisWork(last) ? last : Access());
+    set(Superseded, 0, isFromThisCommand(last) ? last : Access());
   if (findOverflow(PlainWrites))
     shadow.overflows[PlainWrites].erase(getOffset());
   set(PlainWrites, 0, query.access);
@@ -223,16 +226,16 @@ void Shadow::Cell::supersede(bool keepsValue) {
 Access Shadow::Cell::write(bool keepsValue) {
   if (Access other = takeUnordered(AtomicWrites))
     return other;
-  Access rival = findUnordered(PlainWrites);
-  if (!rival)
-    rival = findUnorderedInOverflow(PlainWrites);
-  if (rival) {
-    if (Access other = keepsValue ? findUnordered(Superseded) : rival)
+  Access unordered = findUnordered(PlainWrites);
+  if (!unordered)
+    unordered = findUnorderedInOverflow(PlainWrites);
+  if (unordered) {
+    if (Access other = keepsValue ? findUnordered(Superseded) : unordered)
       return other;
     add(PlainWrites);
     return {};
   }
-  // That it happens to keep the value is no excuse here.
+  // An unordered read races even with a write that keeps the value.
   if (Access other = takeUnordered(Reads))
     return other;
   supersede(keepsValue);
@@ -241,10 +244,10 @@ Access Shadow::Cell::write(bool keepsValue) {
 
 std::optional<Shadow::Race>
 Shadow::check(const Query &query, const History &history, Releases &releases) {
-  if (numSpare && history.isForgotten(lastSpare)) {
+  if (numOverflowed && history.isForgotten(lastOverflowed)) {
     overflows[Reads].clear();
     overflows[AtomicWrites].clear();
-    numSpare = 0;
+    numOverflowed = 0;
   }
   splitAt(query.offset, query.bytes);
   size_t cellBytes = size_t(1) << cellShift;

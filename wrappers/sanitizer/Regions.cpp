@@ -11,7 +11,7 @@
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
 
-/// A use after dealloc is certain to be found until so many more have followed.
+/// A use after dealloc is detected until this many more buffers are freed.
 static constexpr size_t quarantineLength = 4096;
 static constexpr size_t maxViews = 64;
 
@@ -59,7 +59,7 @@ std::vector<int64_t> Layout::findIndex(const char *address) const {
   return index;
 }
 
-/// From the base of the buffer. An empty one has an address of its own too.
+/// The range from the buffer's base pointer to its end, at least one byte long.
 static Range getExtent(const Buffer &buffer) {
   Range range = Range::of(buffer);
   char *base = buffer.header->aligned;

@@ -1,4 +1,4 @@
-// The buffers that a program has allocated, and those that it has lately freed.
+// The table of live and quarantined buffers, each with its shadow memory.
 
 #ifndef GPURUNNER_SANITIZER_REGIONS_H
 #define GPURUNNER_SANITIZER_REGIONS_H
@@ -39,7 +39,7 @@ struct Region {
   Range range;
   Storage storage;
   Site site;
-  /// The first is its own.
+  /// The buffer's own layout, followed by those of its views.
   std::vector<Layout> layouts;
   Shadow shadow;
   /// A dealloc on a stream is issued some time before it takes effect.
@@ -51,8 +51,8 @@ struct Region {
 
 class Regions {
 public:
-  /// Null if no region holds `address`. The accesses with one `hint` tend to be
-  /// to one region.
+  /// Null if no region holds `address`. `hint`, usually the access's site,
+  /// selects an entry of a lookup cache.
   Region *find(char *address, unsigned hint = 0) {
     Region *&last = recent[hint % recent.size()];
     if (!last || !last->range.contains(address))
@@ -60,12 +60,12 @@ public:
     return last;
   }
 
-  /// It takes the place of those that it overlaps, which must be gone.
+  /// Replaces any overlapping regions, which must be stale.
   void add(Region region);
-  /// Makes a foreign region of `buffer`, unless it is in another kind.
+  /// Registers `buffer` as Storage::Foreign, unless a known region overlaps it.
   void adopt(const Buffer &buffer);
   void erase(Range range);
-  /// Holds `memory` back from its allocator for a while.
+  /// Delays the reuse of `memory`, as AddressSanitizer does.
   void quarantine(Region &region, std::shared_ptr<void> memory);
 
 private:

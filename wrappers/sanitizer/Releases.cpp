@@ -24,29 +24,29 @@ void Releases::fence(Thread &thread, bool isForBlockOnly) {
                          history.now(),
                          isForBlockOnly,
                          std::make_unique<Thread>(thread)});
-  thread.epoch = history.beginEpoch(thread.actor);
+  thread.epoch = history.beginEpoch(thread.threadGroup);
 }
 
 void Releases::release(const Thread &thread, const char *address) {
   if (thread.released)
-    left[address] = merge(left[address], thread.released);
+    releasedAt[address] = merge(releasedAt[address], thread.released);
 }
 
 void Releases::acquire(Thread &thread, const char *address) {
-  if (auto found = left.find(address); found != left.end())
+  if (auto found = releasedAt.find(address); found != releasedAt.end())
     thread.acquired = merge(thread.acquired, found->second);
 }
 
 bool Releases::isAcquired(Access access, const Thread &thread) {
-  if (find(ownSearch, thread.acquired, access, thread.actor))
+  if (find(ownSearch, thread.acquired, access, thread.threadGroup))
     return true;
-  return &history.getWork(history.getOwner(access)) !=
-             &history.getWork(thread.actor) &&
-         find(publishedSearch, published, access, thread.actor);
+  return &history.getCommand(history.getOwner(access)) !=
+             &history.getCommand(thread.threadGroup) &&
+         find(publishedSearch, published, access, thread.threadGroup);
 }
 
 bool Releases::find(Search &search, ReleaseId root, Access access,
-                    ActorId viewer) {
+                    ThreadGroupId viewer) {
   if (!root)
     return false;
   if (search.root != root) {
@@ -55,11 +55,12 @@ bool Releases::find(Search &search, ReleaseId root, Access access,
   }
   auto covers = [&](ReleaseId id) {
     const Node &node = nodes[id - 1];
-    return (!node.isForBlockOnly || node.snapshot->actor == viewer) &&
+    return (!node.isForBlockOnly || node.snapshot->threadGroup == viewer) &&
            history.happensBefore(access, *node.snapshot);
   };
-  if (std::ranges::any_of(search.byActor[history.getOwner(access)], covers) ||
-      std::ranges::any_of(search.byWork,
+  if (std::ranges::any_of(search.byThreadGroup[history.getOwner(access)],
+                          covers) ||
+      std::ranges::any_of(search.byCommand,
                           [&](auto &found) { return covers(found.second); }))
     return true;
 
@@ -74,9 +75,10 @@ bool Releases::find(Search &search, ReleaseId root, Access access,
         frontier.push(parent);
     if (!node.snapshot)
       continue;
-    search.byActor[node.snapshot->actor].push_back(id);
+    search.byThreadGroup[node.snapshot->threadGroup].push_back(id);
     if (!node.isForBlockOnly)
-      search.byWork.try_emplace(&history.getWork(node.snapshot->actor), id);
+      search.byCommand.try_emplace(
+          &history.getCommand(node.snapshot->threadGroup), id);
     if (covers(id))
       return true;
   }
@@ -85,6 +87,6 @@ bool Releases::find(Search &search, ReleaseId root, Access access,
 
 void Releases::forget() {
   nodes.clear();
-  left.clear();
+  releasedAt.clear();
   published = ownSearch.root = publishedSearch.root = 0;
 }

@@ -1,6 +1,6 @@
-// The order that atomics give together with fences. A fence takes a snapshot of
-// its thread, the thread's atomic writes leave that at their address, and an
-// atomic read takes along all that was left there.
+// Release-acquire edges from fences and atomics. A fence snapshots its thread's
+// clock, a later atomic write releases the snapshot at its address, and an
+// atomic read acquires every snapshot released there.
 
 #ifndef GPURUNNER_SANITIZER_RELEASES_H
 #define GPURUNNER_SANITIZER_RELEASES_H
@@ -12,8 +12,8 @@
 
 namespace gpurunner::sanitizer {
 
-/// The snapshots form a graph, so that handing on any number of them costs one
-/// node. It is searched only for the accesses that nothing else orders.
+/// The snapshots form a DAG, so a join adds one node instead of merging vector
+/// clocks. The DAG is searched only for accesses that History does not order.
 class Releases {
 public:
   explicit Releases(History &history) : history(history) {}
@@ -23,44 +23,46 @@ public:
   void acquire(Thread &thread, const char *address);
   ReleaseId merge(ReleaseId a, ReleaseId b);
 
-  /// What a block has acquired counts for all other work from then on. It
-  /// should for only the work that follows it, but that has been issued.
+  /// Makes a finished block's acquisitions visible to all other commands.
+  /// This can hide races: only its successors should see them, but their clocks
+  /// were fixed at issue.
   void publish(ReleaseId acquired) { published = merge(published, acquired); }
 
-  /// Whether `access` comes before what `thread` does next.
+  /// Whether `access` happens before the thread's next access.
   bool happensBefore(Access access, const Thread &thread) {
     return history.happensBefore(access, thread) || isAcquired(access, thread);
   }
 
-  /// Along with the history.
+  /// Must accompany History::forget().
   void forget();
 
 private:
   struct Node {
     ReleaseId parents[2];
-    /// All that it covers is older.
+    /// Every access that this node covers has a lower epoch.
     Epoch time;
     bool isForBlockOnly;
     /// Null if the node only joins its parents.
     std::unique_ptr<Thread> snapshot;
   };
 
-  /// Goes back from a node, the newest first, and no further than it must.
+  /// A resumable traversal of a node's ancestors, newest first.
   struct Search {
     ReleaseId root = 0;
     std::priority_queue<ReleaseId> frontier;
-    std::unordered_map<ActorId, std::vector<ReleaseId>> byActor;
+    std::unordered_map<ThreadGroupId, std::vector<ReleaseId>> byThreadGroup;
     /// Any snapshot in a launch covers the work before the launch.
-    std::unordered_map<const Work *, ReleaseId> byWork;
+    std::unordered_map<const Command *, ReleaseId> byCommand;
   };
 
   ReleaseId add(Node node);
   bool isAcquired(Access access, const Thread &thread);
-  bool find(Search &search, ReleaseId root, Access access, ActorId viewer);
+  bool find(Search &search, ReleaseId root, Access access,
+            ThreadGroupId viewer);
 
   History &history;
   std::vector<Node> nodes;
-  std::unordered_map<const char *, ReleaseId> left;
+  std::unordered_map<const char *, ReleaseId> releasedAt;
   ReleaseId published = 0;
   Search ownSearch, publishedSearch;
 };

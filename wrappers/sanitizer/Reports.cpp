@@ -6,36 +6,30 @@
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
 
-std::string sanitizer::spellId(int64_t linear, const Dim3 &size) {
+std::string sanitizer::formatId(int64_t linear, const Dim3 &size) {
   return concat("[", linear % size[0], ",", linear / size[0] % size[1], ",",
                 linear / size[0] / size[1], "]");
 }
 
-static std::string join(const std::vector<int64_t> &numbers,
-                        const char *separator) {
-  std::string text;
-  for (int64_t number : numbers)
-    text += concat(text.empty() ? "" : separator, number);
-  return text;
-}
-
 namespace {
 /// One of the accesses in a report.
-struct Party {
-  Party(const Report &report, Access access)
+struct ReportedAccess {
+  ReportedAccess(const Report &report, Access access)
       : report(report), access(access),
-        actor(report.history.getActor(report.history.getOwner(access))),
-        work(*actor.work) {}
+        threadGroup(
+            report.history.getThreadGroup(report.history.getOwner(access))),
+        command(*threadGroup.command) {}
 
   Site getSite() const {
-    return work.kind == Work::Kind::Host ? report.program.site(access.site)
-           : work.image                  ? work.image->site(access.site)
-                                         : work.site;
+    return command.kind == Command::Kind::Host
+               ? report.program.site(access.site)
+           : command.image ? command.image->site(access.site)
+                           : command.site;
   }
-  std::string describeDeed() const;
+  std::string describeAction() const;
   /// Such as "the host reads index [3] of a buffer of shape 8".
   std::string describe() const;
-  /// Its error, with the notes on the buffer still to come.
+  /// The error for this access, without the notes about the buffer.
   Failure blame(const char *kind, const std::string &ending) const {
     return {ExitStatus::Failed, concat(kind, ": ", describe(), ending),
             getSite()};
@@ -43,12 +37,12 @@ struct Party {
 
   const Report &report;
   Access access;
-  const Actor &actor;
-  const Work &work;
+  const ThreadGroup &threadGroup;
+  const Command &command;
 };
 } // namespace
 
-std::string Party::describeDeed() const {
+std::string ReportedAccess::describeAction() const {
   static constexpr const char *verbs[] = {"reads",
                                           "writes",
                                           "atomically reads",
@@ -57,57 +51,57 @@ std::string Party::describeDeed() const {
                                           "asynchronously writes",
                                           "asynchronously writes"};
   const char *verb = verbs[access.kindBits];
-  switch (work.kind) {
-  case Work::Kind::Host:
+  switch (command.kind) {
+  case Command::Kind::Host:
     return concat("the host ", verb);
-  case Work::Kind::Copy:
+  case Command::Kind::Copy:
     return concat("gpu.memcpy ", verb);
-  case Work::Kind::Fill:
+  case Command::Kind::Fill:
     return concat("gpu.memset ", verb);
-  case Work::Kind::Dealloc:
+  case Command::Kind::Dealloc:
     return "gpu.dealloc frees";
-  case Work::Kind::Launch:
+  case Command::Kind::Launch:
     break;
   }
-  return concat("thread ", spellId(access.thread, work.shape.block),
-                " of block ", spellId(actor.block, work.shape.grid),
-                " in kernel '", work.kernel, "' ", verb);
+  return concat("thread ", formatId(access.thread, command.shape.block),
+                " of block ", formatId(threadGroup.block, command.shape.grid),
+                " in kernel '", command.kernel, "' ", verb);
 }
 
 static std::string describeElement(const Report &report) {
   const Layout &layout = report.region.findLayout(report.address);
-  return concat("index [", join(layout.findIndex(report.address), ", "),
+  return concat("index [", joinNumbers(layout.findIndex(report.address), ", "),
                 "] of a ",
                 report.region.storage == Storage::Workgroup ? "workgroup " : "",
                 "buffer of shape ",
-                layout.sizes.empty() ? "()" : join(layout.sizes, "x"));
+                layout.sizes.empty() ? "()" : joinNumbers(layout.sizes, "x"));
 }
 
-std::string Party::describe() const {
-  return concat(describeDeed(), " ", describeElement(report));
+std::string ReportedAccess::describe() const {
+  return concat(describeAction(), " ", describeElement(report));
 }
 
-static const char *describeMissingOrder(const Party &earlier,
-                                        const Party &later) {
+static const char *describeMissingOrder(const ReportedAccess &earlier,
+                                        const ReportedAccess &later) {
   if (earlier.access.kind() == AccessKind::PendingWrite)
     return "no wait for that copy before it";
   if (earlier.access.kind() == AccessKind::AwaitedWrite)
     return "no barrier after the wait for that copy";
-  if (&later.actor == &earlier.actor)
+  if (&later.threadGroup == &earlier.threadGroup)
     return "no barrier between them";
-  if (&later.work == &earlier.work)
+  if (&later.command == &earlier.command)
     return "no fence and atomic between the two blocks";
-  return later.work.kind == Work::Kind::Host
+  return later.command.kind == Command::Kind::Host
              ? "no gpu.wait for that work before it"
              : "no token that orders the two";
 }
 
 Failure Report::race(Access other) const {
   // Which of two streams gets there first must not change the report.
-  bool isSwapped =
-      Party(*this, other).work.number > Party(*this, access).work.number;
-  Party later(*this, isSwapped ? other : access);
-  Party earlier(*this, isSwapped ? access : other);
+  bool isSwapped = ReportedAccess(*this, other).command.number >
+                   ReportedAccess(*this, access).command.number;
+  ReportedAccess later(*this, isSwapped ? other : access);
+  ReportedAccess earlier(*this, isSwapped ? access : other);
 
   Failure failure = later.blame(
       "data race",
@@ -117,30 +111,30 @@ Failure Report::race(Access other) const {
                  ? "read"
                  : "written",
              " elsewhere, with ", describeMissingOrder(earlier, later)));
-  failure.note(concat(earlier.describeDeed(), " it here"), earlier.getSite());
-  if (&later.work != &earlier.work) {
-    if (earlier.work.image)
-      failure.note("that kernel was launched here", earlier.work.site);
-    if (later.work.image)
-      failure.note("this kernel was launched here", later.work.site);
+  failure.note(concat(earlier.describeAction(), " it here"), earlier.getSite());
+  if (&later.command != &earlier.command) {
+    if (earlier.command.image)
+      failure.note("that kernel was launched here", earlier.command.site);
+    if (later.command.image)
+      failure.note("this kernel was launched here", later.command.site);
   }
   return noteAllocation(failure, region.site);
 }
 
 Failure Report::raceWithDealloc(Access other) const {
-  Party user(*this, other);
+  ReportedAccess user(*this, other);
   Failure failure(
       ExitStatus::Failed,
       "data race: nothing orders this dealloc after the last use of "
       "the buffer, which may then be a use after dealloc",
-      Party(*this, access).getSite());
+      ReportedAccess(*this, access).getSite());
   failure.note(user.describe() + " here", user.getSite());
   return noteAllocation(failure, region.site);
 }
 
 Failure Report::unwritten() const {
   Failure failure =
-      Party(*this, access)
+      ReportedAccess(*this, access)
           .blame("uninitialized read",
                  region.storage < Storage::Workgroup
                      ? ", which is a copy of device memory that nothing wrote"
@@ -149,16 +143,17 @@ Failure Report::unwritten() const {
 }
 
 Failure Report::useAfterDealloc() const {
-  Failure failure = Party(*this, access).blame("use after dealloc", "");
+  Failure failure =
+      ReportedAccess(*this, access).blame("use after dealloc", "");
   failure.note("the buffer was deallocated here", *region.deallocSite);
   return noteAllocation(failure, region.site);
 }
 
 Failure Report::deviceOnly() const {
-  Party host(*this, access);
+  ReportedAccess host(*this, access);
   Failure failure(
       ExitStatus::Failed,
-      concat(host.describeDeed(), " device-only memory from gpu.alloc, at ",
+      concat(host.describeAction(), " device-only memory from gpu.alloc, at ",
              describeElement(*this),
              "; copy it with gpu.memcpy, or allocate it as host_shared"),
       host.getSite());
@@ -167,7 +162,7 @@ Failure Report::deviceOnly() const {
 
 Failure Report::overrun(int64_t bytes) const {
   Failure failure =
-      Party(*this, access)
+      ReportedAccess(*this, access)
           .blame("out of bounds",
                  concat(", for ", bytes, " bytes, which is past its end"));
   return noteAllocation(failure, region.site);
@@ -176,7 +171,7 @@ Failure Report::overrun(int64_t bytes) const {
 Failure sanitizer::reportDoubleDealloc(const Region &region, Site site) {
   Failure failure(ExitStatus::Failed,
                   concat("double dealloc: this buffer of shape ",
-                         join(region.layouts.front().sizes, "x"),
+                         joinNumbers(region.layouts.front().sizes, "x"),
                          " was deallocated already"),
                   std::move(site));
   failure.note("the buffer was deallocated here", *region.deallocSite);

@@ -1,4 +1,4 @@
-// The words of the sanitizer's findings.
+// Builds the sanitizer's error messages.
 
 #ifndef GPURUNNER_SANITIZER_REPORTS_H
 #define GPURUNNER_SANITIZER_REPORTS_H
@@ -8,10 +8,10 @@
 
 namespace gpurunner::sanitizer {
 
-/// Words what is wrong with `access`, at the address `address` of `region`.
+/// Describes an invalid `access` to `address` in `region`.
 struct Report {
   Failure race(Access other) const;
-  /// The access stands for a dealloc.
+  /// `access` is the dealloc, which is modelled as a write.
   Failure raceWithDealloc(Access other) const;
   Failure unwritten() const;
   Failure useAfterDealloc() const;
@@ -27,11 +27,11 @@ struct Report {
 };
 
 Failure reportDoubleDealloc(const Region &region, Site site);
-/// For a `memref.dealloc` of other memory than its own.
+/// For a `memref.dealloc` of memory that is not from `memref.alloc`.
 Failure reportWrongDealloc(const Region &region, Site site);
 
 /// "[1,2,0]", for the thread or the block with this linear id.
-std::string spellId(int64_t linear, const Dim3 &size);
+std::string formatId(int64_t linear, const Dim3 &size);
 
 } // namespace gpurunner::sanitizer
 

@@ -1,5 +1,5 @@
-// Tells the checker of the host's GPU ops. The accesses of a copy, a fill and a
-// dealloc are checked in their turn on the stream.
+// Feeds the host's GPU ops to the checker. The accesses of copies, fills and
+// deallocs are checked in stream order.
 
 #include "sanitizer/Sanitizer.h"
 
@@ -16,7 +16,7 @@ void Sanitizer::lock() {
   --numWaiting;
 }
 
-void Sanitizer::giveWay() {
+void Sanitizer::yieldLock() {
   if (!numWaiting)
     return;
   unlock();
@@ -24,12 +24,13 @@ void Sanitizer::giveWay() {
   lock();
 }
 
-Checker::Agent Sanitizer::getHost() {
+Checker::Accessor Sanitizer::getHost() {
   if (!host.epoch) {
-    Work work{.issuedAt = checker.history.now()};
-    order.issue(work, noToken);
-    Thread fresh = checker.start({std::make_shared<Work>(std::move(work))});
-    host.actor = fresh.actor;
+    Command command{.issuedAt = checker.history.now()};
+    order.issue(command, noToken);
+    Thread fresh =
+        checker.start({std::make_shared<Command>(std::move(command))});
+    host.threadGroup = fresh.threadGroup;
     host.epoch = fresh.epoch;
   }
   return {host, /*isHost=*/true, /*hasConcurrency=*/!order.isIdle()};
@@ -72,15 +73,15 @@ Status Sanitizer::await(Token token, const std::function<Status()> &wait) {
 }
 
 Status Sanitizer::issue(
-    Work work, Token token,
-    const std::function<Status(std::shared_ptr<const Work>)> &submit) {
+    Command command, Token token,
+    const std::function<Status(std::shared_ptr<const Command>)> &submit) {
   {
     std::scoped_lock guard(*this);
-    work.issuedAt = checker.history.now();
-    order.issue(work, token);
+    command.issuedAt = checker.history.now();
+    order.issue(command, token);
     host.epoch = 0;
   }
-  auto shared = std::make_shared<const Work>(std::move(work));
+  auto shared = std::make_shared<const Command>(std::move(command));
   // The CPU has done a token-free op, and all before it, when it returns.
   return token == noToken ? await(noToken, [&] { return submit(shared); })
                           : submit(shared);
@@ -90,41 +91,42 @@ Status Sanitizer::launch(const Op &op, const LoadedKernel &kernel,
                          Launch launch) {
   {
     std::scoped_lock guard(*this);
-    // It may be from a library, or from code in the LLVM dialect.
+    // A buffer from a library or from LLVM-dialect code has no region yet.
     for (const Buffer &buffer : launch.buffers)
       checker.regions.adopt(buffer);
   }
-  return issue({Work::Kind::Launch, op.site, kernel.info.name, kernel.image,
+  return issue({Command::Kind::Launch, op.site, kernel.info.name, kernel.image,
                 launch.shape},
-               op.token, [&](std::shared_ptr<const Work> work) {
-                 launch.monitorData = std::move(work);
+               op.token, [&](std::shared_ptr<const Command> command) {
+                 launch.monitorData = std::move(command);
                  return op.queue.launch(*kernel.kernel, launch);
                });
 }
 
-Status Sanitizer::enqueue(const Op &op, Work::Kind kind, Check check) {
+Status Sanitizer::enqueue(const Op &op, Command::Kind kind, Check check) {
   return issue({kind, op.site}, op.token,
-               [&](const std::shared_ptr<const Work> &work) {
-                 return op.queue.call([this, work, check = std::move(check),
+               [&](const std::shared_ptr<const Command> &command) {
+                 return op.queue.call([this, command, check = std::move(check),
                                        isAlone = op.token == noToken] {
                    std::scoped_lock guard(*this);
-                   Thread thread = checker.start({work});
+                   Thread thread = checker.start({command});
                    return check({thread, /*isHost=*/false, !isAlone});
                  });
                });
 }
 
 Status Sanitizer::copy(const Op &op, const Buffer &to, const Buffer &from) {
-  return enqueue(op, Work::Kind::Copy,
-                 [this, to = Layout(to), from = Layout(from)](auto &agent) {
-                   return checker.copy(agent, to, from);
+  return enqueue(op, Command::Kind::Copy,
+                 [this, to = Layout(to), from = Layout(from)](auto &accessor) {
+                   return checker.copy(accessor, to, from);
                  });
 }
 
 Status Sanitizer::fill(const Op &op, const Buffer &to) {
-  return enqueue(op, Work::Kind::Fill, [this, to = Layout(to)](auto &agent) {
-    return checker.use(agent, to, Use::Write, 0);
-  });
+  return enqueue(op, Command::Kind::Fill,
+                 [this, to = Layout(to)](auto &accessor) {
+                   return checker.use(accessor, to, Use::Write, 0);
+                 });
 }
 
 Status Sanitizer::announceDealloc(const Buffer &buffer, const Site &site) {
@@ -139,11 +141,11 @@ Status Sanitizer::announceDealloc(const Buffer &buffer, const Site &site) {
 
 Status Sanitizer::dealloc(const Op &op, const Buffer &buffer,
                           std::shared_ptr<Memory> memory) {
-  return enqueue(op, Work::Kind::Dealloc,
+  return enqueue(op, Command::Kind::Dealloc,
                  [this, address = buffer.header->allocated,
-                  memory = std::move(memory)](auto &agent) {
+                  memory = std::move(memory)](auto &accessor) {
                    Region *region = checker.regions.find(address);
-                   return region ? checker.dealloc(agent, *region, memory, 0)
+                   return region ? checker.dealloc(accessor, *region, memory, 0)
                                  : Status();
                  });
 }

@@ -12,14 +12,14 @@
 
 namespace gpurunner {
 
-/// Bounds are checked by the compiled code itself, on any device. All else
-/// needs every access to be seen, which only the CPU allows.
+/// Compiled code checks bounds itself, on any device. The other checks must
+/// observe every access, which is possible only on the CPU.
 class Sanitizer : public Monitor {
 public:
   Sanitizer(const CompiledProgram &program, bool seesKernels)
       : Monitor(seesKernels), checker(program) {}
 
-  /// That of the calling thread's run, or null.
+  /// The sanitizer of the calling thread's run, or null.
   static Sanitizer *current();
 
   // These take the lock.
@@ -42,24 +42,24 @@ public:
   void lock();
   void unlock() { mutex.unlock(); }
   /// Lets any thread that is waiting for the lock have it for a while.
-  void giveWay();
+  void yieldLock();
   sanitizer::Checker &getChecker() { return checker; }
-  sanitizer::Checker::Agent getHost();
+  sanitizer::Checker::Accessor getHost();
 
 private:
-  using Work = sanitizer::Work;
-  using Check = std::function<Status(const sanitizer::Checker::Agent &)>;
+  using Command = sanitizer::Command;
+  using Check = std::function<Status(const sanitizer::Checker::Accessor &)>;
 
   Status
-  issue(Work work, Token token,
-        const std::function<Status(std::shared_ptr<const Work>)> &submit);
-  Status enqueue(const Op &op, Work::Kind kind, Check check);
+  issue(Command command, Token token,
+        const std::function<Status(std::shared_ptr<const Command>)> &submit);
+  Status enqueue(const Op &op, Command::Kind kind, Check check);
 
   std::mutex mutex;
   std::atomic<int> numWaiting = 0;
   sanitizer::Checker checker;
   sanitizer::StreamOrder order;
-  /// Its epoch is 0 from each op or wait to its next access.
+  /// Its epoch is 0 after each op or wait, until its next access.
   sanitizer::Thread host;
 };
 

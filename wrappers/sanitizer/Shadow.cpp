@@ -34,7 +34,7 @@ void Shadow::split(unsigned shift) {
     for (const auto &[offset, overflow] : std::unordered_map(group))
       for (size_t part = 1; part >> steps == 0; ++part)
         group[offset + (part << shift)] = overflow;
-  numSpare <<= steps;
+  numOverflowed <<= steps;
   if (unwritten.empty())
     return;
   std::vector<bool> coarse = std::exchange(unwritten, {});

@@ -1,5 +1,5 @@
-// What is known of the bytes of one buffer: which were never written, and the
-// accesses that a later one could race with.
+// Shadow memory for one buffer: which bytes are uninitialized, and the earlier
+// accesses that a new one could race with.
 
 #ifndef GPURUNNER_SANITIZER_SHADOW_H
 #define GPURUNNER_SANITIZER_SHADOW_H
@@ -11,8 +11,8 @@
 
 namespace gpurunner::sanitizer {
 
-/// It has a cell for each element, or for each part of one once an access has
-/// split them. Offsets and sizes are in bytes.
+/// There is one cell for each element, until a narrower access splits the
+/// cells. Offsets and sizes are in bytes.
 class Shadow {
 public:
   Shadow(size_t bytes, size_t elementBytes, bool isWritten);
@@ -35,20 +35,20 @@ public:
   std::optional<Race> check(const Query &query, const History &history,
                             Releases &releases);
 
-  /// Puts `to` in the place of the plain write `from`.
+  /// Replaces the recorded plain write `from` with `to`.
   void replaceWrite(size_t offset, size_t bytes, Access from, Access to);
 
-  /// Whether a plain read is of one cell, races with nothing, and need not be
-  /// recorded since two others of its epoch stand for it. Most reads of a tile
-  /// are such, and this is several times as quick as check().
-  bool isRoutineRead(const Thread &thread, size_t offset, size_t bytes,
-                     uint32_t subgroupSize, const History &history) const {
+  /// A fast path, several times faster than check(): whether a plain read of
+  /// one cell is race-free and subsumed by two recorded reads of the same
+  /// epoch. Most reads of a shared tile are.
+  bool isRedundantRead(const Thread &thread, size_t offset, size_t bytes,
+                       uint32_t subgroupSize, const History &history) const {
     size_t index = offset >> cellShift;
     const std::vector<Plane> &reads = planes[Reads],
                              &writes = planes[PlainWrites];
     if (bytes != size_t(1) << cellShift || index << cellShift != offset ||
         reads.size() < 2 || writes.size() != 1 ||
-        !planes[AtomicWrites].empty() || hasRoomForAll(thread))
+        !planes[AtomicWrites].empty() || keepsAllAccesses(thread))
       return false;
     Access first = reads[0][index], second = reads[1][index];
     return first.epoch == thread.epoch && second.epoch == thread.epoch &&
@@ -65,15 +65,15 @@ public:
   bool hasUnwritten() const { return numUnwritten; }
   bool isAllUnwritten() const { return numUnwritten == countCells(); }
   void markWritten(size_t offset, size_t bytes, bool isWritten = true);
-  /// Makes these bytes as written as those of `source` are.
+  /// Copies the initialization state of these bytes from `source`.
   void copyWritten(size_t offset, const Shadow &source, size_t sourceOffset,
                    size_t bytes);
 
 private:
   class Cell;
-  /// A cell keeps two accesses of each of these classes, and more if they are
-  /// of different streams. Of Superseded it keeps one: the last access of the
-  /// same work before its plain writes, which all of those must follow.
+  /// A cell keeps two accesses of each class, and more if they come from
+  /// different streams. Superseded holds one: the command's last access
+  /// before its plain writes, which must happen before every same-value write.
   enum Class : uint8_t {
     PlainWrites,
     AtomicWrites,
@@ -85,8 +85,8 @@ private:
   struct Free {
     void operator()(Access *accesses) const { std::free(accesses); }
   };
-  /// One of those accesses for every cell. Most planes are never needed, and
-  /// only the pages that are written take up memory.
+  /// One access slot for every cell. Planes are allocated lazily, and only the
+  /// pages that are written take up memory.
   using Plane = std::unique_ptr<Access[], Free>;
 
   /// The accesses of one class and one cell for which the planes have no room.
@@ -96,9 +96,9 @@ private:
   };
 
   /// Whether reads and atomics that would be dropped go into overflows.
-  bool hasRoomForAll(const Thread &thread) const {
-    constexpr size_t maxSpare = 1 << 18;
-    return thread.expectsPartialOrder && numSpare < maxSpare;
+  bool keepsAllAccesses(const Thread &thread) const {
+    constexpr size_t maxOverflowed = 1 << 18;
+    return thread.expectsPartialOrder && numOverflowed < maxOverflowed;
   }
 
   size_t countCells() const { return size >> cellShift; }
@@ -114,9 +114,9 @@ private:
   std::vector<Plane> planes[NumClasses];
   /// By the offset of the cell.
   std::unordered_map<size_t, Overflow> overflows[NumClasses];
-  /// The reads and atomics in overflows, and the last of them.
-  size_t numSpare = 0;
-  Access lastSpare{};
+  /// The number of reads and atomics in overflow lists, and the latest one.
+  size_t numOverflowed = 0;
+  Access lastOverflowed{};
   /// Empty while all is written.
   std::vector<bool> unwritten;
   size_t numUnwritten = 0;

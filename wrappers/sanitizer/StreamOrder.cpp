@@ -1,5 +1,5 @@
-// An op extends any chain whose end it follows, so clocks stay short however
-// many tokens a program makes.
+// Greedy chain decomposition: an op extends any chain whose last op happens
+// before it, so clocks stay short however many tokens a program creates.
 
 #include "sanitizer/StreamOrder.h"
 
@@ -20,21 +20,23 @@ VectorClock StreamOrder::getClock(Token token) const {
   return found == tokens.end() ? VectorClock() : found->second;
 }
 
-void StreamOrder::issue(Work &work, Token token) {
-  work.number = ++numIssued;
-  work.before = awaited;
-  if (work.kind == Work::Kind::Host)
+void StreamOrder::issue(Command &command, Token token) {
+  command.number = ++numIssued;
+  command.before = awaited;
+  if (command.kind == Command::Kind::Host)
     return;
-  merge(work.before, getClock(token));
+  merge(command.before, getClock(token));
 
-  auto extended = std::ranges::find_if(work.before, [&](const auto &covered) {
-    auto end = last.find(covered.first);
-    return end == last.end() || end->second == covered.second;
-  });
-  work.chain = extended == work.before.end() ? work.number : extended->first;
-  last[work.chain] = work.number;
+  auto extended =
+      std::ranges::find_if(command.before, [&](const auto &covered) {
+        auto end = last.find(covered.first);
+        return end == last.end() || end->second == covered.second;
+      });
+  command.chain =
+      extended == command.before.end() ? command.number : extended->first;
+  last[command.chain] = command.number;
   if (token != noToken)
-    tokens[token][work.chain] = work.number;
+    tokens[token][command.chain] = command.number;
 }
 
 void StreamOrder::join(Token token, Token other) {

@@ -1,5 +1,5 @@
-// The order that tokens and waits promise. A device keeps more than this, since
-// it waits for reasons of its own, and a program must not count on that.
+// Vector clocks for the order that tokens and waits guarantee. A device may
+// order more than this, but a program must not rely on that.
 
 #ifndef GPURUNNER_SANITIZER_STREAMORDER_H
 #define GPURUNNER_SANITIZER_STREAMORDER_H
@@ -11,8 +11,8 @@ namespace gpurunner::sanitizer {
 /// All the threads of the host count as one.
 class StreamOrder {
 public:
-  /// Gives `work` its place. That of the host has no token.
-  void issue(Work &work, Token token);
+  /// Assigns `command` its number, chain and clock. Host code has no token.
+  void issue(Command &command, Token token);
   void join(Token token, Token other);
 
   /// What a wait for `token` covers if it begins now. With none, that is all.

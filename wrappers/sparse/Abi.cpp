@@ -1,4 +1,4 @@
-// Hands the calls of generated code to the current run's session.
+// The runtime calls for sparse ops, which forward to the current run's Session.
 
 #include "contracts/RuntimeCalls.h"
 #include "contracts/SparseAbi.h"

@@ -29,7 +29,7 @@ inline constexpr int index32 = 2, index64 = 3;
 inline constexpr int majorVersion = 0, minorVersion = 1;
 inline constexpr int statusArchMismatch = 4, statusNotSupported = 10;
 
-// Of cuSPARSELt since 0.6.
+// cuSPARSELt's values, from version 0.6 on.
 inline constexpr int computeI32 = 0, computeF32 = 2;
 inline constexpr int halfZeros = 0;
 inline constexpr int pruneStrips = 1;
@@ -67,7 +67,7 @@ struct CusparseLt {
 #include "sparse/CusparseLt.def"
 };
 
-/// Gives an object back to its library. That fails only after another call has.
+/// The deleter for library objects. It can fail only after an earlier failure.
 struct Destroyer {
   void operator()(Handle handle) const { (void)(*destroy)(handle); }
   void operator()(Opaque *object) const {

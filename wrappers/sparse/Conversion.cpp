@@ -14,24 +14,24 @@ using Indices = std::vector<int64_t>;
 namespace {
 struct Entry {
   int64_t row, column;
-  /// The place of its value.
+  /// The index of its value.
   int64_t source;
 
   auto operator<=>(const Entry &) const = default;
 };
 } // namespace
 
-static Result<std::vector<char>> download(const Lane &lane, const Array &array,
-                                          int64_t count) {
+static Result<std::vector<char>> download(const QueueContext &context,
+                                          const Array &array, int64_t count) {
   std::vector<char> bytes(count * array.elementBytes);
-  GPURUNNER_TRY(lane.transfer(bytes.data(), array.data, bytes.size()));
+  GPURUNNER_TRY(context.transfer(bytes.data(), array.data, bytes.size()));
   return bytes;
 }
 
 /// Indices are unsigned, and this machine is little-endian.
-static Result<Indices> readIndices(const Lane &lane, const Array &array,
-                                   int64_t count) {
-  GPURUNNER_LET(bytes, download(lane, array, count));
+static Result<Indices> readIndices(const QueueContext &context,
+                                   const Array &array, int64_t count) {
+  GPURUNNER_LET(bytes, download(context, array, count));
   Indices indices(count);
   for (int64_t i = 0; i < count; ++i)
     std::memcpy(&indices[i], &bytes[i * array.elementBytes],
@@ -39,7 +39,7 @@ static Result<Indices> readIndices(const Lane &lane, const Array &array,
   return indices;
 }
 
-static Status writeIndices(const Lane &lane, const Array &array,
+static Status writeIndices(const QueueContext &context, const Array &array,
                            const Indices &indices) {
   int64_t width = array.elementBytes;
   std::vector<char> bytes(indices.size() * width);
@@ -50,15 +50,15 @@ static Status writeIndices(const Lane &lane, const Array &array,
                             8 * width, " bits"));
     std::memcpy(&bytes[i * width], &indices[i], width);
   }
-  return lane.transfer(array.data, bytes.data(), bytes.size());
+  return context.transfer(array.data, bytes.data(), bytes.size());
 }
 
 /// The entries that `matrix` stores, which in BSR are blocks.
-static Result<std::vector<Entry>> listEntries(const Lane &lane,
+static Result<std::vector<Entry>> listEntries(const QueueContext &context,
                                               const Matrix &matrix) {
   GPURUNNER_LET(lengths, matrix.measureArrays());
-  GPURUNNER_LET(outer, readIndices(lane, matrix.positions, lengths[0]));
-  GPURUNNER_LET(inner, readIndices(lane, matrix.coordinates, lengths[1]));
+  GPURUNNER_LET(outer, readIndices(context, matrix.positions, lengths[0]));
+  GPURUNNER_LET(inner, readIndices(context, matrix.coordinates, lengths[1]));
   bool isCoo = matrix.format <= Format::CooPairs;
   if (!isCoo && (outer.front() != 0 || outer.back() != matrix.entries ||
                  !std::ranges::is_sorted(outer)))
@@ -90,9 +90,10 @@ static Result<std::vector<Entry>> listEntries(const Lane &lane,
 }
 
 /// The single elements of `matrix` or of its transpose, row by row.
-static Result<std::vector<Entry>>
-listElements(const Lane &lane, const Matrix &matrix, bool transpose) {
-  GPURUNNER_LET(blocks, listEntries(lane, matrix));
+static Result<std::vector<Entry>> listElements(const QueueContext &context,
+                                               const Matrix &matrix,
+                                               bool transpose) {
+  GPURUNNER_LET(blocks, listEntries(context, matrix));
   std::vector<Entry> elements;
   for (Entry block : blocks)
     for (int64_t i = 0; i < matrix.blockRows; ++i)
@@ -107,16 +108,16 @@ listElements(const Lane &lane, const Matrix &matrix, bool transpose) {
   return elements;
 }
 
-Status OwnedCsr::allocate(const Lane &lane, Array &array, int64_t elementBytes,
-                          int64_t count) {
-  GPURUNNER_LET(block, lane.allocate(count * elementBytes));
+Status OwnedCsr::allocate(const QueueContext &context, Array &array,
+                          int64_t elementBytes, int64_t count) {
+  GPURUNNER_LET(block, context.allocate(count * elementBytes));
   array = {block->address, elementBytes, count};
   memory.push_back(std::move(block));
   return {};
 }
 
-Result<OwnedCsr> sparse::convertToCsr(const Lane &lane, const Matrix &matrix,
-                                      bool transpose) {
+Result<OwnedCsr> sparse::convertToCsr(const QueueContext &context,
+                                      const Matrix &matrix, bool transpose) {
   int64_t count = matrix.countValues(), width = matrix.values.elementBytes;
   if (std::max({matrix.height(), matrix.width(), count}) >= INT32_MAX)
     return Failure(ExitStatus::Unavailable,
@@ -128,8 +129,8 @@ Result<OwnedCsr> sparse::convertToCsr(const Lane &lane, const Matrix &matrix,
   if (transpose)
     std::swap(csr.rows, csr.columns);
 
-  GPURUNNER_LET(elements, listElements(lane, matrix, transpose));
-  GPURUNNER_LET(original, download(lane, matrix.values, count));
+  GPURUNNER_LET(elements, listElements(context, matrix, transpose));
+  GPURUNNER_LET(original, download(context, matrix.values, count));
   Indices positions(csr.rows + 1), coordinates;
   std::vector<char> values;
   for (auto [row, column, source] : elements) {
@@ -142,34 +143,36 @@ Result<OwnedCsr> sparse::convertToCsr(const Lane &lane, const Matrix &matrix,
   }
   std::partial_sum(positions.begin(), positions.end(), positions.begin());
 
-  GPURUNNER_TRY(copy.allocate(lane, csr.positions, 4, csr.rows + 1));
-  GPURUNNER_TRY(copy.allocate(lane, csr.coordinates, 4, count));
-  GPURUNNER_TRY(copy.allocate(lane, csr.values, width, count));
-  GPURUNNER_TRY(writeIndices(lane, csr.positions, positions));
-  GPURUNNER_TRY(writeIndices(lane, csr.coordinates, coordinates));
-  GPURUNNER_TRY(lane.transfer(csr.values.data, values.data(), values.size()));
+  GPURUNNER_TRY(copy.allocate(context, csr.positions, 4, csr.rows + 1));
+  GPURUNNER_TRY(copy.allocate(context, csr.coordinates, 4, count));
+  GPURUNNER_TRY(copy.allocate(context, csr.values, width, count));
+  GPURUNNER_TRY(writeIndices(context, csr.positions, positions));
+  GPURUNNER_TRY(writeIndices(context, csr.coordinates, coordinates));
+  GPURUNNER_TRY(
+      context.transfer(csr.values.data, values.data(), values.size()));
   return copy;
 }
 
-Status sparse::writeValuesBack(const Lane &lane, const OwnedCsr &copy,
-                               const Matrix &original) {
+Status sparse::writeValuesBack(const QueueContext &context,
+                               const OwnedCsr &copy, const Matrix &original) {
   int64_t count = copy.matrix.entries, width = original.values.elementBytes;
-  GPURUNNER_LET(sorted, download(lane, copy.matrix.values, count));
+  GPURUNNER_LET(sorted, download(context, copy.matrix.values, count));
   std::vector<char> values(sorted.size());
   for (int64_t i = 0; i < count; ++i)
     std::memcpy(&values[copy.sources[i] * width], &sorted[i * width], width);
-  return lane.transfer(original.values.data, values.data(), values.size());
+  return context.transfer(original.values.data, values.data(), values.size());
 }
 
-Status sparse::copyCsr(const Lane &lane, const Matrix &to, const Matrix &from) {
+Status sparse::copyCsr(const QueueContext &context, const Matrix &to,
+                       const Matrix &from) {
   auto copy = [&](const Array &target, const Array &source) -> Status {
     if (!source.capacity)
       return {};
     if (target.elementBytes == source.elementBytes)
-      return lane.queue.copy(target.data, source.data,
-                             {source.capacity * source.elementBytes});
-    GPURUNNER_LET(indices, readIndices(lane, source, source.capacity));
-    return writeIndices(lane, target, indices);
+      return context.queue.copy(target.data, source.data,
+                                {source.capacity * source.elementBytes});
+    GPURUNNER_LET(indices, readIndices(context, source, source.capacity));
+    return writeIndices(context, target, indices);
   };
   GPURUNNER_TRY(copy(to.positions, from.positions));
   GPURUNNER_TRY(copy(to.coordinates, from.coordinates));

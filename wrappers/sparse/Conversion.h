@@ -1,5 +1,5 @@
-// Brings any sparse matrix into the one form that every routine of cuSPARSE
-// takes: CSR with 32-bit indices. The way leads through the host, and waits.
+// Converts any sparse matrix to CSR with 32-bit indices, which every cuSPARSE
+// routine accepts. The conversion runs on the host, and synchronizes.
 
 #ifndef GPURUNNER_SPARSE_CONVERSION_H
 #define GPURUNNER_SPARSE_CONVERSION_H
@@ -12,24 +12,25 @@ namespace gpurunner::sparse {
 /// A matrix in that form, in device memory of the runtime's own.
 struct OwnedCsr {
   /// Gives `array`, which is one of the matrix's, room for `count` elements.
-  Status allocate(const Lane &lane, Array &array, int64_t elementBytes,
-                  int64_t count);
+  Status allocate(const QueueContext &context, Array &array,
+                  int64_t elementBytes, int64_t count);
 
   Matrix matrix;
   std::vector<std::unique_ptr<Memory>> memory;
-  /// For each value, its place among those of the matrix that it came from.
+  /// For each value, its index in the original matrix.
   std::vector<int64_t> sources;
-  /// A row and a column at which that matrix has several values, if any.
+  /// The coordinates of a duplicate entry in the original, if there is one.
   std::optional<std::pair<int64_t, int64_t>> duplicate;
 };
 
-Result<OwnedCsr> convertToCsr(const Lane &lane, const Matrix &matrix,
+Result<OwnedCsr> convertToCsr(const QueueContext &context, const Matrix &matrix,
                               bool transpose);
 /// Writes the values of `copy` to their places in the matrix that it came from.
-Status writeValuesBack(const Lane &lane, const OwnedCsr &copy,
+Status writeValuesBack(const QueueContext &context, const OwnedCsr &copy,
                        const Matrix &original);
 /// Copies between matrices in CSR, whose indices may differ in width.
-Status copyCsr(const Lane &lane, const Matrix &to, const Matrix &from);
+Status copyCsr(const QueueContext &context, const Matrix &to,
+               const Matrix &from);
 
 } // namespace gpurunner::sparse
 

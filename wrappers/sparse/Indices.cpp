@@ -35,20 +35,21 @@ static Order findOrder(const Matrix &matrix, std::span<const Index> outer,
 }
 
 template <typename Index>
-static Result<Order> download(const Lane &lane, const Matrix &matrix,
+static Result<Order> download(const QueueContext &context, const Matrix &matrix,
                               Range outer, Range inner) {
   size_t numOuter = outer.size() / sizeof(Index);
   size_t count = numOuter + inner.size() / sizeof(Index);
   auto storage = std::make_unique_for_overwrite<Index[]>(count);
   std::span indices(storage.get(), count);
-  GPURUNNER_TRY(lane.transfer(indices.data(), outer.begin, outer.size()));
+  GPURUNNER_TRY(context.transfer(indices.data(), outer.begin, outer.size()));
   GPURUNNER_TRY(
-      lane.transfer(indices.data() + numOuter, inner.begin, inner.size()));
+      context.transfer(indices.data() + numOuter, inner.begin, inner.size()));
   return findOrder<Index>(matrix, indices.first(numOuter),
                           indices.subspan(numOuter));
 }
 
-Result<Order> IndexInspector::inspect(const Lane &lane, const Matrix &matrix) {
+Result<Order> IndexInspector::inspect(const QueueContext &context,
+                                      const Matrix &matrix) {
   int64_t width = matrix.coordinates.elementBytes;
   Key key{matrix.format,          matrix.rows, matrix.columns,
           matrix.entries,         width,       matrix.positions.data,
@@ -61,8 +62,8 @@ Result<Order> IndexInspector::inspect(const Lane &lane, const Matrix &matrix) {
   Range outer{key.outer, key.outer + lengths[0] * width};
   Range inner{key.inner, key.inner + lengths[1] * width};
   GPURUNNER_LET(order, width == 4
-                           ? download<uint32_t>(lane, matrix, outer, inner)
-                           : download<uint64_t>(lane, matrix, outer, inner));
+                           ? download<uint32_t>(context, matrix, outer, inner)
+                           : download<uint64_t>(context, matrix, outer, inner));
   if (matrix.hasDeviceOnlyIndices) {
     known.push_front({key, outer, inner, order});
     if (known.size() > maxKnown)

@@ -1,5 +1,5 @@
-// cuSPARSE trusts a matrix's indices, and gives other numbers if they are out
-// of order or out of range. So the runtime looks at them first.
+// Validates a matrix's indices. cuSPARSE does not, and silently computes wrong
+// results if they are unsorted or out of range.
 
 #ifndef GPURUNNER_SPARSE_INDICES_H
 #define GPURUNNER_SPARSE_INDICES_H
@@ -12,22 +12,22 @@
 
 namespace gpurunner::sparse {
 
-/// How a matrix's entries lie. A line is a row, or in CSC a column.
+/// How a matrix's entries are sorted. A line is a row, or in CSC a column.
 enum class Order : uint8_t {
-  /// In no order, or not even within the matrix.
+  /// Unsorted, or out of range.
   None,
   /// Line by line.
   ByLine,
-  /// Within each line too, and no place has two.
+  /// Also sorted within each line, with no duplicates.
   Strict,
 };
 
-/// To look at indices is to wait for the device and copy them to the host, so
-/// this remembers what it saw for as long as they cannot have changed.
+/// Inspection synchronizes and copies the indices to the host, so results are
+/// cached until the indices may have changed.
 class IndexInspector {
 public:
   /// `matrix` has indices of one width, 32 or 64 bits.
-  Result<Order> inspect(const Lane &lane, const Matrix &matrix);
+  Result<Order> inspect(const QueueContext &context, const Matrix &matrix);
   /// Precedes each op that may write to `range` on a device.
   void forget(Range range);
   void forgetAll() { known.clear(); }

@@ -7,9 +7,9 @@ using namespace gpurunner;
 using namespace gpurunner::sparse;
 
 // The handles are destroyed in their own context.
-Lane::~Lane() { (void)enter(); }
+QueueContext::~QueueContext() { (void)enter(); }
 
-Status Lane::enter() {
+Status QueueContext::enter() {
   GPURUNNER_LET(entered, cuda::enterStream(queue));
   if (!entered)
     return Failure(ExitStatus::Unavailable,
@@ -29,7 +29,7 @@ static Status loadOnce(std::unique_ptr<Api> &api, const ListRoots &listRoots) {
   return {};
 }
 
-Result<Handle> Lane::startCusparse() {
+Result<Handle> QueueContext::startCusparse() {
   if (!handle) {
     GPURUNNER_TRY(loadOnce(libraries.general, libraries.listRoots));
     const Cusparse &api = *libraries.general;
@@ -40,7 +40,7 @@ Result<Handle> Lane::startCusparse() {
   return handle.get();
 }
 
-Result<Opaque *> Lane::startCusparseLt() {
+Result<Opaque *> QueueContext::startCusparseLt() {
   if (!ltHandle) {
     GPURUNNER_TRY(loadOnce(libraries.structured, libraries.listRoots));
     const CusparseLt &api = *libraries.structured;
@@ -50,7 +50,7 @@ Result<Opaque *> Lane::startCusparseLt() {
   return ltHandle.get();
 }
 
-Result<char *> Lane::getWorkspace(size_t bytes) {
+Result<char *> QueueContext::getWorkspace(size_t bytes) {
   if (!workspace || bytes > workspaceBytes) {
     if (workspace)
       GPURUNNER_TRY(queue.drain());
@@ -62,11 +62,11 @@ Result<char *> Lane::getWorkspace(size_t bytes) {
   return workspace->address;
 }
 
-Result<std::unique_ptr<Memory>> Lane::allocate(size_t bytes) const {
+Result<std::unique_ptr<Memory>> QueueContext::allocate(size_t bytes) const {
   return device.allocate(std::max<size_t>(bytes, 1), MemoryKind::DeviceOnly);
 }
 
-Status Lane::transfer(void *to, const void *from, size_t bytes) const {
+Status QueueContext::transfer(void *to, const void *from, size_t bytes) const {
   if (!bytes)
     return {};
   GPURUNNER_TRY(queue.drain());

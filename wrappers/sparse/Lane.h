@@ -1,5 +1,5 @@
-// What the libraries need to work on one queue. Queues run side by side, so
-// they share neither a library's handle nor a workspace.
+// The cuSPARSE and cuSPARSELt state of one queue. Queues run concurrently, so
+// each has its own library handles and workspace.
 
 #ifndef GPURUNNER_SPARSE_LANE_H
 #define GPURUNNER_SPARSE_LANE_H
@@ -16,12 +16,12 @@ struct Libraries {
   std::unique_ptr<CusparseLt> structured;
 };
 
-class Lane {
+class QueueContext {
 public:
-  Lane(Libraries &libraries, Device &device, Queue &queue)
+  QueueContext(Libraries &libraries, Device &device, Queue &queue)
       : libraries(libraries), device(device), queue(queue) {}
-  Lane(const Lane &) = delete;
-  ~Lane();
+  QueueContext(const QueueContext &) = delete;
+  ~QueueContext();
 
   /// Precedes the calls of each op, on its thread. Fails unless this is CUDA.
   Status enter();
@@ -31,7 +31,7 @@ public:
 
   /// Memory for the work that is issued before the next call.
   Result<char *> getWorkspace(size_t bytes);
-  /// Never null, which the libraries take for a question.
+  /// Never null, which the libraries would take for a size query.
   Result<std::unique_ptr<Memory>> allocate(size_t bytes) const;
   /// Copies after the work so far, and waits for that.
   Status transfer(void *to, const void *from, size_t bytes) const;

@@ -1,4 +1,4 @@
-// What a handle of the GPU dialect's sparse ops stands for.
+// The matrix or vector behind a handle of the GPU dialect's sparse ops.
 
 #ifndef GPURUNNER_SPARSE_MATRIX_H
 #define GPURUNNER_SPARSE_MATRIX_H
@@ -10,7 +10,7 @@
 
 namespace gpurunner::sparse {
 
-/// Elements that lie one after the other.
+/// A contiguous array.
 struct Array {
   char *data = nullptr;
   int64_t elementBytes = 0;

@@ -115,7 +115,7 @@ static void copySpGEMM(Id state, int32_t, int32_t, Id, Id, Id c, int32_t,
 }
 
 namespace {
-/// What is kept in the room that the caller reserves for cuSPARSELt.
+/// Stored in the opaque descriptor that the caller allocates for cuSPARSELt.
 struct LtSlot {
   Id id;
   int32_t modeA, modeB;

@@ -81,27 +81,28 @@ static bool hasRoutine(Routine routine, const Matrix &matrix, Mode mode) {
   return routine == Routine::SpMV || indexBytes == 4;
 }
 
-/// The products with dense operands add up whatever a line holds.
+/// SpMV and SpMM tolerate unsorted and duplicate entries, except in BSR.
 static bool needsStrictOrder(Routine routine, const Matrix &matrix) {
   return routine == Routine::SDDMM || routine == Routine::SpGEMM ||
          matrix.format == Format::Bsr;
 }
 
 /// Whether cuSPARSE takes the sparse operand `matrix` as it is.
-static Result<bool> isNative(const Lane &lane, IndexInspector &inspector,
-                             Routine routine, const Matrix &matrix, Mode mode) {
+static Result<bool> isNative(const QueueContext &context,
+                             IndexInspector &inspector, Routine routine,
+                             const Matrix &matrix, Mode mode) {
   if (!hasRoutine(routine, matrix, mode))
     return false;
-  GPURUNNER_LET(order, inspector.inspect(lane, matrix));
+  GPURUNNER_LET(order, inspector.inspect(context, matrix));
   return order >=
          (needsStrictOrder(routine, matrix) ? Order::Strict : Order::ByLine);
 }
 
 /// Replaces an operand with a copy that cuSPARSE takes, and returns its owner.
-static Result<OwnedCsr> convert(const Lane &lane, Routine routine,
+static Result<OwnedCsr> convert(const QueueContext &context, Routine routine,
                                 Matrix &matrix, Mode &mode) {
   bool transpose = mode == Mode::Transposed;
-  GPURUNNER_LET(copy, convertToCsr(lane, matrix, transpose));
+  GPURUNNER_LET(copy, convertToCsr(context, matrix, transpose));
   if (copy.duplicate && needsStrictOrder(routine, copy.matrix))
     return Failure(ExitStatus::Failed,
                    concat("a sparse operand has two entries at (",
@@ -113,9 +114,9 @@ static Result<OwnedCsr> convert(const Lane &lane, Routine routine,
   return std::move(copy);
 }
 
-static Status issue(Lane &lane, const Operands &operands) {
-  GPURUNNER_LET(handle, lane.startCusparse());
-  const Cusparse &api = *lane.libraries.general;
+static Status issue(QueueContext &context, const Operands &operands) {
+  GPURUNNER_LET(handle, context.startCusparse());
+  const Cusparse &api = *context.libraries.general;
   GPURUNNER_LET(a, describe(api, operands.a));
   GPURUNNER_LET(b, describe(api, operands.b));
   GPURUNNER_LET(c, describe(api, operands.c));
@@ -132,7 +133,7 @@ static Status issue(Lane &lane, const Operands &operands) {
     };
     size_t bytes = 0;
     GPURUNNER_TRY(call(measure, &bytes));
-    GPURUNNER_LET(workspace, lane.getWorkspace(bytes));
+    GPURUNNER_LET(workspace, context.getWorkspace(bytes));
     return call(routine, workspace);
   };
   if (operands.routine == Routine::SpMV)
@@ -142,7 +143,7 @@ static Status issue(Lane &lane, const Operands &operands) {
   return run(api.sddmmSize, api.sddmm, operands.modeA, operands.modeB);
 }
 
-Status sparse::accumulate(Lane &lane, IndexInspector &inspector,
+Status sparse::accumulate(QueueContext &context, IndexInspector &inspector,
                           const Operands &operands) {
   if (!operands.a.countValues() || !operands.c.countValues())
     return {};
@@ -151,24 +152,24 @@ Status sparse::accumulate(Lane &lane, IndexInspector &inspector,
   Mode plain = Mode::Plain, &mode = isSampled ? plain : converted.modeA;
   Matrix &matrix = isSampled ? converted.c : converted.a;
   GPURUNNER_LET(isTaken,
-                isNative(lane, inspector, operands.routine, matrix, mode));
+                isNative(context, inspector, operands.routine, matrix, mode));
   if (isTaken) {
-    // What it takes in BSR also depends on its version, the types and the GPU.
-    Status status = issue(lane, operands);
+    // BSR support varies by version, type and GPU, so fall back to CSR.
+    Status status = issue(context, operands);
     if (!status.failed() || matrix.format != Format::Bsr)
       return status;
   }
-  GPURUNNER_LET(copy, convert(lane, operands.routine, matrix, mode));
-  GPURUNNER_TRY(issue(lane, converted));
-  return isSampled ? writeValuesBack(lane, copy, operands.c)
-                   : lane.queue.drain();
+  GPURUNNER_LET(copy, convert(context, operands.routine, matrix, mode));
+  GPURUNNER_TRY(issue(context, converted));
+  return isSampled ? writeValuesBack(context, copy, operands.c)
+                   : context.queue.drain();
 }
 
 /// Fills in `result`, which has only its positions so far.
-static Status issueSpGEMM(Lane &lane, const Operands &operands,
+static Status issueSpGEMM(QueueContext &context, const Operands &operands,
                           OwnedCsr &result) {
-  GPURUNNER_LET(handle, lane.startCusparse());
-  const Cusparse &api = *lane.libraries.general;
+  GPURUNNER_LET(handle, context.startCusparse());
+  const Cusparse &api = *context.libraries.general;
   Matrix &csr = result.matrix;
   GPURUNNER_LET(a, describe(api, operands.a));
   GPURUNNER_LET(b, describe(api, operands.b));
@@ -186,45 +187,46 @@ static Status issueSpGEMM(Lane &lane, const Operands &operands,
   for (const auto *step : {&api.estimateSpGEMM, &api.computeSpGEMM}) {
     size_t bytes = 0;
     GPURUNNER_TRY(call(*step, &bytes, nullptr));
-    GPURUNNER_LET(workspace, lane.allocate(bytes));
+    GPURUNNER_LET(workspace, context.allocate(bytes));
     GPURUNNER_TRY(call(*step, &bytes, workspace->address));
     workspaces.push_back(std::move(workspace));
   }
 
   GPURUNNER_TRY(api.getSize(c.get(), &csr.rows, &csr.columns, &csr.entries));
-  GPURUNNER_TRY(result.allocate(lane, csr.coordinates, 4, csr.entries));
+  GPURUNNER_TRY(result.allocate(context, csr.coordinates, 4, csr.entries));
   GPURUNNER_TRY(
-      result.allocate(lane, csr.values, getBytes(csr.element), csr.entries));
+      result.allocate(context, csr.values, getBytes(csr.element), csr.entries));
   GPURUNNER_TRY(api.setCsrPointers(c.get(), csr.positions.data,
                                    csr.coordinates.data, csr.values.data));
   if (csr.entries)
     GPURUNNER_TRY(call(api.copySpGEMM));
-  return lane.queue.drain();
+  return context.queue.drain();
 }
 
-Result<OwnedCsr> sparse::multiplySparse(Lane &lane, IndexInspector &inspector,
+Result<OwnedCsr> sparse::multiplySparse(QueueContext &context,
+                                        IndexInspector &inspector,
                                         Operands operands) {
   const Matrix &c = operands.c;
   OwnedCsr result{{{Format::Csr, c.element, c.rows, c.columns, 0}}};
   Array &positions = result.matrix.positions;
-  GPURUNNER_TRY(result.allocate(lane, positions, 4, c.rows + 1));
-  GPURUNNER_TRY(lane.queue.fill(positions.data, std::array{std::byte(0)},
-                                {4 * positions.capacity}));
+  GPURUNNER_TRY(result.allocate(context, positions, 4, c.rows + 1));
+  GPURUNNER_TRY(context.queue.fill(positions.data, std::array{std::byte(0)},
+                                   {4 * positions.capacity}));
   if (!operands.a.entries || !operands.b.entries) {
-    GPURUNNER_TRY(lane.queue.drain());
+    GPURUNNER_TRY(context.queue.drain());
     return result;
   }
 
   std::vector<OwnedCsr> copies;
   for (auto [matrix, mode] : {std::pair(&operands.a, &operands.modeA),
                               std::pair(&operands.b, &operands.modeB)}) {
-    GPURUNNER_LET(isTaken,
-                  isNative(lane, inspector, Routine::SpGEMM, *matrix, *mode));
+    GPURUNNER_LET(
+        isTaken, isNative(context, inspector, Routine::SpGEMM, *matrix, *mode));
     if (!isTaken) {
-      GPURUNNER_LET(copy, convert(lane, Routine::SpGEMM, *matrix, *mode));
+      GPURUNNER_LET(copy, convert(context, Routine::SpGEMM, *matrix, *mode));
       copies.push_back(std::move(copy));
     }
   }
-  GPURUNNER_TRY(issueSpGEMM(lane, operands, result));
+  GPURUNNER_TRY(issueSpGEMM(context, operands, result));
   return result;
 }

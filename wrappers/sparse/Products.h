@@ -1,4 +1,4 @@
-// The products themselves, on operands that have been checked.
+// Sparse matrix products, on operands that have passed Operands::check().
 
 #ifndef GPURUNNER_SPARSE_PRODUCTS_H
 #define GPURUNNER_SPARSE_PRODUCTS_H
@@ -9,13 +9,13 @@
 namespace gpurunner::sparse {
 
 /// SpMV, SpMM and SDDMM, through cuSPARSE.
-Status accumulate(Lane &lane, IndexInspector &inspector,
+Status accumulate(QueueContext &context, IndexInspector &inspector,
                   const Operands &operands);
 /// SpGEMM. The work is done when this returns.
-Result<OwnedCsr> multiplySparse(Lane &lane, IndexInspector &inspector,
-                                Operands operands);
+Result<OwnedCsr> multiplySparse(QueueContext &context,
+                                IndexInspector &inspector, Operands operands);
 /// SpMM with 2:4 sparsity, through cuSPARSELt.
-Status accumulateTwoOfFour(Lane &lane, const Operands &operands);
+Status accumulateTwoOfFour(QueueContext &context, const Operands &operands);
 
 } // namespace gpurunner::sparse
 

@@ -32,7 +32,7 @@ static const char *getFilename(uint64_t number) {
 }
 
 /// In `sizes`, 0 is a size that is left open.
-static std::string spell(std::span<const uint64_t> sizes) {
+static std::string formatShape(std::span<const uint64_t> sizes) {
   std::string text;
   for (uint64_t size : sizes)
     text += concat(text.empty() ? "" : "x", size ? concat(size) : "?");
@@ -47,7 +47,8 @@ static Status checkType(const TensorFile &file, std::span<const uint64_t> shape,
   if (!std::ranges::equal(shape, file.sizes, fits))
     return Failure(ExitStatus::Failed,
                    concat("'", file.path, "' holds a tensor of ",
-                          spell(file.sizes), ", and not of ", spell(shape)));
+                          formatShape(file.sizes), ", and not of ",
+                          formatShape(shape)));
   bool isComplex = file.field == Field::Complex;
   if (isComplex ? !isComplexPrimaryType(type)
                 : file.field == Field::Real && isIntegralPrimaryType(type))
@@ -69,8 +70,8 @@ static TensorFile *openReader(const char *path, const Sizes *shape,
   return nullptr;
 }
 
-/// Nothing if a `T` cannot hold it. An integer may count with a sign or
-/// without, and a float is rounded, but never to zero or to infinity.
+/// Nothing if `T` cannot represent `value`. Integers may be signed or unsigned.
+/// Floats are rounded, but must not underflow to zero or overflow.
 template <typename T>
 static std::optional<T> convert(Number value) {
   if constexpr (std::is_integral_v<T>) {
@@ -131,8 +132,9 @@ static bool checkLevels(const TensorFile &file,
     uint64_t size = file.sizes[dimension];
     uint64_t block = upstream::decodeConst(level);
     if (block && size % block) {
-      fail(concat("'", file.path, "' holds a tensor of ", spell(file.sizes),
-                  ", which blocks of ", block, " do not divide"));
+      fail(concat("'", file.path, "' holds a tensor of ",
+                  formatShape(file.sizes), ", which blocks of ", block,
+                  " do not divide"));
       return false;
     }
     for (size_t i = 0; i < file.coordinates.size(); i += file.sizes.size()) {

@@ -61,8 +61,8 @@ Result<Operands> Session::gather(const Product &product) {
 }
 
 /// Points the matrices of `uses` at the device's view of them, for `work`.
-Status Session::issue(const Turn &turn, std::initializer_list<Use> uses,
-                      const std::function<Status(Lane &)> &work) {
+Status Session::issue(const OpInfo &op, std::initializer_list<Use> uses,
+                      const std::function<Status(QueueContext &)> &work) {
   struct View {
     MemRefHeader header;
     int64_t size, stride;
@@ -72,9 +72,8 @@ Status Session::issue(const Turn &turn, std::initializer_list<Use> uses,
   std::vector<Buffer> buffers;
   for (auto [matrix, writesValues, writesIndices] : uses) {
     GPURUNNER_LET(lengths, matrix.measureArrays());
-    matrix.hasDeviceOnlyIndices =
-        turn.gpu.isDeviceOnly(matrix.positions.data) &&
-        turn.gpu.isDeviceOnly(matrix.coordinates.data);
+    matrix.hasDeviceOnlyIndices = op.gpu.isDeviceOnly(matrix.positions.data) &&
+                                  op.gpu.isDeviceOnly(matrix.coordinates.data);
     for (size_t i = 0; Array *array : matrix.getArrays()) {
       views.push_back({{array->data, array->data, 0}, lengths[i++], 1, array});
       buffers.push_back(
@@ -86,40 +85,41 @@ Status Session::issue(const Turn &turn, std::initializer_list<Use> uses,
   auto call = [&](Queue &queue) -> Status {
     for (View &view : views)
       view.array->data = view.header.aligned;
-    Lane &lane =
-        lanes.try_emplace(&queue, libraries, turn.gpu.getDevice(), queue)
+    QueueContext &context =
+        contexts.try_emplace(&queue, libraries, op.gpu.getDevice(), queue)
             .first->second;
-    GPURUNNER_TRY(lane.enter());
-    return work(lane);
+    GPURUNNER_TRY(context.enter());
+    return work(context);
   };
-  return turn.gpu.callLibrary(turn.caller, turn.token, buffers, call);
+  return op.gpu.callLibrary(op.caller, op.token, buffers, call);
 }
 
-Status Session::multiply(const Turn &turn, const Product &product) {
+Status Session::multiply(const OpInfo &op, const Product &product) {
   GPURUNNER_LET(operands, gather(product));
-  return issue(turn,
+  return issue(op,
                {{operands.a, operands.a.format == Format::Unpruned},
                 {operands.b},
                 {operands.c, /*writesValues=*/true}},
-               [&](Lane &lane) {
+               [&](QueueContext &context) {
                  return operands.a.isTwoOfFour()
-                            ? accumulateTwoOfFour(lane, operands)
-                            : accumulate(lane, inspector, operands);
+                            ? accumulateTwoOfFour(context, operands)
+                            : accumulate(context, inspector, operands);
                });
 }
 
-Status Session::compute(const Turn &turn, Id state, const Product &product) {
+Status Session::compute(const OpInfo &op, Id state, const Product &product) {
   GPURUNNER_LET(operands, gather(product));
   GPURUNNER_LET(kept, findSpGEMM(state));
-  return issue(turn, {{operands.a}, {operands.b}}, [&](Lane &lane) -> Status {
-    GPURUNNER_LET(result, multiplySparse(lane, inspector, operands));
-    matrices.at(product.c).entries = result.matrix.entries;
-    *kept = std::move(result);
-    return {};
-  });
+  return issue(
+      op, {{operands.a}, {operands.b}}, [&](QueueContext &context) -> Status {
+        GPURUNNER_LET(result, multiplySparse(context, inspector, operands));
+        matrices.at(product.c).entries = result.matrix.entries;
+        *kept = std::move(result);
+        return {};
+      });
 }
 
-Status Session::copy(const Turn &turn, Id state, Id c) {
+Status Session::copy(const OpInfo &op, Id state, Id c) {
   GPURUNNER_LET(kept, findSpGEMM(state));
   GPURUNNER_LET(found, find(c));
   Matrix to = *found;
@@ -130,10 +130,10 @@ Status Session::copy(const Turn &turn, Id state, Id c) {
     return Failure(ExitStatus::Failed,
                    "no product has been computed for this matrix; give the "
                    "COMPUTE step a buffer of the size that it asks for");
-  return issue(turn, {{to, /*writesValues=*/true, /*writesIndices=*/true}},
-               [&](Lane &lane) -> Status {
-                 GPURUNNER_TRY(copyCsr(lane, to, *from));
+  return issue(op, {{to, /*writesValues=*/true, /*writesIndices=*/true}},
+               [&](QueueContext &context) -> Status {
+                 GPURUNNER_TRY(copyCsr(context, to, *from));
                  // The program may destroy the result at once.
-                 return lane.queue.drain();
+                 return context.queue.drain();
                });
 }

@@ -1,4 +1,4 @@
-// All that the sparse ops of one run have made.
+// The handles and library state of one run's sparse ops.
 
 #ifndef GPURUNNER_SPARSE_SESSION_H
 #define GPURUNNER_SPARSE_SESSION_H
@@ -12,8 +12,8 @@ namespace gpurunner::sparse {
 /// Calls come under the run's lock.
 class Session : public KernelLibrary {
 public:
-  /// Where an op's work goes.
-  struct Turn {
+  /// The run, caller and token of the op being issued.
+  struct OpInfo {
     Gpu &gpu;
     const Gpu::Caller &caller;
     Token token;
@@ -26,9 +26,9 @@ public:
   Result<Matrix *> find(Id id);
   Status destroy(Id id);
 
-  Status multiply(const Turn &turn, const Product &product);
-  Status compute(const Turn &turn, Id state, const Product &product);
-  Status copy(const Turn &turn, Id state, Id c);
+  Status multiply(const OpInfo &op, const Product &product);
+  Status compute(const OpInfo &op, Id state, const Product &product);
+  Status copy(const OpInfo &op, Id state, Id c);
 
   void invalidate(std::optional<Range> range) override {
     range ? inspector.forget(*range) : inspector.forgetAll();
@@ -43,12 +43,12 @@ private:
 
   Result<Operands> gather(const Product &product);
   Result<std::optional<OwnedCsr> *> findSpGEMM(Id id);
-  Status issue(const Turn &turn, std::initializer_list<Use> uses,
-               const std::function<Status(Lane &)> &work);
+  Status issue(const OpInfo &op, std::initializer_list<Use> uses,
+               const std::function<Status(QueueContext &)> &work);
 
   Libraries libraries;
   IndexInspector inspector;
-  std::map<Queue *, Lane> lanes;
+  std::map<Queue *, QueueContext> contexts;
   std::map<Id, Matrix> matrices;
   /// With its result, once that has been computed.
   std::map<Id, std::optional<OwnedCsr>> spGEMMs;

@@ -1,4 +1,4 @@
-// Opens a tensor's file, and leaves one entry for each place that it names.
+// Reads a tensor file, and merges entries with equal coordinates.
 
 #include "sparse/TensorFile.h"
 #include "sparse/TensorParser.h"
@@ -16,8 +16,8 @@ using namespace gpurunner::sparse;
 using Field = TensorFile::Field;
 using Number = TensorFile::Number;
 
-/// MLIR's storage takes each place once. Entries of a place are added up, as is
-/// usual for these formats, and the order of the first ones is kept.
+/// MLIR's sparse storage allows no duplicates. They are summed, as is usual for
+/// these formats, into the first occurrence.
 static void mergeRepeats(TensorFile &file) {
   size_t rank = file.sizes.size(), kept = 0;
   auto place = [&](size_t i) {

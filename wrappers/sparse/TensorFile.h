@@ -16,9 +16,9 @@ struct TensorFile {
   /// It holds every 64-bit integer as well as every double.
   using Number = long double;
 
-  /// Reads all of it, and checks that each entry lies within the sizes. No two
-  /// of the entries have one place, and a matrix that is stored as a triangle
-  /// comes whole. FROSTT's values may have two parts only if `wantsComplex`.
+  /// Reads the file, and checks that each entry is in bounds. Duplicates are
+  /// merged, and symmetric matrices expanded. FROSTT values may be complex only
+  /// if `wantsComplex`.
   static Result<TensorFile> read(const std::string &path, bool wantsComplex);
 
   size_t countEntries() const { return reals.size(); }
@@ -26,7 +26,7 @@ struct TensorFile {
   std::string path;
   Field field = Field::Unknown;
   std::vector<uint64_t> sizes;
-  /// Those of each entry in turn, counting from 0.
+  /// The zero-based coordinates of each entry, concatenated.
   std::vector<uint64_t> coordinates;
   std::vector<Number> reals;
   /// Empty unless the field is complex.

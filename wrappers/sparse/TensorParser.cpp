@@ -68,7 +68,7 @@ private:
   Symmetry symmetry = Symmetry::General;
   /// Which triangle is stored, once an entry has shown it.
   std::optional<bool> isLower;
-  /// The coordinates of the entry in hand.
+  /// The coordinates of the current entry.
   std::vector<uint64_t> place;
 };
 } // namespace
@@ -250,7 +250,7 @@ void Parser::add(std::span<const uint64_t> coordinates, Number real,
   file.lines.push_back(lineNumber);
 }
 
-/// Adds the entry across the diagonal from the one in hand.
+/// Adds the current entry's mirror image across the diagonal.
 Status Parser::mirror(Number real, Number imaginary) {
   uint64_t row = place[0], column = place[1];
   if (row == column) {

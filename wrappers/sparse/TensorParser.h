@@ -7,8 +7,7 @@
 
 namespace gpurunner::sparse {
 
-/// Fills in `file`, which has only its path so far. Several of the entries may
-/// have one place.
+/// Fills in `file`, of which only the path is set. Keeps duplicate entries.
 Status parseTensorFile(std::istream &input, TensorFile &file,
                        bool wantsComplex);
 

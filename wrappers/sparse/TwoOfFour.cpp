@@ -6,7 +6,7 @@
 using namespace gpurunner;
 using namespace gpurunner::sparse;
 
-/// What the library is told of every address, and the least that it takes.
+/// The declared alignment of operands, the least that cuSPARSELt allows.
 static constexpr uint32_t operandAlignment = 16;
 static constexpr size_t workspaceAlignment = 256;
 
@@ -35,11 +35,12 @@ static Result<LtObject> describe(const CusparseLt &api, Opaque *handle,
   return described;
 }
 
-Status sparse::accumulateTwoOfFour(Lane &lane, const Operands &operands) {
+Status sparse::accumulateTwoOfFour(QueueContext &context,
+                                   const Operands &operands) {
   if (!operands.a.countValues() || !operands.c.countValues())
     return {};
-  GPURUNNER_LET(handle, lane.startCusparseLt());
-  const CusparseLt &api = *lane.libraries.structured;
+  GPURUNNER_LET(handle, context.startCusparseLt());
+  const CusparseLt &api = *context.libraries.structured;
   GPURUNNER_LET(a, describe(api, handle, operands.a));
   GPURUNNER_LET(b, describe(api, handle, operands.b));
   GPURUNNER_LET(c, describe(api, handle, operands.c));
@@ -65,19 +66,19 @@ Status sparse::accumulateTwoOfFour(Lane &lane, const Operands &operands) {
                                       &scratchBytes));
   GPURUNNER_TRY(api.getWorkspaceSize(handle, plan.get(), &workspaceBytes));
   GPURUNNER_LET(compressed,
-                lane.getWorkspace(pad(compressedBytes) + pad(scratchBytes) +
-                                  pad(workspaceBytes)));
+                context.getWorkspace(pad(compressedBytes) + pad(scratchBytes) +
+                                     pad(workspaceBytes)));
   char *scratch = compressed + pad(compressedBytes);
   char *workspace = scratch + pad(scratchBytes);
 
   char *dense = operands.a.values.data, *sum = operands.c.values.data;
   if (operands.a.format == Format::Unpruned)
     GPURUNNER_TRY(api.prune(handle, product.get(), dense, dense, pruneStrips,
-                            lane.stream));
+                            context.stream));
   GPURUNNER_TRY(api.compress(handle, plan.get(), dense, compressed, scratch,
-                             lane.stream));
+                             context.stream));
   const float one = 1;
   return api.multiply(handle, plan.get(), &one, compressed,
                       operands.b.values.data, &one, sum, sum, workspace,
-                      &lane.stream, 1);
+                      &context.stream, 1);
 }

@@ -3,6 +3,7 @@
 #include "vulkan/Adapter.h"
 
 #include <algorithm>
+#include <array>
 
 using namespace gpurunner;
 using namespace gpurunner::vulkan;
@@ -69,7 +70,7 @@ static void dropUnused(Features &features) {
            &V12::timelineSemaphore, &V12::uniformAndStorageBuffer8BitAccess,
            &V12::uniformBufferStandardLayout, &V12::vulkanMemoryModel,
            &V12::vulkanMemoryModelDeviceScope);
-  // By itself, the first would forbid our atomics their scope.
+  // Without the second feature, the first forbids device-scope atomics.
   features.v12.vulkanMemoryModel &= features.v12.vulkanMemoryModelDeviceScope;
 }
 

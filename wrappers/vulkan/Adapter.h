@@ -1,11 +1,9 @@
-// A physical device, and all that its driver says of it.
+// A VkPhysicalDevice, with its properties and features.
 
 #ifndef GPURUNNER_VULKAN_ADAPTER_H
 #define GPURUNNER_VULKAN_ADAPTER_H
 
 #include "vulkan/Api.h"
-
-#include <array>
 
 namespace gpurunner::vulkan {
 
@@ -43,7 +41,7 @@ struct Adapter {
   }
   /// Whether it has several sizes of subgroup, and lets a kernel choose.
   bool choosesSubgroupSize() const;
-  /// The size that kernels get: 32 if that is to be had.
+  /// The subgroup size that kernels get: 32 if the device supports it.
   uint32_t getSubgroupSize() const;
   /// Differs between any two drivers that may compile a shader differently.
   std::string identifyCompiler() const;
@@ -51,7 +49,7 @@ struct Adapter {
   VkPhysicalDevice handle = nullptr;
   /// The newest that both it and the instance have, without a patch number.
   uint32_t version = 0;
-  /// Of those that we use, the ones that it has.
+  /// The extensions that we use and the device supports.
   std::vector<const char *> extensions;
   Features features;
 
@@ -65,7 +63,7 @@ struct Adapter {
   VkPhysicalDeviceSubgroupSizeControlProperties sizeControl{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
   VkPhysicalDeviceMemoryProperties memory{};
-  /// Of one buffer, and of one allocation.
+  /// The size limit for both a buffer and an allocation.
   uint64_t maxBufferBytes = 0;
 
   uint32_t queueFamily = 0;

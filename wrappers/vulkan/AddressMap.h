@@ -13,7 +13,7 @@ public:
   static Result<AddressMap> create(LogicalDevice &device);
 
   VkDeviceAddress getDeviceAddress() const { return table->getDeviceAddress(); }
-  /// Kernels may be running, for the entries that they can need stay in place.
+  /// Safe while kernels run, since existing entries do not move.
   void add(const DeviceBuffer &buffer);
   /// No kernel may be running.
   void remove(const DeviceBuffer &buffer);

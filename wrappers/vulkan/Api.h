@@ -46,7 +46,7 @@ inline size_t alignUp(size_t bytes, size_t alignment) {
   return (bytes + alignment - 1) & ~(alignment - 1);
 }
 
-/// Holds an object of a device, which the entry point `Destroy` ends.
+/// An RAII handle that is destroyed with the entry point `Destroy`.
 template <typename T, auto &Destroy>
 class Owned {
 public:

@@ -1,5 +1,4 @@
-// Hands out a batch's memory and descriptors front to back, and takes them all
-// back at once.
+// Bump-allocates a batch's memory and descriptors, and resets them on reuse.
 
 #include "vulkan/Batch.h"
 #include "contracts/VulkanAbi.h"
@@ -17,18 +16,19 @@ static constexpr size_t stagingAlignment = 64;
 
 namespace {
 /// One side of a barrier.
-struct Users {
+struct BarrierScope {
   VkPipelineStageFlags stages;
   VkAccessFlags reads, writes;
 };
 } // namespace
 
-static constexpr Users host{VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT,
-                            VK_ACCESS_HOST_WRITE_BIT};
-static constexpr Users kernels{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                               VK_ACCESS_SHADER_READ_BIT,
-                               VK_ACCESS_SHADER_WRITE_BIT};
-static constexpr Users allCommands{
+static constexpr BarrierScope host{VK_PIPELINE_STAGE_HOST_BIT,
+                                   VK_ACCESS_HOST_READ_BIT,
+                                   VK_ACCESS_HOST_WRITE_BIT};
+static constexpr BarrierScope kernels{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                                      VK_ACCESS_SHADER_READ_BIT,
+                                      VK_ACCESS_SHADER_WRITE_BIT};
+static constexpr BarrierScope allCommands{
     kernels.stages | VK_PIPELINE_STAGE_TRANSFER_BIT,
     kernels.reads | VK_ACCESS_TRANSFER_READ_BIT,
     kernels.writes | VK_ACCESS_TRANSFER_WRITE_BIT};
@@ -145,7 +145,8 @@ Status Batch::addOp(const Needs &needs) {
   return {};
 }
 
-static void separate(VkCommandBuffer commands, Users before, Users after) {
+static void recordBarrier(VkCommandBuffer commands, BarrierScope before,
+                          BarrierScope after) {
   VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
                           before.writes, after.reads | after.writes};
   vkCmdPipelineBarrier(commands, before.stages, after.stages, 0, 1, &barrier, 0,
@@ -153,14 +154,14 @@ static void separate(VkCommandBuffer commands, Users before, Users after) {
 }
 
 void Batch::addBarrier() {
-  separate(commands, allCommands, allCommands);
+  recordBarrier(commands, allCommands, allCommands);
   lastPipeline = nullptr;
 }
 
 void Batch::addDispatch(VkPipeline pipeline, const Dim3 &grid) {
-  // A loop of launches need not involve the engine that copies.
+  // Between dispatches, a compute-only barrier is enough.
   if (lastPipeline)
-    separate(commands, kernels, kernels);
+    recordBarrier(commands, kernels, kernels);
   else
     addBarrier();
   if (std::exchange(lastPipeline, pipeline) != pipeline)
@@ -169,7 +170,7 @@ void Batch::addDispatch(VkPipeline pipeline, const Dim3 &grid) {
 }
 
 Status Batch::end() {
-  separate(commands, allCommands, host);
+  recordBarrier(commands, allCommands, host);
   return check(vkEndCommandBuffer(commands), "record commands");
 }
 

@@ -1,4 +1,4 @@
-// The commands of one submission, and all that they need until they have run.
+// One command buffer, with the staging memory and descriptors that it uses.
 
 #ifndef GPURUNNER_VULKAN_BATCH_H
 #define GPURUNNER_VULKAN_BATCH_H
@@ -8,7 +8,7 @@
 
 namespace gpurunner::vulkan {
 
-/// Copies on the host.
+/// A strided copy between host addresses.
 void copyRows(char *to, const char *from, const Rows &rows);
 
 /// A batch is used again once it has run, and its size is bounded.
@@ -33,7 +33,7 @@ public:
   Status addOp(const Needs &needs);
   /// Makes all the writes so far visible to the host.
   Status end();
-  /// Follows the run of the commands.
+  /// Copies staged downloads to the host. Call after the commands have run.
   void completeDownloads();
 
   VkCommandBuffer getCommands() const { return commands; }

@@ -10,7 +10,7 @@ static constexpr uint32_t queriesInPool = 256;
 class Clock::Stamp : public Timestamp {
 public:
   Stamp(Clock &clock, Query query) : clock(clock), query(query) {}
-  ~Stamp() override { clock.spare.push_back(query); }
+  ~Stamp() override { clock.freeQueries.push_back(query); }
 
   Result<double> secondsSince(const Timestamp &earlier) const override {
     GPURUNNER_LET(start, static_cast<const Stamp &>(earlier).read());
@@ -52,17 +52,17 @@ Status Clock::addPool() {
   GPURUNNER_TRY(check(pool.create(vkCreateQueryPool, device.get(), &info),
                       "make timestamps"));
   for (uint32_t index = 0; index < queriesInPool; ++index)
-    spare.push_back({pool.get(), index});
+    freeQueries.push_back({pool.get(), index});
   return {};
 }
 
 Result<std::unique_ptr<Timestamp>> Clock::stamp() {
   if (!device.adapter.timestampBits)
     return Failure(ExitStatus::Unavailable, "this device has no timestamps");
-  if (spare.empty())
+  if (freeQueries.empty())
     GPURUNNER_TRY(addPool());
-  Query query = spare.front();
-  spare.pop_front();
+  Query query = freeQueries.front();
+  freeQueries.pop_front();
   // A command that reset the query would count towards what is being timed.
   GPURUNNER_TRY(timeline.wait(query.lastUse));
   vkResetQueryPool(device.get(), query.pool, query.index, 1);

@@ -1,4 +1,4 @@
-// Timestamps by a device's own clock.
+// Device timestamps, implemented with query pools.
 
 #ifndef GPURUNNER_VULKAN_CLOCK_H
 #define GPURUNNER_VULKAN_CLOCK_H
@@ -31,7 +31,7 @@ private:
   Timeline &timeline;
   std::vector<Owned<VkQueryPool, vkDestroyQueryPool>> pools;
   /// The one that has been free the longest comes first.
-  std::deque<Query> spare;
+  std::deque<Query> freeQueries;
 };
 
 } // namespace gpurunner::vulkan

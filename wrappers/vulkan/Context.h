@@ -1,4 +1,4 @@
-// All that the runs of a process share of one device.
+// The per-device state that all runs of a process share.
 
 #ifndef GPURUNNER_VULKAN_CONTEXT_H
 #define GPURUNNER_VULKAN_CONTEXT_H
@@ -11,7 +11,7 @@
 
 namespace gpurunner::vulkan {
 
-/// But for the timeline, one thread at a time may use it.
+/// Not thread-safe, except for the timeline.
 class Context {
 public:
   explicit Context(const Adapter &adapter) : device(adapter) {}
@@ -27,7 +27,7 @@ public:
   Clock clock{device, timeline};
 
 private:
-  /// The one that was loaded last comes first.
+  /// An LRU cache, most recent first.
   std::list<std::shared_ptr<Shader>> shaders;
 };
 

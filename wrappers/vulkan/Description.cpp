@@ -9,7 +9,7 @@
 using namespace gpurunner;
 using namespace gpurunner::vulkan;
 
-/// Up to Mesa 24.3, all the loops of a thread share a limit on their trips.
+/// Up to Mesa 24.3, all the loops of a thread share one iteration limit.
 static constexpr int firstSoundLavapipe = 25;
 /// Some devices allow more, but no Target does.
 static constexpr uint32_t maxThreadsPerBlock = 1024;

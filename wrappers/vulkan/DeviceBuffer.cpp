@@ -8,7 +8,7 @@ using namespace gpurunner;
 using namespace gpurunner::vulkan;
 
 /// So that the address of a buffer's end is not that of another's start.
-static constexpr size_t spareBytes = 4;
+static constexpr size_t paddingBytes = 4;
 
 /// The types of memory that will do, the best first.
 static std::vector<uint32_t>
@@ -40,7 +40,7 @@ listMemoryTypes(const VkPhysicalDeviceMemoryProperties &memory,
 }
 
 Status DeviceBuffer::allocate(size_t bytes, const VkMemoryRequirements &needs) {
-  const VkPhysicalDeviceMemoryProperties &offer = device.adapter.memory;
+  const VkPhysicalDeviceMemoryProperties &properties = device.adapter.memory;
   VkMemoryAllocateFlagsInfo flags{
       .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
@@ -49,10 +49,10 @@ Status DeviceBuffer::allocate(size_t bytes, const VkMemoryRequirements &needs) {
 
   VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
   for (uint32_t type :
-       listMemoryTypes(offer, needs.memoryTypeBits, placement)) {
+       listMemoryTypes(properties, needs.memoryTypeBits, placement)) {
     // Some drivers grant more than there is, and fail only when it is used.
-    heap = offer.memoryTypes[type].heapIndex;
-    if (needs.size > offer.memoryHeaps[heap].size - device.usedBytes[heap])
+    heap = properties.memoryTypes[type].heapIndex;
+    if (needs.size > properties.memoryHeaps[heap].size - device.usedBytes[heap])
       continue;
     info.memoryTypeIndex = type;
     result = memory.create(vkAllocateMemory, device.get(), &info);
@@ -68,13 +68,13 @@ Status DeviceBuffer::allocate(size_t bytes, const VkMemoryRequirements &needs) {
                  concat("the device is out of memory: ", bytes,
                         " bytes are needed, and this process holds ",
                         device.usedBytes[heap], " of ",
-                        offer.memoryHeaps[heap].size));
+                        properties.memoryHeaps[heap].size));
 }
 
 Status DeviceBuffer::findHostAddresses(size_t bytes) {
   void *begin = nullptr;
   if (placement == Placement::Device) {
-    begin = mmap(nullptr, bytes + spareBytes, PROT_NONE,
+    begin = mmap(nullptr, bytes + paddingBytes, PROT_NONE,
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (begin == MAP_FAILED)
       return check(VK_ERROR_OUT_OF_HOST_MEMORY, "allocate memory");
@@ -96,15 +96,15 @@ DeviceBuffer::create(LogicalDevice &device, size_t bytes, Placement placement) {
                           device.adapter.maxBufferBytes));
 
   std::unique_ptr<DeviceBuffer> made(new DeviceBuffer(device, placement));
-  VkBufferCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-      .size =
-          std::min<uint64_t>(bytes + spareBytes, device.adapter.maxBufferBytes),
-      .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-               VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-               VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                          .size =
+                              std::min<uint64_t>(bytes + paddingBytes,
+                                                 device.adapter.maxBufferBytes),
+                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                   VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                   VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                   VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                   VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   GPURUNNER_TRY(check(made->buffer.create(vkCreateBuffer, device.get(), &info),
                       "allocate memory"));
   VkMemoryRequirements needs;
@@ -124,5 +124,5 @@ DeviceBuffer::create(LogicalDevice &device, size_t bytes, Placement placement) {
 DeviceBuffer::~DeviceBuffer() {
   device.usedBytes[heap] -= heapBytes;
   if (placement == Placement::Device && !range.empty())
-    munmap(range.begin, range.size() + spareBytes);
+    munmap(range.begin, range.size() + paddingBytes);
 }

@@ -1,4 +1,4 @@
-// Gives each allocation the smallest gap that it fits.
+// A best-fit allocator with coalescing.
 
 #include "vulkan/Heap.h"
 
@@ -9,8 +9,8 @@ using namespace gpurunner::vulkan;
 /// allocation needs more.
 static constexpr size_t minBufferBytes = size_t(4) << 20;
 static constexpr size_t maxBufferBytes = size_t(256) << 20;
-/// Of empty buffers, which a pool keeps for later allocations and later runs.
-static constexpr size_t maxSpareBytes = size_t(128) << 20;
+/// How many bytes of empty buffers a pool keeps for reuse.
+static constexpr size_t maxCachedBytes = size_t(128) << 20;
 
 class Heap::Allocation : public Memory {
 public:
@@ -49,8 +49,8 @@ Status Heap::grow(Pool &pool, size_t bytes) {
   if (buffer.failed()) {
     trim(devicePool, 0);
     trim(hostPool, 0);
-    // Taking just what is needed would spend the last of the memory on more
-    // buffers than a driver allows.
+    // Shrink gradually: exact-size buffers could exceed the driver's limit on
+    // the number of allocations.
     do {
       step = alignUp(step / 2, alignment);
       buffer = create();
@@ -83,7 +83,7 @@ void Heap::release(Pool &pool, char *address) {
   Piece piece = allocations.take(allocations.at(address));
   pool.addGap(piece);
   if (pool.gaps.findOverlap(piece.range)->isWhole())
-    trim(pool, maxSpareBytes);
+    trim(pool, maxCachedBytes);
 }
 
 /// Gives empty buffers back to the driver, but for `keptBytes` of them.

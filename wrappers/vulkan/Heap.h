@@ -1,4 +1,4 @@
-// A program's memory, cut from few and large buffers.
+// A suballocator that serves a program's allocations from a few large buffers.
 
 #ifndef GPURUNNER_VULKAN_HEAP_H
 #define GPURUNNER_VULKAN_HEAP_H
@@ -10,7 +10,7 @@
 
 namespace gpurunner::vulkan {
 
-/// Where a device finds an address of the host's.
+/// The buffer and offset that a host address maps to.
 struct Place {
   VkDeviceAddress getDeviceAddress() const {
     return buffer->getDeviceAddress() + offset;
@@ -28,7 +28,7 @@ struct Place {
 /// since those of its next owner come after them.
 class Heap {
 public:
-  /// No device asks more of an offset into a buffer.
+  /// The largest offset alignment that any device may require.
   static constexpr size_t alignment = 256;
 
   Heap(LogicalDevice &device, Timeline &timeline)
@@ -37,7 +37,7 @@ public:
   Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind kind);
   /// Nothing, unless `address` is in one of the allocations.
   std::optional<Place> find(const char *address);
-  /// Where kernels find the AddressRanges, which are kept up from now on.
+  /// The device address of the AddressRanges, which are maintained from now on.
   Result<VkDeviceAddress> publishAddresses();
 
 private:
@@ -59,7 +59,7 @@ private:
     Placement placement;
     std::vector<std::unique_ptr<DeviceBuffer>> buffers;
     size_t bytes = 0;
-    /// No two gaps of a buffer touch.
+    /// The free list. Adjacent gaps of a buffer are coalesced.
     RangeMap<Piece> gaps;
     std::set<std::pair<size_t, char *>> gapsBySize;
   };

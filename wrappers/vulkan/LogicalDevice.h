@@ -1,4 +1,4 @@
-// The VkDevice, from which all else is made.
+// Owns the VkDevice and its queue.
 
 #ifndef GPURUNNER_VULKAN_LOGICALDEVICE_H
 #define GPURUNNER_VULKAN_LOGICALDEVICE_H
@@ -15,7 +15,7 @@ public:
 
   VkDevice get() const { return handle.get(); }
   VkQueue getQueue() const { return queue; }
-  /// Of the set that holds the arguments of a launch.
+  /// The layout of the descriptor set that holds a launch's arguments.
   VkDescriptorSetLayout getArgumentLayout() const {
     return argumentLayout.get();
   }

@@ -1,4 +1,4 @@
-// Gives each launch site a mark, and names the site whose mark a canary leaves.
+// Numbers the launch sites, so that a canary can say which one failed.
 
 #include "vulkan/LoopAlarm.h"
 

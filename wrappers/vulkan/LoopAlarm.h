@@ -1,4 +1,4 @@
-// The host's end of the canaries of LoopCanary.h.
+// Reports the truncated loops that the canaries of LoopCanary.h detect.
 
 #ifndef GPURUNNER_VULKAN_LOOPALARM_H
 #define GPURUNNER_VULKAN_LOOPALARM_H
@@ -8,7 +8,7 @@
 
 namespace gpurunner::vulkan {
 
-/// Any thread may use it.
+/// Thread-safe.
 class LoopAlarm {
 public:
   explicit LoopAlarm(Context &context) : context(context) {}

@@ -1,5 +1,5 @@
-// Puts a function in the place of each entry point, which calls it and then
-// runs the canary.
+// Rewrites SPIR-V to wrap each entry point in a function that calls it and then
+// runs the canary loop.
 
 #include "vulkan/LoopCanary.h"
 

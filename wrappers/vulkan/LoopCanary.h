@@ -1,9 +1,9 @@
 // Finds out whether an old lavapipe has cut a kernel's loops short.
 //
-// There, all the loops of a thread draw on one budget of 65,535 trips, and once
-// that is spent, each ends after its first trip. So a canary follows the
-// kernel: a short loop, which raises an alarm if it ends too soon. It
-// is added as a module is loaded, whoever compiled that.
+// In those versions, all the loops of a thread share a budget of 65,535
+// iterations, after which every loop exits after one. So a canary runs after
+// the kernel: a short loop that sets a flag if it exits early. It is added at
+// load time, so that it also covers SPIR-V from other compilers.
 
 #ifndef GPURUNNER_VULKAN_LOOPCANARY_H
 #define GPURUNNER_VULKAN_LOOPCANARY_H

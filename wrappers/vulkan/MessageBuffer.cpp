@@ -1,4 +1,4 @@
-// Empties the message buffer, as often as the output so far calls for.
+// Drains the message buffer, at an interval adapted to the volume of output.
 
 #include "vulkan/MessageBuffer.h"
 #include "core/Console.h"
@@ -40,7 +40,7 @@ Status MessageBuffer::receive() {
   std::fill_n(words, numWords, 0);
   lastUnreceived = 0;
 
-  // Aim at a buffer that is a quarter full, and approach that with care.
+  // Aim for a quarter-full buffer, at most doubling the interval each time.
   if (size_t launches = std::exchange(numPrinting, 0))
     maxPrinting =
         std::clamp<size_t>(launches * (capacity / 4) / (numWords + 1), 1,

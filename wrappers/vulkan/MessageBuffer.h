@@ -1,4 +1,4 @@
-// The way from `gpu.printf` and `cf.assert` on a Vulkan device to the console.
+// Carries `gpu.printf` and `cf.assert` messages from Vulkan to the console.
 
 #ifndef GPURUNNER_VULKAN_MESSAGEBUFFER_H
 #define GPURUNNER_VULKAN_MESSAGEBUFFER_H
@@ -21,16 +21,16 @@ public:
     Console *console;
   };
 
-  /// Fills in the way here.
+  /// Points `header` at this buffer, allocating it on first use.
   Status connect(LaunchHeader &header);
   /// Gives `header` a tag, and calls `launch`, which records a kernel with it.
   Status post(Sender sender, bool mayPrint, LaunchHeader &header,
               const std::function<Status()> &launch);
 
-  /// Hands the console the messages of the batches up to `serial`, which have
-  /// run. Output is otherwise held back, so that it appears at its wait.
+  /// Delivers the messages of the batches up to `serial`, which have run. Until
+  /// then output is buffered, so that it appears at its wait.
   Status deliverUpTo(Serial serial);
-  /// Hands it what can be had without waiting, as a failure ends the run.
+  /// Delivers what is available without waiting, when a failure ends the run.
   void flush();
   /// Drops what has not been delivered.
   void discard();
@@ -48,11 +48,10 @@ private:
   std::unique_ptr<Memory> memory;
   /// One for each launch whose messages are not delivered, by its tag.
   std::vector<Sender> senders;
-  /// Whether a check has failed, after which no later launch is heard.
+  /// Whether a check has failed. Messages of later launches are then dropped.
   bool hasFailed = false;
 
-  /// Of the first launch whose messages are not delivered, and of the last
-  /// whose messages are not received. Each is 0 if there is none.
+  /// The batches of the first undelivered and the last unreceived launch, or 0.
   Serial firstUndelivered = 0, lastUnreceived = 0;
   std::vector<uint64_t> received;
   /// How many printing launches share the buffer, and how many may.

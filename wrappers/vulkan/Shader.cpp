@@ -43,7 +43,7 @@ Status Shader::initialize() {
   GPURUNNER_LET(found, ShaderInterface::read(words));
   interface = std::move(found);
   GPURUNNER_TRY(checkCapabilities(interface, device.adapter));
-  isWatched = cutsLoopsShort(device.adapter) && addLoopCanary(words);
+  usesCanary = cutsLoopsShort(device.adapter) && addLoopCanary(words);
 
   VkShaderModuleCreateInfo moduleInfo{
       .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -64,7 +64,7 @@ Status Shader::initialize() {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
       .setLayoutCount = 1,
       .pSetLayouts = &setLayout,
-      .pushConstantRangeCount = isWatched,
+      .pushConstantRangeCount = usesCanary,
       .pPushConstantRanges = &canary};
   return check(layout.create(vkCreatePipelineLayout, device.get(), &layoutInfo),
                "lay out the module's arguments");

@@ -24,8 +24,8 @@ public:
   VkPipelineLayout getLayout() const { return layout.get(); }
   /// Null unless the module takes storage buffers.
   VkDescriptorSetLayout getStorageLayout() const { return storageLayout.get(); }
-  /// Whether it takes the push constants of LoopCanary.h.
-  bool hasCanary() const { return isWatched; }
+  /// Whether the module takes the push constants of LoopCanary.h.
+  bool hasCanary() const { return usesCanary; }
 
   /// Launches with equal constants share a pipeline.
   Constants specialize(const LaunchShape &shape) const;
@@ -49,7 +49,7 @@ private:
   LogicalDevice &device;
   std::string bytes;
   ShaderInterface interface;
-  bool isWatched = false;
+  bool usesCanary = false;
   Owned<VkShaderModule, vkDestroyShaderModule> module;
   Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout> storageLayout;
   Owned<VkPipelineLayout, vkDestroyPipelineLayout> layout;

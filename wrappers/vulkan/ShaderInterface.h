@@ -25,7 +25,7 @@ struct ShaderInterface {
   /// Whether it follows upstream's ABI, and not ours.
   bool takesStorageBuffers() const { return numStorageBuffers != 0; }
 
-  /// Of SPIR-V 1.
+  /// The N of SPIR-V 1.N.
   uint32_t minorVersion = 0;
   std::set<uint32_t> capabilities;
 

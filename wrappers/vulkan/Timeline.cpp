@@ -19,7 +19,7 @@ Status Timeline::initialize() {
   VkSemaphoreCreateInfo info{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type};
   GPURUNNER_TRY(check(semaphore.create(vkCreateSemaphore, device.get(), &info),
                       "make a semaphore"));
-  submitter = std::jthread(std::bind_front(&Timeline::submitLeftovers, this));
+  submitter = std::jthread(std::bind_front(&Timeline::submitIdleBatches, this));
   return {};
 }
 
@@ -53,14 +53,14 @@ Status Timeline::openBatch() {
     GPURUNNER_TRY(waitForDevice(retired + 1));
     retire(retired + 1);
   }
-  if (spare.empty()) {
+  if (freeBatches.empty()) {
     auto batch = std::make_unique<Batch>(device);
     GPURUNNER_TRY(batch->initialize());
-    spare.push_back(std::move(batch));
+    freeBatches.push_back(std::move(batch));
   }
-  GPURUNNER_TRY(spare.back()->begin());
-  open = std::move(spare.back());
-  spare.pop_back();
+  GPURUNNER_TRY(freeBatches.back()->begin());
+  open = std::move(freeBatches.back());
+  freeBatches.pop_back();
   ++last;
   hasOpened.notify_one();
   return {};
@@ -85,7 +85,7 @@ Status Timeline::submit() {
                "submit commands");
 }
 
-void Timeline::submitLeftovers(const std::stop_token &stop) {
+void Timeline::submitIdleBatches(const std::stop_token &stop) {
   std::unique_lock lock(mutex);
   while (hasOpened.wait(lock, stop, [&] { return open && !failure; }) &&
          !stop.stop_requested()) {
@@ -139,7 +139,7 @@ Status Timeline::waitForDevice(Serial serial) const {
 void Timeline::retire(Serial serial) {
   for (; retired < serial; ++retired) {
     inFlight.front()->completeDownloads();
-    spare.push_back(std::move(inFlight.front()));
+    freeBatches.push_back(std::move(inFlight.front()));
     inFlight.pop_front();
   }
 }

@@ -1,4 +1,4 @@
-// The one order in which a device does the work of all its streams.
+// Serializes the work of all streams on one queue, with a timeline semaphore.
 
 #ifndef GPURUNNER_VULKAN_TIMELINE_H
 #define GPURUNNER_VULKAN_TIMELINE_H
@@ -46,7 +46,7 @@ public:
   /// Blocks until no command so far uses anything, which may then be destroyed.
   /// A failure is left for the next op to report.
   void settle();
-  /// Whether a wait has seen that batch to its end.
+  /// Whether that batch is known to have completed.
   bool hasRun(Serial serial) const { return serial <= retired; }
 
 private:
@@ -60,7 +60,7 @@ private:
   /// Whether the device is known to have run that batch, or never will.
   bool hasEnded(Serial serial) const;
   Status waitForDevice(Serial serial) const;
-  void submitLeftovers(const std::stop_token &stop);
+  void submitIdleBatches(const std::stop_token &stop);
 
   LogicalDevice &device;
   Owned<VkSemaphore, vkDestroySemaphore> semaphore;
@@ -71,7 +71,7 @@ private:
   std::unique_ptr<Batch> open;
   /// The first has the serial after `retired`.
   std::deque<std::unique_ptr<Batch>> inFlight;
-  std::vector<std::unique_ptr<Batch>> spare;
+  std::vector<std::unique_ptr<Batch>> freeBatches;
   bool isHeld = false;
   /// After this, nothing more runs.
   std::optional<Failure> failure;

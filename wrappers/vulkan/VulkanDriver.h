@@ -1,4 +1,4 @@
-// Vulkan's row of the table of drivers, for all its drivers that are installed.
+// Vulkan's row of the table of drivers, which covers every installed ICD.
 
 #ifndef GPURUNNER_VULKAN_VULKANDRIVER_H
 #define GPURUNNER_VULKAN_VULKANDRIVER_H

@@ -63,8 +63,8 @@ Result<std::unique_ptr<Kernel>> VulkanModule::load(const KernelInfo &info) {
   return std::make_unique<VulkanKernel>(*this, info, found->second);
 }
 
-/// The launch is within the limits of its target, which may be another
-/// device's. Vulkan has no error for one that is past this device's.
+/// The launch was checked against its compilation target, which may differ from
+/// this device. Vulkan does not report a launch that exceeds a limit.
 Status VulkanKernel::checkShape(LaunchShape shape) const {
   shape.block = entryPoint.block.value_or(shape.block);
   return checkLaunch(shape, info, module.limits);
@@ -131,10 +131,10 @@ Status VulkanKernel::launchWithAddresses(VkPipeline pipeline,
 }
 
 namespace {
-/// The memrefs of a launch as storage buffers. One that starts where no
-/// descriptor can is copied to a stand-in, and back after the launch.
+/// Binds a launch's memrefs as storage buffers. One that is misaligned for a
+/// descriptor goes through a bounce buffer.
 struct StorageBuffers {
-  struct StandIn {
+  struct BounceBuffer {
     Range range;
     bool isWritten;
     std::unique_ptr<Memory> memory;
@@ -145,7 +145,7 @@ struct StorageBuffers {
 
   Context &context;
   std::vector<VkDescriptorBufferInfo> descriptors;
-  std::vector<StandIn> standIns;
+  std::vector<BounceBuffer> bounceBuffers;
 };
 } // namespace
 
@@ -171,14 +171,14 @@ Status StorageBuffers::add(const Buffer &buffer) {
     GPURUNNER_TRY(
         copy(context, memory->address, range.begin, {int64_t(range.size())}));
     place = context.heap.find(memory->address);
-    standIns.push_back({range, buffer.isWritten != 0, std::move(memory)});
+    bounceBuffers.push_back({range, buffer.isWritten != 0, std::move(memory)});
   }
   descriptors.push_back({place->buffer->get(), place->offset, bytes});
   return {};
 }
 
 Status StorageBuffers::copyBack() {
-  for (const auto &[range, isWritten, memory] : standIns)
+  for (const auto &[range, isWritten, memory] : bounceBuffers)
     if (isWritten)
       GPURUNNER_TRY(
           copy(context, range.begin, memory->address, {int64_t(range.size())}));

@@ -55,7 +55,7 @@ private:
   VulkanModule &module;
   KernelInfo info;
   const ShaderInterface::EntryPoint &entryPoint;
-  /// Of the launch in hand, if the shader has a canary.
+  /// The current launch's push constants, if the shader has a canary.
   std::optional<CanaryArguments> canary;
 };
 

@@ -1,4 +1,4 @@
-// The queues of a device share its timeline, so each is only a place on that.
+// A device's queues share its timeline, so each only tracks its last batch.
 
 #include "vulkan/VulkanQueue.h"
 #include "vulkan/Transfers.h"
