@@ -5,6 +5,7 @@
 #include "Report.h"
 #include "Session.h"
 #include "Support/Redirection.h"
+#include "Support/Reject.h"
 #include "Tools/Bench/Sweep.h"
 
 using namespace gpurunner;
@@ -93,7 +94,7 @@ Status BenchCommand::show(BenchResult result) const {
   return present(toTable(result), toJson(result), *jsonPath);
 }
 
-/// What a sweep is to say of a combination that has failed.
+/// The sweep's entry for a combination that failed.
 static Measurement describe(const Failure &failure, const Session &session) {
   uint32_t line = failure.error.site.line;
   return {.status = session.hasMismatch() ? Measurement::mismatch
@@ -118,8 +119,7 @@ ExitStatus BenchCommand::runOnce(Invocation &invocation) {
 
   BenchResult result = bench.takeResult();
   if (!status.failed() && result.measurements.empty())
-    status = Failure(ExitStatus::Rejected,
-                     "there is nothing to time, for no kernel was launched");
+    status = reject("there is nothing to time, for no kernel was launched");
   if (isSweepStep) {
     if (int own = session.getExitStatus(); own && !status.failed())
       status = Failure(ExitStatus::Failed,
@@ -142,8 +142,7 @@ Status BenchCommand::sweep(const Invocation &invocation,
   GPURUNNER_LET(choice, flags.program.getDeviceChoice());
   GPURUNNER_TRY(chooseDevice(choice));
   if (!flags.delivery.outputs.empty())
-    return Failure(ExitStatus::Rejected,
-                   "a sweep has no one result for --output; use --expect");
+    return reject("a sweep has no one result for --output; use --expect");
   GPURUNNER_LET(source, flags.program.readSource(/*asWritten=*/true));
   GPURUNNER_LET(result, runSweep(invocation.arguments, source.getContents(),
                                  combinations,
@@ -159,7 +158,7 @@ Status BenchCommand::sweep(const Invocation &invocation,
         ExitStatus::Failed,
         concat(wrong, " of the ", combinations.size(), " combinations failed"));
   if (!count(Measurement::ok))
-    return Failure(ExitStatus::Rejected, "no combination fits the device");
+    return reject("no combination fits the device");
   return {};
 }
 

@@ -1,4 +1,4 @@
-// The subcommands.
+// The entry points of the subcommands.
 
 #ifndef GPURUNNER_RUNNERS_COMMANDS_H
 #define GPURUNNER_RUNNERS_COMMANDS_H
@@ -15,16 +15,16 @@ namespace gpurunner {
 struct Invocation {
   std::vector<std::string> arguments;
   bool isInWorker = false;
-  /// Set if the process will go on to other command lines.
+  /// Non-null if the process will run further command lines.
   WarmDevices *warmDevices = nullptr;
-  /// For Outcome::isUnsupported.
+  /// Output: becomes Outcome::isUnsupported.
   bool isUnsupported = false;
 };
 
-/// It ends the process if it leaves it unfit for another.
+/// Exits instead of returning if the process cannot be reused afterwards.
 ExitStatus runCommandLine(Invocation &invocation);
 
-/// Returns false if the arguments asked for help or the version, and got it.
+/// Returns false if it handled `--help` or `--version`.
 Result<bool> parseOptions(CLI::App &command,
                           llvm::ArrayRef<std::string> arguments);
 

@@ -6,7 +6,7 @@
 #include "Flags.h"
 #include "LaunchFlags.h"
 #include "Report.h"
-#include "Support/Files.h"
+#include "Support/Reject.h"
 #include "loader/Toolkits.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -64,7 +64,7 @@ void CompileCommand::addTo(CLI::App &command) {
           "A file, or a folder for several GPU modules (default: stdout)")
       ->option_text("OUT");
 
-  // One set of options is to serve both `run` and `compile`.
+  // Accept and ignore these, so that a `run` command line also compiles.
   command.option_defaults()->group("");
   cacheFlags.addTo(command);
   command.add_flag("--no-cache");
@@ -74,7 +74,7 @@ void CompileCommand::addTo(CLI::App &command) {
 Status CompileCommand::compile(const Source &source, StageLog &log) const {
   const EmitKind &wanted = *kinds.at(kind);
   if (llvm::sys::fs::equivalent(program.file, output))
-    return Failure(ExitStatus::Rejected, "-o names the input file");
+    return reject("-o names the input file");
   GPURUNNER_LET(options, program.getCompileOptions(source));
   GPURUNNER_LET(bare, launch.get());
   options.launch = std::move(bare);
@@ -88,9 +88,7 @@ Status CompileCommand::compile(const Source &source, StageLog &log) const {
         processor.empty() && wanted.isProgram() ? "x86-64" : processor;
   if (!options.kernels.processor.empty() &&
       !isKnownProcessor(options.kernels.processor))
-    return Failure(
-        ExitStatus::Rejected,
-        concat("--mcpu: LLVM knows no x86-64 processor '", processor, "'"));
+    return reject("--mcpu: LLVM knows no x86-64 processor '", processor, "'");
 
   EmitRequest request{source,
                       wanted,
@@ -101,7 +99,8 @@ Status CompileCommand::compile(const Source &source, StageLog &log) const {
                       makePrintingSink(source)};
   for (const std::string &target :
        targets.empty() ? std::vector{std::string()} : targets) {
-    // The variable is for running, and a compiled program reads it then.
+    // MLIR_GPU_RUNNER_DEVICE selects a device at run time, so it must not
+    // override the --target of a standalone program.
     bool isFromVariable = llvm::is_contained(
         readVariables({"MLIR_GPU_RUNNER_DEVICE"}), program.device);
     bool targetDecides =

@@ -13,7 +13,7 @@ using namespace gpurunner;
 namespace json = llvm::json;
 
 namespace {
-/// The same facts, for people and for programs.
+/// The device list, as text and as JSON.
 struct Listing {
   Status addDevicesOf(const DriverEntry &entry);
 

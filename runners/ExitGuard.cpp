@@ -1,5 +1,5 @@
-// `exit` and `quick_exit` call handlers. `_exit` and `_Exit` call none, so the
-// executable interposes its own on the libraries that it loads.
+// Intercepts process exit: `exit` and `quick_exit` through their handlers, and
+// `_exit` and `_Exit`, which run none, by symbol interposition.
 
 #include "ExitGuard.h"
 #include "Report.h"
@@ -30,7 +30,7 @@ void ExitGuard::trip() {
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" [[gnu::visibility("default")]] void _exit(int status) {
-  // That is how the runner's own threads end a run, having said why.
+  // The runner's own threads exit with this status after reporting an error.
   if (status != int(ExitStatus::Failed))
     ExitGuard::trip();
   while (true)

@@ -7,9 +7,9 @@
 
 namespace gpurunner {
 
-/// While it lives, a call of `exit` or of one of its siblings reports `failure`
-/// and ends the process with that status. A program's own calls never get that
-/// far, since the runtime stands in for those functions.
+/// While in scope, turns a call of `exit`, `_exit` or the like into `failure`.
+/// Only calls from libraries get here: the runtime replaces these functions in
+/// compiled code.
 class ExitGuard {
 public:
   ExitGuard(Failure failure, const Source &source);

@@ -1,4 +1,5 @@
-// Declares the shared options, and turns them into those of the libraries.
+// Declares the shared command-line options, and converts them to the libraries'
+// option structs.
 
 #include "Flags.h"
 #include "Compiler/Pipelines.h"
@@ -39,7 +40,8 @@ CLI::Option *gpurunner::addList(CLI::App &command, const char *name,
 
 CLI::Option *gpurunner::addReport(CLI::App &command, const char *name,
                                   std::string &path, const std::string &help) {
-  // Given as a flag, the option would take the program's name, and replace it.
+  // If mistaken for a flag, the option would consume the input's name and
+  // overwrite that file.
   auto isNoProgram = [](const std::string &file) {
     return file.ends_with(".mlir") || file.ends_with(".mlirbc")
                ? concat("it takes a file to write, but '", file,
@@ -102,7 +104,7 @@ static void addPassDebugOptions(CLI::App &command, PassDebugOptions &debug) {
     return isPassOrPipeline(name) ? ""
                                   : concat("there is no pass '", name, "'");
   };
-  // An option of the group without a name is not listed.
+  // CLI11 hides options in the unnamed group from --help.
   addList(command, "--mlir-print-ir-before", debug.printBefore)
       ->check(isPass)
       ->group("");

@@ -24,7 +24,7 @@ struct CacheFlags {
 /// The options of the subcommands that take a program.
 struct ProgramFlags {
   void addTo(CLI::App &command);
-  /// With the definitions in place, unless it is wanted `asWritten`.
+  /// Substitutes the `-D` values, unless `asWritten` is set.
   Result<Source> readSource(bool asWritten = false) const;
   Result<DeviceChoice> getDeviceChoice() const;
   Result<CompileOptions> getCompileOptions(const Source &source) const;
@@ -47,16 +47,17 @@ struct ProgramFlags {
 /// Whether `--format` can name it.
 bool isNVIDIAFormat(ImageFormat format);
 
-/// Checks of an option's value, which return what is wrong with it.
+/// CLI11 validators: each returns an error message, or "" if the value is
+/// valid.
 std::string checkNonNegative(const std::string &text);
-/// A shell makes an empty one of a variable that is not set.
+/// Rejects an empty name, which usually comes from an unset shell variable.
 std::string checkFileName(const std::string &path);
 
 /// Adds an option that takes one value each time that it is given.
 CLI::Option *addRepeated(CLI::App &command, const char *name,
                          std::vector<std::string> &values,
                          const std::string &help = "");
-/// The same, and a value may be a list with commas.
+/// Like addRepeated(), but also splits each value at commas.
 CLI::Option *addList(CLI::App &command, const char *name,
                      std::vector<std::string> &values,
                      const std::string &help = "");

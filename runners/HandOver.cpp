@@ -1,4 +1,4 @@
-// Gives a run to the resident worker, and takes over its outcome.
+// Forwards a run to the resident worker, and exits with its status.
 
 #include "HandOver.h"
 #include "Report.h"
@@ -23,17 +23,17 @@ static bool mentions(const std::vector<std::string> &arguments,
 
 void gpurunner::tryResidentWorker(const Request &request) {
   static bool hasTried = false;
-  // To a worker, these names would mean other files.
+  // These paths would resolve to different files in the worker.
   if (std::exchange(hasTried, true) || request.directory.empty() ||
       mentions(request.arguments, {"/dev/fd/", "/proc/self/", "/dev/tty"}))
     return;
-  // Nor can a file that is closed be passed on.
+  // A closed descriptor cannot be passed over a socket.
   for (int file : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     if (fcntl(file, F_GETFD) < 0)
       return;
   if (mayUseCusparse(request))
     return;
-  std::optional<Outcome> outcome = resident::handOver(request);
+  std::optional<Outcome> outcome = resident::forwardRequest(request);
   if (!outcome)
     return;
   if (outcome->signal == SIGPIPE)

@@ -3,15 +3,15 @@
 #ifndef GPURUNNER_RUNNERS_HANDOVER_H
 #define GPURUNNER_RUNNERS_HANDOVER_H
 
-#include "Tools/Worker/Worker.h"
+#include "Tools/Worker/Channel.h"
 
 namespace gpurunner {
 
-/// Ends the process as the run ended. Returns only if no worker has begun it.
+/// Exits with the run's status. Returns only if no worker started the run.
 void tryResidentWorker(const Request &request);
 
-/// The same, if the arguments of `run` plainly ask for it. This needs no static
-/// constructor to have run, and so cannot parse them.
+/// Calls tryResidentWorker() if a textual scan of the arguments shows that it
+/// is safe. This runs before static constructors, so it cannot use the parser.
 void tryResidentWorkerEarly(const std::vector<std::string> &arguments);
 
 } // namespace gpurunner

@@ -1,7 +1,9 @@
-// Each size may be an expression, whose divisions round up.
+// Parses `--grid`, `--block` and the like. Each size is an arithmetic
+// expression with ceiling division.
 
 #include "LaunchFlags.h"
 #include "Options/Expression.h"
+#include "Support/Reject.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -34,9 +36,8 @@ static Result<int64_t> parseCount(const char *option, llvm::StringRef text,
     return value.failure().about(option);
   if (*value != std::floor(*value) || *value < double(least) ||
       *value > double(most))
-    return Failure(ExitStatus::Rejected, concat(option, ": '", text.str(),
-                                                "' is not a whole number from ",
-                                                least, " to ", most));
+    return reject(option, ": '", text.str(), "' is not a whole number from ",
+                  least, " to ", most);
   return int64_t(*value);
 }
 
@@ -45,10 +46,8 @@ static Result<Dim3> parseSize(const char *option, llvm::StringRef text) {
   if (text.empty())
     return Dim3{};
   if (text.count(',') > 2)
-    return Failure(
-        ExitStatus::Rejected,
-        concat(option,
-               " takes at most three sizes; only `bench` sweeps a list in -D"));
+    return reject(
+        option, " takes at most three sizes; only `bench` sweeps a list in -D");
   Dim3 size{1, 1, 1};
   int64_t *next = size.data();
   for (llvm::StringRef part : llvm::split(text, ',')) {

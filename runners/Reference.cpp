@@ -1,7 +1,8 @@
-// A fault that both runs share is one that the comparison cannot find. So the
-// reference is not scheduled, mapped, relaxed or optimised, and its process
-// shares no state, such as a library's globals or the seed of `rand`. It gets
-// its job in one file in memory, and answers in another.
+// The reference run of `--compare-with`. Differential testing cannot find a bug
+// that both runs share, so the reference omits the user's schedule, GPU
+// mapping, fast-math and optimisation. It runs in a child process, to share no
+// state such as a library's globals or the seed of `rand`. The job and its
+// answer are passed in memfds.
 
 #include "Reference.h"
 #include "Cache/Serialization.h"
@@ -37,7 +38,7 @@ struct Slot {
   std::vector<int64_t> shape;
 };
 
-/// The elements of each slot follow it in the file.
+/// The header of the answer file. The raw data of each slot follows it.
 struct Answer {
   ExitStatus status = ExitStatus::Success;
   /// After a failure, the error and its notes.
@@ -77,10 +78,10 @@ static std::unique_ptr<llvm::MemoryBuffer> readAll(int file) {
 }
 
 //===----------------------------------------------------------------------===//
-// The reference's process
+// The child process
 //===----------------------------------------------------------------------===//
 
-/// Ends the process, which then need not take the run apart.
+/// Writes the answer and exits, skipping teardown.
 [[noreturn]] static void answer(Result<Observation> seen) {
   Answer answer;
   std::vector<StringRef> parts(1);
@@ -122,12 +123,12 @@ static Result<Observation> observe(Execution &execution, Recorder &recorder) {
   Recorder recorder;
   RunOptions options{{std::move(*choice), job.compile, job.sharedLibraries},
                      job.inputs};
-  options.taps = {&recorder};
+  options.interceptors = {&recorder};
   Source source = Source::fromText(job.text, job.name);
   Cache cache(job.cacheDirectory, job.cacheBytes);
   StageLog log;
 
-  // A program that cannot be compiled without its schedule needs it.
+  // Try without the schedule first, and keep it only if that fails to compile.
   if (auto asWritten = dropSchedule(source, options.compile.input)) {
     RunOptions plain = options;
     plain.compile.input = std::move(*asWritten);
@@ -151,10 +152,10 @@ Action gpurunner::addReferenceCommand(CLI::App &) {
 }
 
 //===----------------------------------------------------------------------===//
-// The process of the run
+// The parent process
 //===----------------------------------------------------------------------===//
 
-/// The host has to have some device for the kernels that a program brings.
+/// "host" still needs a device for the program's explicit kernels.
 static std::string getDeviceName(const RunFlags &flags) {
   return flags.referenceDevice == "host" ? "cpu" : flags.referenceDevice;
 }
@@ -163,7 +164,7 @@ Result<DeviceChoice> gpurunner::parseReferenceDevice(const RunFlags &flags) {
   return DeviceChoice::parse(getDeviceName(flags), "", "");
 }
 
-/// Starts from the defaults, so that a new option is not shared by oversight.
+/// An allowlist, so that a new option does not reach the reference by accident.
 static CompileOptions getPlainOptions(const CompileOptions &run) {
   return {.entry = run.entry,
           .entryIsDefault = run.entryIsDefault,
@@ -182,7 +183,7 @@ static CompileOptions getPlainOptions(const CompileOptions &run) {
                     .allowsUnregistered = run.input.allowsUnregistered}};
 }
 
-/// A file of input is read by both runs, and a pipe by the real one alone.
+/// Both runs read a seekable stdin. A pipe is left to the main run.
 static Result<Outcome> runProcess(int job, int answer, int messages,
                                   const std::vector<std::string> &environment) {
   off_t position = lseek(STDIN_FILENO, 0, SEEK_CUR);
@@ -230,7 +231,7 @@ gpurunner::runReference(const Source &source, const RunFlags &flags,
                         const RunOptions &options,
                         const std::vector<std::string> &environment) {
   GPURUNNER_LET(choice, parseReferenceDevice(flags));
-  // Only the CPU can stand in for the target of another device.
+  // Only the CPU device can emulate another device's target.
   bool isCpu = choice.driver && isHost(choice.driver->kind);
   Cache cache = flags.cache.open();
   Job job{getpid(),

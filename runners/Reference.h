@@ -1,4 +1,4 @@
-// The run that `--compare-with` holds a program against.
+// The reference run that `--compare-with` checks a program against.
 
 #ifndef GPURUNNER_RUNNERS_REFERENCE_H
 #define GPURUNNER_RUNNERS_REFERENCE_H
@@ -9,11 +9,10 @@ namespace gpurunner {
 
 inline constexpr const char *referenceSubcommand = "internal-reference";
 
-/// Takes the value of `--compare-with`.
 Result<DeviceChoice> parseReferenceDevice(const RunFlags &flags);
 
-/// Runs `source` in a process of its own, with as little of `options` as its
-/// meaning allows. `environment` is as it was before any driver started.
+/// Runs `source` in a child process, keeping only those `options` that affect
+/// its semantics. `environment` must predate the start of any driver.
 Result<Observation> runReference(const Source &source, const RunFlags &flags,
                                  const RunOptions &options,
                                  const std::vector<std::string> &environment);

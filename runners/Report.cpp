@@ -1,4 +1,4 @@
-// Output that could not be written is a failure too.
+// Prints results and errors. A failed write to stdout fails the command.
 
 #include "Report.h"
 #include "Support/Files.h"

@@ -1,4 +1,4 @@
-// How a subcommand gives its result, and ends.
+// Reports a subcommand's result, and converts it to an exit status.
 
 #ifndef GPURUNNER_RUNNERS_REPORT_H
 #define GPURUNNER_RUNNERS_REPORT_H
@@ -17,8 +17,8 @@ Status present(const std::string &text, llvm::json::Object document,
 /// Prints the failure, if there is one, after the program's output.
 ExitStatus report(const Status &status, const Source *source = nullptr);
 
-/// Ends the process without taking it apart, which a driver needs tens of
-/// milliseconds for.
+/// Flushes and exits without running destructors or exit handlers, which take a
+/// GPU driver tens of milliseconds.
 [[noreturn]] void exitQuickly(ExitStatus status);
 
 } // namespace gpurunner

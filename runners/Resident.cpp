@@ -1,4 +1,5 @@
-// `mlir-gpu-runner resident status|stop`, and the two processes behind it.
+// `mlir-gpu-runner resident status|stop`, and the hidden subcommands that run
+// the supervisor and a worker.
 
 #include "Tools/Worker/Resident.h"
 #include "Commands.h"

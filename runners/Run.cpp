@@ -4,7 +4,6 @@
 #include "Report.h"
 #include "Session.h"
 #include "Tools/Worker/Watch.h"
-#include "Tools/Worker/Worker.h"
 
 #include "llvm/Support/FileSystem.h"
 

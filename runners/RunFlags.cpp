@@ -1,4 +1,4 @@
-// The options of `run`.
+// Declares the command-line options of `run`.
 
 #include "RunFlags.h"
 #include "Support/Files.h"

@@ -13,7 +13,8 @@ namespace gpurunner {
 struct RunFlags {
   void addTo(CLI::App &command);
   void addValueOptions(CLI::App &command);
-  /// Fails if an option names a pipe, for `reader` makes several runs.
+  /// Fails if an option names a pipe. `reader` names the feature that would
+  /// read it more than once.
   Status requireRereadable(const char *reader) const;
 
   ProgramFlags program;

@@ -1,10 +1,12 @@
-// From the options to an Execution, and from its values to files and verdicts.
+// Builds an Execution from the flags, runs it, and writes and checks its
+// results.
 
 #include "Session.h"
 #include "ExitGuard.h"
 #include "Reference.h"
 #include "Report.h"
 #include "Support/Files.h"
+#include "Support/Reject.h"
 #include "Tools/Worker/Worker.h"
 #include "Watchdog.h"
 
@@ -25,20 +27,19 @@ Status Session::prepare() {
   GPURUNNER_LET(launch, flags.launch.get());
   options.compile.launch = std::move(launch);
   if (options.compile.entry.empty())
-    return Failure(ExitStatus::Rejected, "-e needs a name");
+    return reject("-e needs a name");
   if (options.compile.launch.isWanted && !options.compile.entryIsDefault)
-    return Failure(
-        ExitStatus::Rejected,
+    return reject(
         "-e calls a host function and --kernel, --grid and --block launch a "
         "kernel, so give only one of the two");
 
   options.warmDevices = invocation.warmDevices;
-  if (tap)
-    options.taps.push_back(tap);
+  if (interceptor)
+    options.interceptors.push_back(interceptor);
   if (!flags.profileFile.empty())
-    options.taps.push_back(&profile.emplace());
+    options.interceptors.push_back(&profile.emplace());
   if (!flags.referenceDevice.empty())
-    options.taps.push_back(&recorder.emplace());
+    options.interceptors.push_back(&recorder.emplace());
   options.validate = [&](const Signature &signature) {
     return flags.delivery.validate(signature);
   };
@@ -53,7 +54,7 @@ Status Session::prepare() {
 Status Session::deliver(const NamedValues &values) {
   if (!execution->hasReturned())
     return {};
-  // An output may replace the very file that holds what is expected.
+  // Check first: --output may overwrite the file that --expect reads.
   Status status = flags.delivery.check(values);
   GPURUNNER_TRY(flags.delivery.write(execution->getSignature(), values));
   isMismatch = status.failed() && status.failure().status == ExitStatus::Failed;
@@ -61,7 +62,7 @@ Status Session::deliver(const NamedValues &values) {
                          : Status();
 }
 
-/// A program that exits leaves no values, which is a failure if any are wanted.
+/// Calling `exit` leaves no results, which is an error if an option needs them.
 Result<NamedValues> Session::runToEnd() {
   const char *option = !flags.delivery.expectations.empty() ? "--expect"
                        : !flags.delivery.outputs.empty()    ? "--output"
@@ -80,7 +81,8 @@ Result<NamedValues> Session::runToEnd() {
   return std::move(values);
 }
 
-/// The reference runs first, so that the files that remain are this run's.
+/// The reference runs first, so that the main run overwrites any files it
+/// wrote.
 Status Session::runAndCompare(const std::vector<std::string> &environment) {
   GPURUNNER_LET(reference, runReference(*source, flags, options, environment));
 
@@ -101,7 +103,7 @@ Status Session::runAndCompare(const std::vector<std::string> &environment) {
 
 Status Session::execute() {
   std::jthread flusher = startFlusher();
-  // Starting a driver sets variables that suit this run alone.
+  // Snapshot the environment before driver startup tunes it for this run.
   std::vector<std::string> environment;
   if (recorder)
     environment = Request::inherit({}).environment;
@@ -125,8 +127,7 @@ Status Session::run() {
   return status.failed() ? std::move(status) : std::move(written);
 }
 
-/// The name of a library is as likely to be mistyped as the library is to be
-/// absent.
+/// A missing --shared-libs entry may be a typo, so it is an error, not a skip.
 bool Session::isUnsupported(const Failure &failure) const {
   return failure.status == ExitStatus::Unavailable &&
          !(execution && execution->lacksLibrary());
@@ -139,15 +140,15 @@ ExitStatus Session::end(const Status &outcome) {
   if (!execution)
     return status;
   // A device may have failed before the program began.
-  bool isSound = execution->leavesProcessSound() &&
-                 (status != ExitStatus::Failed || isMismatch);
+  bool isReusable = execution->isProcessReusable() &&
+                    (status != ExitStatus::Failed || isMismatch);
   if (status == ExitStatus::Success)
     status = ExitStatus(getExitStatus());
   if (flags.program.showTiming)
     log.printTiming(llvm::errs());
 
-  // The user's libraries may have something to do at exit.
-  if (!isSound || (!options.warmDevices && !options.hasOwnLibraries())) {
+  // Exit normally if user libraries are loaded: they may have exit handlers.
+  if (!isReusable || (!options.warmDevices && !options.hasOwnLibraries())) {
     if (invocation.isInWorker)
       announceExit(
           {.status = int(status), .isUnsupported = invocation.isUnsupported});

@@ -14,13 +14,14 @@ namespace gpurunner {
 
 class Session {
 public:
-  /// All three outlive the session. `tap` may be null.
-  Session(RunFlags &flags, Invocation &invocation, Tap *tap = nullptr)
-      : flags(flags), invocation(invocation), tap(tap),
+  /// All three outlive the session. `interceptor` may be null.
+  Session(RunFlags &flags, Invocation &invocation,
+          Interceptor *interceptor = nullptr)
+      : flags(flags), invocation(invocation), interceptor(interceptor),
         log({flags.program.dumpDirectory}), cache(flags.cache.open()) {}
 
   Status run();
-  /// Whether run() failed only because a value was not as it should be.
+  /// Whether run() failed only in an `--expect` or `--compare-with` check.
   bool hasMismatch() const { return isMismatch; }
   /// Whether `failure` of run() means that the machine cannot run the program.
   bool isUnsupported(const Failure &failure) const;
@@ -29,7 +30,8 @@ public:
     return execution ? execution->getExitStatus() : 0;
   }
 
-  /// Reports `status`. It ends the process, unless that is to go on and can.
+  /// Reports `status` and exits. Returns instead if the process is intact and
+  /// either is a reusable worker or has user libraries loaded.
   ExitStatus end(const Status &status);
 
 private:
@@ -41,7 +43,7 @@ private:
 
   RunFlags &flags;
   Invocation &invocation;
-  Tap *tap;
+  Interceptor *interceptor;
   StageLog log;
   Cache cache;
   std::optional<Source> source;

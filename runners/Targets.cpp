@@ -30,7 +30,7 @@ static Status listAll(const std::string &jsonPath) {
   return present(text, json::Object{{"targets", std::move(targets)}}, jsonPath);
 }
 
-/// A line for each key, with the dots that errors in a file use.
+/// Prints a line for each key, as the dotted path that errors in a file use.
 static void describe(const json::Object &object, const std::string &prefix,
                      std::string &text) {
   for (const auto *member : json::sortedElements(object)) {

@@ -4,6 +4,7 @@
 #include "Report.h"
 #include "RunFlags.h"
 #include "Support/Files.h"
+#include "Support/Reject.h"
 #include "Tools/Harness/Checks.h"
 #include "Tools/Harness/Discovery.h"
 #include "Tools/Harness/Suite.h"
@@ -11,7 +12,7 @@
 
 using namespace gpurunner;
 
-/// More workers than this gain little on one GPU, and each holds some of it.
+/// More workers gain little on one GPU, and each holds a context on it.
 static constexpr unsigned maxDefaultJobs = 8;
 
 namespace {
@@ -101,7 +102,7 @@ std::vector<std::string> TestCommand::getRunArguments() const {
   return arguments;
 }
 
-/// As Bazel's Test Encyclopedia has them. Options come first.
+/// Reads the variables of Bazel's Test Encyclopedia. Options override them.
 Status TestCommand::readBazelVariables() {
   auto read = [](const char *name) {
     return llvm::StringRef(std::getenv(name));
@@ -112,8 +113,7 @@ Status TestCommand::readBazelVariables() {
     return {};
   if (read("TEST_TOTAL_SHARDS").getAsInteger(10, numShards) ||
       read("TEST_SHARD_INDEX").getAsInteger(10, shard) || shard >= numShards)
-    return Failure(ExitStatus::Rejected,
-                   "TEST_SHARD_INDEX must be below TEST_TOTAL_SHARDS");
+    return reject("TEST_SHARD_INDEX must be below TEST_TOTAL_SHARDS");
   ++shard;
   llvm::StringRef statusFile = read("TEST_SHARD_STATUS_FILE");
   return statusFile.empty() ? Status() : writeFile(statusFile, "");
@@ -123,10 +123,10 @@ static RunTraits inspectRun(const std::vector<std::string> &arguments) {
   CLI::App command;
   RunFlags flags;
   flags.addTo(command);
-  // As a plain flag, it prints nothing.
+  // Replace --help with a plain flag, so that parsing prints nothing.
   command.set_help_flag();
   const CLI::Option *help = command.add_flag("-h,--help");
-  // What is wrong with the arguments is for the run to say.
+  // The run itself reports invalid arguments.
   (void)parseOptions(command, llvm::ArrayRef(arguments).drop_front());
   Result<Definitions> definitions =
       Definitions::parse(flags.program.definitions);
@@ -139,8 +139,7 @@ Result<ExitStatus> TestCommand::run() {
   GPURUNNER_TRY(readBazelVariables());
   GPURUNNER_TRY(runFlags.requireRereadable("`test`"));
   if (numShards && (shard < 1 || shard > numShards))
-    return Failure(ExitStatus::Rejected,
-                   concat("--run-shard must be from 1 to ", numShards));
+    return reject("--run-shard must be from 1 to ", numShards);
   if (options.devices.empty())
     options.devices = {"auto"};
   std::set<std::string> prefixes(options.checkPrefixes.begin(),

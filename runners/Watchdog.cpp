@@ -1,4 +1,5 @@
-// Each has a thread of its own, since a write may block for good.
+// The timeout and the periodic flush of stdout. They use separate threads,
+// since a write may block forever.
 
 #include "Watchdog.h"
 #include "Report.h"

@@ -1,4 +1,4 @@
-// What looks after a run that takes long.
+// Background threads for long runs: the `--timeout` watchdog and a flusher.
 
 #ifndef GPURUNNER_RUNNERS_WATCHDOG_H
 #define GPURUNNER_RUNNERS_WATCHDOG_H
@@ -8,12 +8,12 @@
 
 namespace gpurunner {
 
-/// Ends the process, for nothing less stops a kernel, unless the result is
-/// destroyed within so many seconds. 0 is no limit. The error names `file`.
+/// Exits with an error about `file` unless the thread is destroyed within
+/// `seconds` (0: no limit). Nothing short of exiting stops a running kernel.
 std::jthread startWatchdog(double seconds, std::string file);
 
-/// While the result lives, standard output is flushed now and then, so that a
-/// run that hangs has shown what it printed. If that fails, the process ends.
+/// Flushes stdout periodically until the thread is destroyed, so that a hung
+/// run still shows its output. Exits if a write fails.
 std::jthread startFlusher();
 
 } // namespace gpurunner

@@ -1,4 +1,5 @@
-// Finds the subcommand, and runs it.
+// The entry point of mlir-gpu-runner: parses the command line and dispatches to
+// a subcommand.
 
 #include "Commands.h"
 #include "HandOver.h"
@@ -62,7 +63,8 @@ static std::string describeSubcommands() {
 }
 
 /// LLVM's tools take any option with one dash or two, and so do we.
-static std::string respell(StringRef argument, const CLI::App &command) {
+static std::string normalizeDashes(StringRef argument,
+                                   const CLI::App &command) {
   if (!argument.starts_with("-") || argument.size() < 3)
     return argument.str();
   auto [name, value] = argument.ltrim('-').split('=');
@@ -74,8 +76,8 @@ static std::string respell(StringRef argument, const CLI::App &command) {
   return argument.str();
 }
 
-/// Puts the values of `-D` into the other arguments. The command line of a
-/// sweep has to parse too, and does with the first of each.
+/// Substitutes the `-D` values into the other arguments. A sweep uses the first
+/// value of each list, so that its command line parses.
 static Status applyDefinitions(std::vector<std::string> &words, bool isSweep) {
   std::vector<std::string> texts;
   std::vector<std::string *> others;
@@ -99,10 +101,10 @@ Result<bool> gpurunner::parseOptions(CLI::App &command,
                                      llvm::ArrayRef<std::string> arguments) {
   std::vector<std::string> words;
   for (StringRef argument : arguments)
-    words.push_back(respell(argument, command));
+    words.push_back(normalizeDashes(argument, command));
   GPURUNNER_TRY(
       applyDefinitions(words, command.get_option_no_throw(sweepStepOption)));
-  // CLI11 takes them last first.
+  // CLI11 expects the arguments in reverse order.
   std::ranges::reverse(words);
   try {
     command.parse(words);
@@ -148,10 +150,11 @@ ExitStatus gpurunner::runCommandLine(Invocation &invocation) {
   return *parsed ? action(invocation) : report({});
 }
 
-/// LLVM's static constructors would be most of the life of a client of the
-/// resident worker, so it goes before them. glibc passes what main() gets.
+/// LLVM's static constructors would dominate the run time of a `--resident`
+/// client, so the client runs before them. glibc passes argc and argv to
+/// constructors.
 [[gnu::constructor(101)]] static void beforeLLVM(int argc, char **argv) {
-  // A closed pipe is to end the run, even under a parent that ignores it.
+  // A broken pipe must end the run, even if the parent ignores SIGPIPE.
   std::signal(SIGPIPE, SIG_DFL);
   std::vector<std::string> arguments(argv + 1, argv + argc);
   const Subcommand *named = findSubcommand(arguments);
@@ -159,8 +162,8 @@ ExitStatus gpurunner::runCommandLine(Invocation &invocation) {
     tryResidentWorkerEarly(arguments);
 }
 
-/// The first file to be opened would take the place of a closed one, and get
-/// what is printed. These fail each read or write, as a closed file does.
+/// If a standard descriptor is closed, the next open() would reuse its number.
+/// Fill it with /dev/null in the wrong direction, so that I/O still fails.
 static void reserveStandardFiles() {
   for (int file : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     if (fcntl(file, F_GETFD) < 0)
@@ -169,9 +172,9 @@ static void reserveStandardFiles() {
 
 int main(int argc, char **argv) {
   reserveStandardFiles();
-  // A limit on the size of files is to fail a write, as a full disk does.
+  // Make exceeding RLIMIT_FSIZE a write error, as a full disk is.
   std::signal(SIGXFSZ, SIG_IGN);
-  // Ignored, as a parent may leave it, this hides how workers and tools ended.
+  // An inherited SIG_IGN would discard the exit statuses of child processes.
   std::signal(SIGCHLD, SIG_DFL);
   try {
     Invocation invocation{{argv + 1, argv + argc}};

@@ -1,7 +1,7 @@
-// Each function that the module exports counts as a kernel, and attributes say
-// what its launches would: "block"="X,Y,Z", "proved", and "roles", with a
-// letter for each parameter (r and w for pointers, e for extents, - for
-// others).
+// Runs the runner's LLVM passes on textual IR, as `opt` would. Each exported
+// function is a kernel, and function attributes supply its launch facts:
+// "block"="X,Y,Z", "proved", and "roles", with a letter for each parameter (r
+// and w for pointers, e for extents, - for others).
 
 #include "LLVMOpt.h"
 #include "Backends/Common/LLVMBackend.h"

@@ -1,4 +1,4 @@
-// gpurunner-opt's other half, which stands in for LLVM's `opt`.
+// The LLVM IR mode of gpurunner-opt (`--passes=`), modelled on `opt`.
 
 #ifndef GPURUNNER_RUNNERS_OPT_LLVMOPT_H
 #define GPURUNNER_RUNNERS_OPT_LLVMOPT_H

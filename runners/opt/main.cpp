@@ -15,7 +15,7 @@ using namespace mlir;
 using namespace gpurunner;
 
 namespace {
-/// Has a pipeline obey the command line, as the passes around it do.
+/// Applies mlir-opt's pass manager options to a nested pipeline.
 struct CommandLineRunner : PassRunner {
   CommandLineRunner() : PassRunner({.verifiesEach = true}) {}
   void enablePrinting(StringRef, PassManager &passes) override {
@@ -23,7 +23,7 @@ struct CommandLineRunner : PassRunner {
   }
 };
 
-/// A pipeline is a pass, because what it has depends on its module.
+/// Wraps a pipeline as a pass, because its contents depend on the module.
 struct Pipeline : PassWrapper<Pipeline, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Pipeline)
   using Body = LogicalResult (Pipeline::*)(ModuleOp);

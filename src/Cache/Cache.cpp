@@ -1,10 +1,10 @@
-// An entry is a file: a header with the format's version, a checksum of the key
-// and the contents, and the contents. Its time of modification is that of its
-// last use.
+// The on-disk cache. Each entry is a file with a version header, a checksum of
+// the key and the contents, and the contents. Eviction is LRU by mtime, which
+// each hit updates.
 //
-// llvm::pruneCache would not serve: it prunes only files named "llvmcache-*",
-// by times of access, lists the whole folder to learn its size, and does not
-// say what it has removed.
+// llvm::pruneCache does not fit: it prunes only files named "llvmcache-*", uses
+// atime, scans the whole directory for its size, and does not report what it
+// removed.
 
 #include "Cache/Cache.h"
 #include "Support/Files.h"
@@ -28,7 +28,7 @@ namespace fs = llvm::sys::fs;
 
 static constexpr llvm::StringLiteral header = "mlir-gpu-runner cache 1\n";
 static constexpr const char *extension = ".gpurunner";
-/// An entry, or what a killed process left of one. Nothing else is touched.
+/// Matches entries and their stale temporaries. No other file is removed.
 static constexpr const char *ownFiles =
     R"(^[0-9a-f]{64}\.gpurunner(\.[0-9a-f]{8}\.tmp)?$)";
 /// Holds the total size, so that storing an entry need not list the folder.
@@ -121,7 +121,7 @@ void Cache::account(uint64_t bytes) {
   llvm::scope_exit closer([&] { close(ledger); });
   flock(ledger, LOCK_EX);
 
-  // The total is kept beside its complement, so that damage shows.
+  // The total is stored with its complement, to detect corruption.
   std::array<uint64_t, 2> total{};
   bool isKnown = pread(ledger, &total, sizeof(total), 0) == sizeof(total) &&
                  total[0] == ~total[1];

@@ -1,4 +1,4 @@
-// A folder of entries, each named by the hash of all that it was made from.
+// A content-addressed disk cache, keyed by a hash of the compiler's inputs.
 
 #ifndef GPURUNNER_CACHE_CACHE_H
 #define GPURUNNER_CACHE_CACHE_H
@@ -8,8 +8,8 @@
 
 namespace gpurunner {
 
-/// Any number of processes may share a cache. Whatever goes wrong with it is a
-/// miss, or an entry that is not stored, and never a failure.
+/// Safe to share between processes. An I/O error or a corrupt entry causes a
+/// miss or a dropped store, never a failure.
 class Cache : public BlobCache {
 public:
   static constexpr uint64_t defaultMaxBytes = uint64_t(1) << 30;
@@ -49,10 +49,10 @@ private:
   uint64_t maxBytes;
 };
 
-/// A BLAKE3 hash of the parts, which also tells where each one ends.
+/// A BLAKE3 hash of the length-prefixed parts.
 std::string hashParts(BlobCache::Key parts);
 
-/// Of the file's contents. Empty if it cannot be read.
+/// Hashes the file's contents. Empty if it cannot be read.
 std::string hashFile(const std::string &path);
 
 /// Differs between any two builds of the runner.

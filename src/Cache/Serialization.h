@@ -1,5 +1,5 @@
-// The members of the compiler's own types. Their bytes need not be stable,
-// since the keys of the cache hold the build id.
+// Makes the compiler's types serializable. The encoding need not be stable,
+// since cache keys include the build id.
 
 #ifndef GPURUNNER_CACHE_SERIALIZATION_H
 #define GPURUNNER_CACHE_SERIALIZATION_H

@@ -1,4 +1,4 @@
-// A new kind of device is one more row here.
+// The backend registry. A new kind of device adds one entry here.
 
 #include "Compiler/Backends.h"
 #include "Backends/AMDGPU/AMDGPUBackend.h"

@@ -1,4 +1,4 @@
-// The table of backends.
+// Looks up and creates the backend for a kind of device.
 
 #ifndef GPURUNNER_COMPILER_BACKENDS_H
 #define GPURUNNER_COMPILER_BACKENDS_H

@@ -1,5 +1,5 @@
-// A bare kernel gets a host function with its arguments, and is then a program
-// like any other.
+// Synthesizes a host function that launches a kernel with its own arguments, so
+// that a file without host code compiles like any other.
 
 #include "Compiler/BareKernel.h"
 #include "IR/Emitter.h"
@@ -53,7 +53,7 @@ static FailureOr<gpu::GPUFuncOp> findKernel(ModuleOp module, std::string name) {
                << " with --kernel";
 }
 
-/// What the option says, or else the kernel, or else 1.
+/// The option's value, else the kernel's known size, else 1x1x1.
 static gpu::KernelDim3 buildSize(Emitter &emit, Dim3 size,
                                  DenseI32ArrayAttr known) {
   if (size == Dim3{} && known)
@@ -63,7 +63,7 @@ static gpu::KernelDim3 buildSize(Emitter &emit, Dim3 size,
   return {emit.index(size[0]), emit.index(size[1]), emit.index(size[2])};
 }
 
-static bool isOwnMemory(MemRefType type) {
+static bool isKernelLocalMemory(MemRefType type) {
   auto space = dyn_cast_or_null<gpu::AddressSpaceAttr>(type.getMemorySpace());
   return isWorkgroupMemory(type) ||
          (space && space.getValue() == gpu::AddressSpace::Private);
@@ -80,7 +80,8 @@ static LogicalResult checkLaunchable(gpu::GPUFuncOp kernel,
       !llvm::equal(shape.grid, grid.asArrayRef()))
     return kernel.emitError("--grid is not this kernel's known_grid_size");
   for (auto [i, type] : llvm::enumerate(kernel.getArgumentTypes()))
-    if (auto memref = dyn_cast<MemRefType>(type); memref && isOwnMemory(memref))
+    if (auto memref = dyn_cast<MemRefType>(type);
+        memref && isKernelLocalMemory(memref))
       return kernel.emitError("arg")
              << i
              << " is in workgroup or private memory, which no launch can pass";
@@ -115,7 +116,7 @@ FailureOr<BareLauncher> gpurunner::addLauncher(ModuleOp module,
   module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
                   emit.getUnitAttr());
 
-  // The others may be for another device, or not fit this one.
+  // The module's other kernels may not compile for this device.
   for (gpu::GPUFuncOp other : listKernels(module))
     if (other != kernel && other->getParentOp() == kernel->getParentOp())
       other.erase();

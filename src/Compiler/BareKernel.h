@@ -13,7 +13,7 @@ llvm::SmallVector<mlir::gpu::GPUFuncOp> listKernels(mlir::ModuleOp module);
 
 struct BareLauncher {
   mlir::gpu::GPUFuncOp kernel;
-  /// Of a host function that takes the kernel's arguments.
+  /// The name of the host function, which takes the kernel's arguments.
   llvm::StringRef symbol;
 };
 

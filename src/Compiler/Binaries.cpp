@@ -1,4 +1,5 @@
-// What an image has beside its bytes travels in attributes of the binary.
+// Converts between DeviceImage and `gpu.binary`. The image's metadata is stored
+// in discardable attributes of the op.
 
 #include "Compiler/Binaries.h"
 #include "Compiler/Backends.h"
@@ -28,8 +29,8 @@ static std::optional<ImageFormat> getFormat(gpu::ObjectAttr object,
   }
 }
 
-/// The one that the binary selects, or else the one that names our chip, or
-/// else the first for our kind of device.
+/// Among the loadable objects, prefers the one that the offloading handler
+/// selects, then one for our architecture, then assembly or a fatbin.
 static gpu::ObjectAttr chooseObject(gpu::BinaryOp binary, const Target &target,
                                     Attribute objectTarget) {
   auto handler = dyn_cast_or_null<gpu::SelectObjectAttr>(

@@ -17,8 +17,7 @@ Result<DeviceImage> importBinary(mlir::gpu::BinaryOp binary, const Site &site,
                                  mlir::Attribute objectTarget,
                                  llvm::ArrayRef<KnownLaunch> launches);
 
-/// Adds to `module` a binary from which importBinary() gets `image` back, but
-/// for its sites.
+/// The inverse of importBinary(), except that sites are lost.
 void exportBinary(mlir::ModuleOp module, const DeviceImage &image,
                   mlir::Attribute objectTarget);
 

@@ -1,6 +1,7 @@
-// The key of a program holds the target, which only a running driver can tell,
-// and how to start the driver depends on the program. So a small entry of its
-// own, keyed by the source alone, says how the program uses a device.
+// Whole-program caching, in two levels. A program's key includes the target,
+// which only a running driver can report, but driver startup is tuned to the
+// program's DeviceUse. So the DeviceUse has an entry of its own, whose key
+// omits the target.
 
 #include "Compiler/Build.h"
 #include "Codegen/Codegen.h"
@@ -50,7 +51,7 @@ Result<std::set<std::string>> Build::findSelfContainedKernels() {
 
 Result<CompiledProgram>
 Build::finish(llvm::function_ref<Result<Platform>()> getPlatform) {
-  // A source that the cache has not seen need not wait for the driver.
+  // On a known miss, compile the host code while the driver starts.
   bool isNew = compiler != nullptr;
   if (isNew)
     GPURUNNER_TRY(compiler->compileHost());

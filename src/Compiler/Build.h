@@ -16,7 +16,7 @@ public:
   ~Build();
 
   Result<DeviceUse> getDeviceUse();
-  /// As the Compiler's. It may be called between the two.
+  /// See Compiler::findSelfContainedKernels(). Call it before finish().
   Result<std::set<std::string>> findSelfContainedKernels();
   /// Calls `getPlatform` as late as it can, and only if a device is used.
   Result<CompiledProgram>

@@ -1,4 +1,5 @@
-// Runs the host's stages in order, each under the clock and the crash guard.
+// The compiler driver: parses, splits host from device code, and compiles the
+// host code. Each stage is timed and runs under crash recovery.
 
 #include "Compiler/Compiler.h"
 #include "Codegen/InstructionSites.h"
@@ -50,7 +51,7 @@ public:
 
 private:
   Status parseAndPrepare();
-  void partKernels();
+  void splitDeviceCode();
   Status findOrEmitHost();
   Status lowerAndEmitHost();
   Status runPipeline(Stage stage, function_ref<void(OpPassManager &)> populate);
@@ -118,13 +119,15 @@ Status CompilerImpl::parseAndPrepare() {
     populatePreparePipeline(passes, entry, options.isPackaged);
   }));
 
-  partKernels();
+  splitDeviceCode();
   return {};
 }
 
-/// Reads off what needs both, and takes the kernels out of the host's module.
-void CompilerImpl::partKernels() {
-  // The host's sites come first, so that its text alone decides their numbers.
+/// Runs the analyses that need both host and device code, then moves the device
+/// code out of the host module.
+void CompilerImpl::splitDeviceCode() {
+  // Number the host's sites first, so that editing a kernel cannot renumber
+  // them.
   Block *body = host->getBody();
   SmallVector<Operation *> deviceOps =
       llvm::filter_to_vector(llvm::make_pointer_range(*body),
@@ -160,7 +163,7 @@ std::set<std::string> CompilerImpl::findSelfContainedKernels() const {
   return names;
 }
 
-/// An edit to a kernel leaves the host as it was.
+/// Host code is cached separately, so editing a kernel does not recompile it.
 Status CompilerImpl::findOrEmitHost() {
   if (log.wantsOutput())
     return lowerAndEmitHost();
@@ -220,7 +223,7 @@ Status CompilerImpl::lowerAndEmitHost() {
       return Status();
     };
     GPURUNNER_TRY(runGuarded(emit, [&](StringRef reason) {
-      // LLVM stopped halfway through changing these.
+      // A fatal error leaves these inconsistent, so destroying them is unsafe.
       llvm::BuryPointer(std::move(module));
       llvm::BuryPointer(std::move(llvmContext));
       return culprits.explain(reason, "this processor", program.sites);

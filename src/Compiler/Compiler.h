@@ -1,5 +1,5 @@
-// Takes a source to a CompiledProgram, in three steps. Only the last needs a
-// target, so the others can run while a driver is starting.
+// Compiles a source to a CompiledProgram, in three phases. Only the last needs
+// a target, so the others can overlap with driver startup.
 
 #ifndef GPURUNNER_COMPILER_COMPILER_H
 #define GPURUNNER_COMPILER_COMPILER_H
@@ -18,16 +18,15 @@ public:
                                           Cache &cache, StageLog &log);
   virtual ~Compiler() = default;
 
-  /// Parses the program, and parts the kernels from the host.
+  /// Parses the program, outlines its kernels and splits them from the host.
   virtual Result<DeviceUse> prepare() = 0;
-  /// After that, "module::kernel" for each kernel that isSelfContained().
+  /// After prepare(): "module::kernel" for each kernel that isSelfContained().
   virtual std::set<std::string> findSelfContainedKernels() const = 0;
   virtual Status compileHost() = 0;
-  /// `files` is the fingerprint of the platform's backend.
+  /// `files` is the result of Backend::fingerprintFiles().
   virtual Result<CompiledProgram> compileKernels(const Platform &platform,
                                                  std::string_view files) = 0;
 
-  /// Those so far.
   virtual const std::vector<Diagnostic> &getWarnings() const = 0;
 };
 

@@ -1,5 +1,5 @@
-// Without a name, the entry point is @main, or else the only function that
-// nothing calls, or else the only kernel.
+// Chooses the entry point and derives its signature. The default is @main, else
+// the only function without callers, else the only kernel.
 
 #include "Compiler/Entry.h"
 #include "Compiler/BareKernel.h"
@@ -12,7 +12,7 @@
 using namespace mlir;
 using namespace gpurunner;
 
-static std::string spell(Type type) {
+static std::string printType(Type type) {
   std::string text;
   llvm::raw_string_ostream(text) << type;
   return text;
@@ -20,7 +20,8 @@ static std::string spell(Type type) {
 
 static std::optional<ValueType> describe(Type type) {
   auto memref = dyn_cast<MemRefType>(type);
-  ValueType value{spell(memref ? memref.getElementType() : type), bool(memref)};
+  ValueType value{printType(memref ? memref.getElementType() : type),
+                  bool(memref)};
   if (ElementType::parse(value.element).failed())
     return std::nullopt;
   if (!memref)
@@ -92,7 +93,7 @@ static FailureOr<Signature> describeFunction(FunctionOpInterface main,
   if (wantedResult == "void" ||
       (!results.empty() && isa<LLVM::LLVMVoidType>(results.front())))
     results = {};
-  std::string spelling = results.empty() ? "void" : spell(results.front());
+  std::string spelling = results.empty() ? "void" : printType(results.front());
   bool isIndexAsI64 = spelling == "index" && wantedResult == "i64";
   if (!wantedResult.empty() && wantedResult != spelling && !isIndexAsI64)
     return main.emitError("--entry-point-result is ")

@@ -1,4 +1,4 @@
-// Which function a run calls, and with what types.
+// Finds the entry point and the exported functions, with their signatures.
 
 #ifndef GPURUNNER_COMPILER_ENTRY_H
 #define GPURUNNER_COMPILER_ENTRY_H

@@ -1,5 +1,5 @@
-// What upstream's dialects gain for input above the GPU dialect. No other
-// program waits for these to be registered.
+// Registers the transform extensions and external interface models that
+// high-level input needs. This is done on demand, to keep startup short.
 
 #include "Compiler/Input.h"
 #include "Compiler/Scripts.h"
@@ -138,7 +138,7 @@ void gpurunner::addInterfaces(MLIRContext &context) {
   DialectRegistry registry;
   registerInterfaces(registry);
   context.appendDialectRegistry(registry);
-  // The steps build ops of these, whichever the program has.
+  // The input passes create ops of these dialects, whichever the program uses.
   for (StringRef name :
        {"affine", "arith", "bufferization", "cf", "func", "gpu", "linalg",
         "math", "memref", "scf", "tensor", "vector"})

@@ -1,5 +1,5 @@
-// Each module has a cache entry of its own, so an edit compiles only the module
-// that it changed.
+// Compiles each GPU module to a device image. Modules are cached separately, so
+// an edit recompiles only the module that changed.
 
 #include "Compiler/Images.h"
 #include "Cache/Serialization.h"
@@ -23,7 +23,7 @@ namespace {
 /// A GPU module, which is compiled unless the cache has it.
 struct PendingModule {
   ModuleJob job;
-  /// Among the program's images.
+  /// The index in CompiledProgram::images.
   size_t index = 0;
   std::string key;
   bool isReused = false;
@@ -31,10 +31,10 @@ struct PendingModule {
 
 class ImageBuilder {
 public:
-  ImageBuilder(CompiledProgram &program, const PartedProgram &parts,
+  ImageBuilder(CompiledProgram &program, const SplitProgram &split,
                const ImageSettings &settings)
-      : program(program), parts(parts), settings(settings) {
-    for (const KnownLaunch &launch : parts.launches)
+      : program(program), split(split), settings(settings) {
+    for (const KnownLaunch &launch : split.launches)
       launches[launch.module].push_back(launch);
   }
 
@@ -53,7 +53,7 @@ private:
   Status checkLaunches(const DeviceImage &image);
 
   CompiledProgram &program;
-  const PartedProgram &parts;
+  const SplitProgram &split;
   const ImageSettings &settings;
   /// By the name of their module.
   llvm::StringMap<std::vector<KnownLaunch>> launches;
@@ -92,7 +92,8 @@ Status ImageBuilder::checkLaunches(const DeviceImage &image) {
   return {};
 }
 
-/// What `op` asks for, or else what the program's module does.
+/// The platform for the targets that `op` declares, or else the top-level
+/// module.
 Result<Platform> ImageBuilder::specialize(Operation *op) {
   const Platform &platform = settings.platform;
   if (platform.origin == Platform::Origin::Option)
@@ -100,8 +101,8 @@ Result<Platform> ImageBuilder::specialize(Operation *op) {
   Result<std::vector<Target>> declared = findDeclaredTargets(op);
   if (declared.failed())
     return declared.failure().locate(locate(op));
-  if (declared->empty() && op != parts.host)
-    return specialize(parts.host);
+  if (declared->empty() && op != split.host)
+    return specialize(split.host);
   return platform.specialize(*declared);
 }
 
@@ -131,7 +132,7 @@ Status ImageBuilder::addImage(Operation *op) {
                                 "--sanitize cannot check them"});
   GPURUNNER_LET(image,
                 importBinary(cast<gpu::BinaryOp>(op), locate(op), own.target,
-                             objectTargets.back(), parts.launches));
+                             objectTargets.back(), split.launches));
   image.limits = own.target.limits;
   return checkLaunches(program.images.emplace_back(std::move(image)));
 }
@@ -143,8 +144,8 @@ void ImageBuilder::addModule(gpu::GPUModuleOp original,
   pending.index = program.images.size();
   program.images.emplace_back();
 
-  // Without its name and with sites of its own, a module is the same text
-  // wherever it stands in whatever file.
+  // Drop the name and renumber the sites, so that the cache key does not depend
+  // on the module's name, position or file.
   ModuleJob &job = pending.job;
   job.module = ModuleOp::create(original.getLoc());
   attachTarget(*job.module, platform.target);
@@ -181,7 +182,7 @@ bool ImageBuilder::reuse(PendingModule &module) {
 }
 
 Status ImageBuilder::compileModules() {
-  // Of modules that are alike, all but the first will be in the cache.
+  // Compile only the first of identical modules. The rest then hit the cache.
   SmallVector<ModuleJob *> missing;
   llvm::StringSet<> keys;
   for (PendingModule &module : modules)
@@ -190,7 +191,7 @@ Status ImageBuilder::compileModules() {
   if (missing.size() > 1 && !settings.options.debug.showsPasses())
     compileInParallel(missing);
 
-  // Whatever is reported is in the order of the source.
+  // Collect results in source order, so that diagnostics are deterministic.
   for (PendingModule &module : modules) {
     ModuleJob &job = module.job;
     Status status = reuse(module) ? checkLaunches(job.image) : job.finish();
@@ -198,7 +199,7 @@ Status ImageBuilder::compileModules() {
     llvm::append_range(program.warnings, job.warnings);
     if (status.failed())
       return status.failure().locate(job.image.site(1));
-    // A module that is compiled every time gives its warnings every time.
+    // Entries hold no warnings, so a module that has some is not cached.
     if (!module.isReused && job.warnings.empty())
       settings.cache.store({"kernels", module.key}, serialize(job.image));
     program.images[module.index] = std::move(job.image);
@@ -209,35 +210,34 @@ Status ImageBuilder::compileModules() {
 Status ImageBuilder::run() {
   program.kind = settings.platform.kind;
   program.arch = settings.platform.target.arch;
-  for (const OwningOpRef<Operation *> &op : parts.deviceCode) {
+  for (const OwningOpRef<Operation *> &op : split.deviceCode) {
     Status status = runGuarded([&] { return addImage(*op); });
     if (status.failed())
       return status.failure().locate(locate(*op));
   }
   GPURUNNER_TRY(compileModules());
   size_t numReused = std::ranges::count_if(modules, &PendingModule::isReused);
-  if (!parts.deviceCode.empty())
+  if (!split.deviceCode.empty())
     settings.log.remark(
-        concat("GPU modules: ", parts.deviceCode.size() - numReused,
+        concat("GPU modules: ", split.deviceCode.size() - numReused,
                " compiled, ", numReused, " reused"));
 
-  GPURUNNER_LET(whole, specialize(parts.host));
+  GPURUNNER_LET(whole, specialize(split.host));
   program.limits = whole.target.limits;
   return settings.log.record(Stage::Lowered, "", "mlir", [&](raw_ostream &out) {
     for (auto [image, objectTarget] : llvm::zip(program.images, objectTargets))
       if (objectTarget)
-        exportBinary(parts.host, image, objectTarget);
-    if (parts.use != DeviceUse::None)
-      attachTarget(parts.host, whole.target);
-    parts.host->print(out);
+        exportBinary(split.host, image, objectTarget);
+    if (split.use != DeviceUse::None)
+      attachTarget(split.host, whole.target);
+    split.host->print(out);
     out << '\n';
   });
 }
 
-Status gpurunner::addImages(CompiledProgram &program,
-                            const PartedProgram &parts,
+Status gpurunner::addImages(CompiledProgram &program, const SplitProgram &split,
                             const ImageSettings &settings) {
-  auto builder = std::make_unique<ImageBuilder>(program, parts, settings);
+  auto builder = std::make_unique<ImageBuilder>(program, split, settings);
   Status status = builder->run();
   if (hasCompilerCrashed())
     llvm::BuryPointer(std::move(builder));

@@ -1,4 +1,4 @@
-// The last step of compiling: an image for each of a program's GPU modules.
+// The last phase of compilation: a device image for each GPU module.
 
 #ifndef GPURUNNER_COMPILER_IMAGES_H
 #define GPURUNNER_COMPILER_IMAGES_H
@@ -15,10 +15,10 @@ namespace gpurunner {
 
 class PassRunner;
 
-/// A program whose kernels have been parted from its host.
-struct PartedProgram {
+/// A program whose device code has been split from its host module.
+struct SplitProgram {
   mlir::ModuleOp host;
-  /// GPU modules, which are left empty, and binaries.
+  /// GPU modules and binaries. addImages() moves the modules' bodies out.
   llvm::ArrayRef<mlir::OwningOpRef<mlir::Operation *>> deviceCode;
   llvm::ArrayRef<KnownLaunch> launches;
   DeviceUse use;
@@ -26,7 +26,7 @@ struct PartedProgram {
 
 struct ImageSettings {
   const Platform &platform;
-  /// The fingerprint of the platform's backend.
+  /// The result of Backend::fingerprintFiles().
   std::string_view files;
   const CompileOptions &options;
   Cache &cache;
@@ -34,12 +34,12 @@ struct ImageSettings {
   PassRunner &passes;
 };
 
-/// Gives `program`, which has its sites, its images and its target. Warnings
-/// are added even if this fails.
-Status addImages(CompiledProgram &program, const PartedProgram &parts,
+/// Fills in the images and the target of `program`, whose sites must be set.
+/// Warnings are added even on failure.
+Status addImages(CompiledProgram &program, const SplitProgram &split,
                  const ImageSettings &settings);
 
-/// Text that tells `module` from any other, but for its locations.
+/// Prints `module` for a cache key: in generic form, without locations.
 std::string printForKey(mlir::ModuleOp module);
 
 } // namespace gpurunner

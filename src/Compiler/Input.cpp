@@ -1,4 +1,5 @@
-// Finds out which steps a program needs, and runs those in order.
+// Lowers high-level input: the user's schedule, then the tensor, sparse and
+// bufferization pipelines. Plain GPU-dialect input skips them all.
 
 #include "Compiler/Input.h"
 #include "Compiler/Scripts.h"
@@ -18,13 +19,13 @@ using namespace mlir;
 using namespace gpurunner;
 
 namespace {
-/// What a module has that is above the GPU dialect.
+/// The high-level constructs that a module contains.
 struct Contents {
   explicit Contents(ModuleOp module);
 
   bool hasScript = false;
   bool hasBufferization = false;
-  /// Ops that are to be rewritten even if they are on buffers.
+  /// Ops that need expanding even when they operate on buffers.
   bool hasComposites = false;
   /// The first op of a dialect that the runner lacks.
   Operation *foreign = nullptr;
@@ -48,7 +49,8 @@ Contents::Contents(ModuleOp module) {
 void gpurunner::prepareContext(MLIRContext &context, const Source &source,
                                const InputOptions &options) {
   context.allowUnregisteredDialects(options.allowsUnregistered);
-  // Bytecode too spells out the names of its dialects.
+  // A substring test also works on bytecode, which stores dialect names as
+  // text.
   if (source.getContents().contains("transform") ||
       !options.transformFile.empty() || !options.passPipeline.empty())
     addTransformOps(context);
@@ -88,7 +90,7 @@ static Status runSchedule(ModuleOp module, const InputOptions &options,
 
 static void populateBufferPipeline(OpPassManager &passes, ModuleOp module,
                                    const CompileOptions &options) {
-  // The sanitizer takes a buffer to be gone as soon as it is freed.
+  // The sanitizer treats a free as immediate, so frees cannot be deferred.
   bool defersFrees = !options.kernels.sanitize;
   if (options.input.mapsToGpu)
     passes.addPass(createMarkBufferOps());

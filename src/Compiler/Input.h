@@ -1,5 +1,5 @@
-// Brings input from above the GPU dialect down to it: transform scripts,
-// tensors, parallel loops and sparse tensors.
+// Lowers high-level input to the GPU dialect: transform scripts, tensors,
+// parallel loops and sparse tensors.
 
 #ifndef GPURUNNER_COMPILER_INPUT_H
 #define GPURUNNER_COMPILER_INPUT_H
@@ -10,7 +10,7 @@
 
 namespace gpurunner {
 
-/// Before `source` is parsed, adds what only such input needs.
+/// Call before parsing. Registers the transform ops if `source` may need them.
 void prepareContext(mlir::MLIRContext &context, const Source &source,
                     const InputOptions &options);
 
@@ -19,14 +19,15 @@ Status lowerInput(mlir::ModuleOp module, const CompileOptions &options,
                   PassRunner &runner, std::vector<Site> &sites,
                   std::vector<Diagnostic> &warnings);
 
-/// The part of that which follows the user's own passes and scripts.
+/// The part of lowerInput() that follows the user's passes and scripts.
 mlir::LogicalResult lowerTensors(mlir::ModuleOp module,
                                  const CompileOptions &options,
                                  PassRunner &runner);
 
-/// What upstream's tiling, bufferization and inlining ask of the dialects.
+/// Registers the interface models that tiling, bufferization and inlining need.
 void registerInterfaces(mlir::DialectRegistry &registry);
-/// The same, and loads the dialects whose ops the passes on tensors build.
+/// Calls registerInterfaces(), and loads the dialects that the input passes
+/// use.
 void addInterfaces(mlir::MLIRContext &context);
 
 } // namespace gpurunner

@@ -1,5 +1,6 @@
-// Each thread reads its modules into a context of its own. In a shared one,
-// diagnostics would mix, and a crash could leave a lock held.
+// Compiles GPU modules on a thread pool. Each thread reparses its modules into
+// a private MLIRContext: in a shared one, diagnostics would interleave and a
+// crash could leave a lock held.
 
 #include "Compiler/ModuleJob.h"
 #include "IR/Sites.h"

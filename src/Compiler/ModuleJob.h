@@ -1,4 +1,4 @@
-// Compiles GPU modules, one at a time or side by side.
+// Compiles GPU modules, serially or in parallel.
 
 #ifndef GPURUNNER_COMPILER_MODULEJOB_H
 #define GPURUNNER_COMPILER_MODULEJOB_H
@@ -9,14 +9,14 @@
 
 namespace gpurunner {
 
-/// A GPU module on its way to an image. Jobs share nothing that they change,
-/// so what comes of them does not depend on which ran first.
+/// The compilation of one GPU module. Jobs share no mutable state, so the
+/// results do not depend on their order.
 struct ModuleJob {
-  /// Compiles `module`, unless that has been done, and says how it went.
+  /// Returns `outcome` if it is set, and otherwise compiles `module` now.
   Status finish();
 
   std::unique_ptr<Backend> backend;
-  /// What Backend::compile() takes, and the same in generic form.
+  /// The input of Backend::compile(), and its text in generic form.
   mlir::OwningOpRef<mlir::ModuleOp> module;
   std::string text;
   PassRunner *passes = nullptr;
@@ -25,11 +25,10 @@ struct ModuleJob {
   DeviceImage image;
   StageLog log;
   std::vector<Diagnostic> warnings;
-  /// Empty until the module has been compiled.
+  /// Set by compileInParallel().
   std::optional<Status> outcome;
 };
 
-/// Gives each job its outcome, using all cores.
 void compileInParallel(llvm::ArrayRef<ModuleJob *> jobs);
 
 } // namespace gpurunner

@@ -1,5 +1,6 @@
-// No pipeline canonicalizes. LLVM does the optimising, and upstream's patterns
-// would drop waits that matter here, where a wait drains a token's stream.
+// The prepare and host pipelines. Neither runs the canonicalizer: LLVM does the
+// optimising, and upstream's patterns would drop `gpu.wait` ops that matter
+// here, where waiting on a token drains its stream.
 
 #include "Compiler/Pipelines.h"
 #include "IR/Search.h"
@@ -32,7 +33,7 @@ void gpurunner::populatePreparePipeline(OpPassManager &passes,
   passes.addPass(createFoldLaunchSizes());
   passes.addPass(createMarkWrittenBuffers());
   passes.addPass(createMarkReusableAllocas());
-  // Other programs may launch the kernels that are only written out.
+  // Kernels that are only emitted may be launched by code that we cannot see.
   if (entry.empty() && !isPackaged)
     return;
   passes.addPass(createInferBlockSizes());
@@ -50,8 +51,8 @@ void gpurunner::populateHostPipeline(OpPassManager &passes, ModuleOp host,
 
   bool isAsync = usesDialect(host, "async");
   if (isAsync) {
-    // An assertion in a task ends the run where it stands, unless the program
-    // looks for the error in the task's token.
+    // A failed assertion in an async task aborts the run, unless the program
+    // checks the task's token for errors.
     if (!hasOp<async::RuntimeIsErrorOp>(host))
       passes.addPass(createLowerHostAsserts());
     populateAsyncToRuntimePipeline(passes, host);

@@ -1,4 +1,4 @@
-// The order of the passes on the host's module, and the registry of all passes.
+// The pass pipelines for the top-level module, and pass registration.
 
 #ifndef GPURUNNER_COMPILER_PIPELINES_H
 #define GPURUNNER_COMPILER_PIPELINES_H
@@ -12,19 +12,18 @@ class OpPassManager;
 
 namespace gpurunner {
 
-// A pipeline is given its module so that it can leave out the passes for
-// dialects that are not there, which would cost a small program more than all
-// the rest.
-
-/// Leaves host code, GPU modules and launches of them. An empty `entry` keeps
-/// all that is public.
+/// Outlines the kernels and analyses their launches. An empty `entry` keeps all
+/// public functions.
 void populatePreparePipeline(mlir::OpPassManager &passes,
                              const std::string &entry, bool isPackaged);
 
+/// Takes `host` in order to skip the passes for dialects that it does not use,
+/// which would dominate the compile time of a small program.
 void populateHostPipeline(mlir::OpPassManager &passes, mlir::ModuleOp host,
                           bool sanitize);
 
-/// Only a program that names passes waits for this.
+/// Idempotent. Called only when passes are looked up by name, to keep startup
+/// short.
 void registerPasses();
 bool isPassOrPipeline(llvm::StringRef name);
 

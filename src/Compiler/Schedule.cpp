@@ -1,6 +1,7 @@
-// A schedule keeps a program's meaning, but for one use: it may share out the
-// work of an op among the threads of a kernel, each of which would otherwise do
-// all of it.
+// Decides whether the reference run of `--compare-with` may drop the schedule.
+// A schedule preserves semantics, unless it distributes an op across the
+// threads of an existing kernel, each of which would otherwise execute the
+// whole op.
 
 #include "Compiler/Schedule.h"
 #include "Compiler/Frontend/Parser.h"
@@ -15,7 +16,7 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// A script that is given takes the place of the program's own.
+/// Passed as `--transform`, this overrides a script embedded in the program.
 static constexpr const char *emptyScript = R"(
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(
@@ -36,14 +37,15 @@ static bool mayHaveSeveralThreads(Operation *op) {
          !isOne(launch.getBlockSizeOperandValues());
 }
 
-static bool canBeSharedOut(Operation *op) {
+static bool isDistributable(Operation *op) {
   return isa<scf::ForallOp, scf::ParallelOp, vector::ContractionOp>(op) ||
          op->getName().getDialectNamespace() == "linalg";
 }
 
 std::optional<InputOptions> gpurunner::dropSchedule(const Source &source,
                                                     InputOptions options) {
-  // Bytecode too spells out the names of its dialects.
+  // A substring test also works on bytecode, which stores dialect names as
+  // text.
   if (options.transformFile.empty() && options.passPipeline.empty() &&
       !source.getContents().contains("transform"))
     return std::nullopt;
@@ -53,7 +55,7 @@ std::optional<InputOptions> gpurunner::dropSchedule(const Source &source,
   std::vector<gpurunner::Diagnostic> warnings;
   Result<Unit> unit = parse(source, *context, warnings);
   if (unit.failed() || findOp(*unit->module, [](Operation *op) {
-        return mayHaveSeveralThreads(op) && findOp(op, canBeSharedOut);
+        return mayHaveSeveralThreads(op) && findOp(op, isDistributable);
       }))
     return std::nullopt;
 

@@ -9,8 +9,8 @@
 
 namespace gpurunner {
 
-/// The options that leave the program as it is written. There are none if it
-/// has no schedule, or if that is what gives its kernels their meaning.
+/// Returns `options` with the schedule disabled, or nothing if the program has
+/// no schedule or its kernels' semantics may depend on it.
 std::optional<InputOptions> dropSchedule(const Source &source,
                                          InputOptions options);
 

@@ -1,5 +1,5 @@
-// Applies transform scripts. A script leaves the program before it runs, so it
-// can neither match nor rewrite itself.
+// Applies transform dialect scripts. A script is moved out of the payload
+// before it runs, so it can neither match nor rewrite itself.
 
 #include "Compiler/Scripts.h"
 #include "Compiler/Frontend/Parser.h"
@@ -16,7 +16,7 @@ using transform::TransformDialect;
 Result<OwningOpRef<ModuleOp>>
 gpurunner::parseScript(MLIRContext &context, const InputOptions &options,
                        std::vector<Site> &sites) {
-  // A site's own line is one of the program's.
+  // Site::line refers to the program, so a script position goes in the origin.
   auto inScript = [&](const Site &site) {
     return Site{.originFile = options.transformFile,
                 .originLine = site.line,

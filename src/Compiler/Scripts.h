@@ -10,10 +10,10 @@
 
 namespace gpurunner {
 
-/// The ops that a script may use. They load along with the transform dialect.
+/// Registers the transform dialect extensions that a script may use.
 void addTransformOps(mlir::MLIRContext &context);
 
-/// The script of `--transform`, whose places are added to `sites`.
+/// Parses the script of `--transform`, and appends its locations to `sites`.
 Result<mlir::OwningOpRef<mlir::ModuleOp>>
 parseScript(mlir::MLIRContext &context, const InputOptions &options,
             std::vector<Site> &sites);

@@ -1,7 +1,8 @@
-// A kernel's own memory is its memref arguments, its stack and its workgroup's.
-// Any other address has to come from somewhere: another argument, a global, a
-// load, an integer. Each such foreign address must be seen to be only read, so
-// that every op that is not modelled has only the kernel's own to work on.
+// A conservative side-effect analysis for kernels. A kernel owns its memref
+// arguments, its stack and its workgroup memory. Any other ("foreign") address
+// comes from another argument, a global, a load or an integer, and all its uses
+// must be known reads. Ops with unknown effects can then reach only owned
+// memory.
 
 #include "Compiler/SelfContained.h"
 #include "IR/Primitives.h"
@@ -33,14 +34,14 @@ static bool isAddress(Type type) {
 }
 
 /// Whether `op` only computes its results from its operands.
-static bool isPlainFunction(Operation *op) {
+static bool isPureOp(Operation *op) {
   return isMemoryEffectFree(op) && !op->getNumRegions() &&
          !op->hasTrait<OpTrait::IsTerminator>();
 }
 
 static bool isOnlyRead(Value address) {
   return llvm::all_of(address.getUsers(), [&](Operation *user) {
-    if (isPlainFunction(user))
+    if (isPureOp(user))
       return llvm::all_of(user->getResults(), [](Value result) {
         return !isAddress(result.getType()) || isOnlyRead(result);
       });
@@ -72,12 +73,11 @@ static bool addsNoAddress(Operation *op) {
   return isa<memref::AllocaOp, LLVM::AllocaOp, RegionBranchOpInterface,
              CallOpInterface>(op) ||
          isConstantGlobal(op) ||
-         (isPlainFunction(op) &&
-          llvm::any_of(op->getOperandTypes(), isAddress));
+         (isPureOp(op) && llvm::any_of(op->getOperandTypes(), isAddress));
 }
 
 /// Whether `op` runs code that the IR does not show, which may keep state or
-/// take an integer for an address.
+/// cast an integer to a pointer.
 static bool isOpaque(Operation *op) {
   return !isMemoryEffectFree(op) &&
          isa<LLVM::InlineAsmOp, LLVM::CallIntrinsicOp, NVVM::InlinePtxOp>(op);
@@ -101,7 +101,7 @@ bool gpurunner::isSelfContained(gpu::GPUFuncOp kernel) {
 
   SetVector<Operation *> functions;
   functions.insert(kernel);
-  auto mayReachOut = [&](Operation *op) {
+  auto mayEscape = [&](Operation *op) {
     if (auto call = dyn_cast<CallOpInterface>(op)) {
       auto callee =
           dyn_cast_or_null<FunctionOpInterface>(call.resolveCallable());
@@ -114,7 +114,7 @@ bool gpurunner::isSelfContained(gpu::GPUFuncOp kernel) {
   };
   // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
   for (size_t i = 0; i < functions.size(); ++i)
-    if (findOp(functions[i], mayReachOut))
+    if (findOp(functions[i], mayEscape))
       return false;
   return true;
 }

@@ -7,8 +7,8 @@
 
 namespace gpurunner {
 
-/// Whether `kernel` provably leaves nothing behind but in its memref arguments,
-/// and what it prints.
+/// Whether the only side effects of `kernel` are provably printing and writes
+/// to its memref arguments.
 bool isSelfContained(mlir::gpu::GPUFuncOp kernel);
 
 } // namespace gpurunner

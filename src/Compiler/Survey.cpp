@@ -1,18 +1,16 @@
-// Finds a program's launches and streams.
+// Collects a program's launches, and determines whether its streams can
+// overlap.
 
 #include "Compiler/Survey.h"
 #include "IR/Sites.h"
 #include "Transforms/Host/SparseOps.h"
 #include "loader/Symbols.h"
 
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/CallInterfaces.h"
-
-#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
-#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -51,7 +49,7 @@ std::vector<KnownLaunch> gpurunner::findLaunches(ModuleOp module) {
   return launches;
 }
 
-/// Those of the runtime's function that `op` calls, if it calls one.
+/// The flags of the runtime function that `op` calls, if any.
 static CallFlags getCalleeFlags(Operation *op) {
   auto call = dyn_cast<CallOpInterface>(op);
   auto callee = call ? dyn_cast<SymbolRefAttr>(call.getCallableForCallee())
@@ -108,8 +106,8 @@ DeviceUse gpurunner::findDeviceUse(ModuleOp module, StringRef entry) {
   });
   if (!usesDevice)
     return DeviceUse::None;
-  // For several streams the driver would load every kernel of a library, which
-  // costs more than their overlap gains.
+  // Tuning for several streams makes the driver load a library's kernels
+  // eagerly, which costs more than the overlap gains.
   if (starts.empty() || usesLibrary)
     return DeviceUse::OneStream;
 

@@ -1,4 +1,4 @@
-// What is read off a prepared program before it is taken apart.
+// Analyses of the host code that run before the device code is split off.
 
 #ifndef GPURUNNER_COMPILER_SURVEY_H
 #define GPURUNNER_COMPILER_SURVEY_H

@@ -34,8 +34,11 @@ static StringRef findUnknownPass(StringRef list) {
     name = name.trim();
     if (rest.consume_front("(") && rest.consume_back(")"))
       name = findUnknownPass(rest);
-    else if (!llvm::all_of(
-                 name, [](char c) { return llvm::isAlnum(c) || c == '-'; }) ||
+    else if (!llvm::all_of(name,
+                           [](char c) {
+                             return llvm::isAlnum(c) ||
+                                    StringRef("-_.").contains(c);
+                           }) ||
              isPassOrPipeline(name))
       continue;
     if (!name.empty())
@@ -44,7 +47,8 @@ static StringRef findUnknownPass(StringRef list) {
   return "";
 }
 
-/// `report` is as SourceMgr prints an error, or else a plain line.
+/// `report` is the pipeline parser's error: a SourceMgr diagnostic or plain
+/// text.
 static std::string explain(StringRef element, StringRef report) {
   if (StringRef name = findUnknownPass(element); !name.empty())
     return concat(

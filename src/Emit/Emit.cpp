@@ -1,4 +1,5 @@
-// The table of `--emit` kinds. None of them needs a GPU.
+// Implements `compile --emit`: chooses a platform for each target, compiles,
+// and writes the output. No kind of output needs a GPU.
 
 #include "Emit/Emit.h"
 #include "Cache/Cache.h"
@@ -7,6 +8,7 @@
 #include "Emit/Program.h"
 #include "Support/Files.h"
 #include "Support/Redirection.h"
+#include "Support/Reject.h"
 #include "Target/Targets.h"
 
 using namespace gpurunner;
@@ -39,11 +41,11 @@ static std::optional<DeviceKind> findDeviceKind(const EmitKind &kind) {
   return std::nullopt;
 }
 
-/// The target that was asked for, or else the device that is here, or else a
-/// default. `wanted` is the only kind that will do, if there is one.
+/// The requested target, else the local device's, else a default. If `wanted`
+/// is set, only a device of that kind is considered.
 static Result<Platform> choosePlatform(DeviceChoice choice,
                                        std::optional<DeviceKind> wanted) {
-  // The device that runs programs by default has no say in what is written.
+  // The output format overrides a --device of another kind.
   if (wanted && (!choice.driver || choice.driver->kind != wanted))
     std::tie(choice.driver, choice.ordinal) = std::pair(&getDriver(*wanted), 0);
   bool isForCpu = choice.driver && isHost(choice.driver->kind);
@@ -89,7 +91,7 @@ static Result<Compiled> compile(const EmitRequest &request,
                                 StageLog &log) {
   const EmitKind &kind = request.kind;
   Compiled compiled;
-  // What a transform script prints is no part of the output.
+  // Keep what a transform script prints out of the output on stdout.
   Redirection redirection(STDERR_FILENO);
   Cache noCache("");
   Build build(request.source, request.options, noCache, log);
@@ -103,9 +105,8 @@ static Result<Compiled> compile(const EmitRequest &request,
           kind.form == Form::Bitcode || kind.form == Form::Offload;
       if ((wanted && wanted != platform.kind) ||
           (needsBitcode && !getBackend(platform.kind).hasBitcode))
-        return Failure(ExitStatus::Rejected,
-                       concat("there is no ", kind.name, " for the target ",
-                              platform.target.arch));
+        return reject("there is no ", kind.name, " for the target ",
+                      platform.target.arch);
       return compiled.platform = platform;
     });
   };
@@ -120,13 +121,11 @@ static Result<Compiled> compile(const EmitRequest &request,
 Status gpurunner::emit(EmitRequest request, StageLog &log) {
   const EmitKind &kind = request.kind;
   if (request.choices.size() > 1 && !kind.isProgram())
-    return Failure(
-        ExitStatus::Rejected,
-        concat(
-            "--emit ", kind.name,
-            " is for one --target; obj, shared, exe and offload take several"));
+    return reject(
+        "--emit ", kind.name,
+        " is for one --target; obj, shared, exe and offload take several");
   request.options.isPackaged = kind.isProgram();
-  // A header is to need no vendor's library.
+  // A header stops at bitcode too, so that it needs no vendor toolkit.
   if (kind.form == Form::Bitcode || kind.form == Form::Offload ||
       kind.form == Form::Header)
     request.options.kernels.use = ImageUse::Bitcode;
@@ -152,7 +151,6 @@ Status gpurunner::emit(EmitRequest request, StageLog &log) {
 
   std::vector<StageLog::Output> outputs = log.takeCaptured();
   if (outputs.empty())
-    return Failure(ExitStatus::Rejected,
-                   concat("there are no kernels to compile to ", kind.name));
+    return reject("there are no kernels to compile to ", kind.name);
   return writeOutputs(outputs, request.path);
 }

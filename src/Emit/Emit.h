@@ -1,4 +1,4 @@
-// Writes a program, or what a stage makes of it, for `compile --emit`.
+// Writes a standalone program or a stage's output, for `compile --emit`.
 
 #ifndef GPURUNNER_EMIT_EMIT_H
 #define GPURUNNER_EMIT_EMIT_H
@@ -23,9 +23,9 @@ struct EmitKind {
 
   const char *name;
   Form form;
-  /// The stage whose output it is, if it is one's.
+  /// The stage whose output is written, if any.
   std::optional<Stage> stage;
-  /// That of the images, if it is they.
+  /// The image format, if the output is device images.
   std::optional<ImageFormat> format;
 
   /// Whether it is the whole program, which may be for several targets.

@@ -1,11 +1,10 @@
-// Each function puts its arguments into words, and has the runtime make the
-// call.
+// Generates the C entry points of a standalone program. Each packs its
+// arguments into an array of 64-bit words, and calls through the runtime.
 
 #include "Emit/Exports.h"
 #include "IR/LLVMCalls.h"
 #include "Support/Signatures.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -14,7 +13,7 @@ using namespace llvm;
 using namespace gpurunner;
 
 namespace {
-/// One parameter of the C function, and the words that stand for it.
+/// One parameter of the C function, and its position in the packed words.
 struct Parameter {
   /// Null for a memref.
   Type *number;
@@ -155,7 +154,7 @@ void gpurunner::addCFunction(const std::string &name,
   }
 }
 
-/// As the runner does, after the call in `wrapper`.
+/// Appends code to `wrapper` that prints its scalar result, as `run` would.
 static void printResult(Function &wrapper, ElementType element) {
   IRBuilder<> builder(wrapper.back().getTerminator());
   Type *type = element.kind == ElementType::Kind::BFloat ? builder.getBFloatTy()

@@ -16,19 +16,21 @@ class GlobalVariable;
 
 namespace gpurunner {
 
-/// For each of the program's exports. A name that C cannot have starts with
-/// "mlir_".
+/// The C name of each export. Names that are invalid or reserved in C get the
+/// prefix "mlir_".
 Result<std::vector<std::string>> nameExports(const CompiledProgram &program);
 
 Result<std::string> buildHeader(const CompiledProgram &program);
 
-/// Has `wrapper`, a WordsFunction, first hold each memref against its type.
+/// Prepends to `wrapper`, a WordsFunction, a check of each memref descriptor
+/// against its static type.
 void checkDescriptors(const Signature &signature, llvm::Function &wrapper);
 
-/// `wrapper` is a WordsFunction, and `embedded` an Embedded.
+/// Adds the C function `name`, which has the runtime call the WordsFunction
+/// `wrapper`. `embedded` is the program's Embedded struct.
 void addCFunction(const std::string &name, const Signature &signature,
                   llvm::Function &wrapper, llvm::GlobalVariable &embedded);
-/// It is weak, so that the user's own can take its place.
+/// Adds a `main` with weak linkage, so that the user can override it.
 void addMain(const Signature &signature, llvm::Function &wrapper,
              llvm::GlobalVariable &embedded);
 

@@ -1,4 +1,5 @@
-// A header needs no other of ours, and several can be included together.
+// Chooses the C names of exports and generates their header. A header is
+// self-contained, and several can be included together.
 
 #include "Emit/Exports.h"
 #include "Support/Signatures.h"
@@ -17,7 +18,7 @@ static constexpr char commonHeader[] = {
 #include "PublicHeader.inc"
 };
 
-/// Of C and of C++, but for those that start with an underscore.
+/// C and C++ keywords, except those that start with an underscore.
 static constexpr llvm::StringLiteral keywords =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch "
     "char char16_t char32_t char8_t class co_await co_return co_yield compl "
@@ -39,15 +40,14 @@ static constexpr llvm::StringLiteral macros =
     "linux noreturn offsetof pthread_atfork signbit std unix va_arg va_copy "
     "va_end va_list va_start ";
 
-/// A function of such a name would stand in for the library's, in all of the
-/// program that it is linked into.
+/// An export with such a name would interpose on the C library's function.
 static bool isInCLibrary(StringRef name) {
-  // A search of the math library goes on in the C library, which it needs.
+  // dlsym on libm also searches libc, its dependency.
   static auto library = llvm::sys::DynamicLibrary::getLibrary(LIBM_SO);
   return library.getAddressOfSymbol(name.str().c_str());
 }
 
-/// By the language, its headers and libraries, or ours.
+/// Whether the language, the C library or our runtime reserves `name`.
 static bool isTaken(StringRef name) {
   static const llvm::Regex isLimit("^[A-Z0-9_]+_(MIN|MAX|WIDTH|C)$");
   std::string word = concat(" ", name.str(), " ");
@@ -67,7 +67,7 @@ gpurunner::nameExports(const CompiledProgram &program) {
   std::vector<std::string> names;
   llvm::StringSet<> taken;
   for (const Signature &signature : program.host.exports) {
-    // A function with a name of the C library's has got these at its end.
+    // The prepare pipeline appends '$' to names that clash with the C library.
     std::string name = toIdentifier(StringRef(signature.name).rtrim('$').str());
     if (name != signature.name || name.empty() || !llvm::isAlpha(name[0]) ||
         isTaken(name))
@@ -82,7 +82,7 @@ gpurunner::nameExports(const CompiledProgram &program) {
   return names;
 }
 
-static std::string spellInC(ElementType element) {
+static std::string getCTypeName(ElementType element) {
   if (element.isBool())
     return "bool";
   if (element.isFloat() && element.bits >= 32)
@@ -107,8 +107,8 @@ void HeaderWriter::addParameters(llvm::ArrayRef<ValueType> types,
   for (auto [i, type] : llvm::enumerate(types)) {
     ElementType element = *ElementType::parse(type.element);
     std::string name = concat(areResults ? "ret" : "arg", i),
-                number = spellInC(element);
-    meanings.push_back(concat(name, ": ", spell(type)));
+                number = getCTypeName(element);
+    meanings.push_back(concat(name, ": ", formatType(type)));
     if (!type.isMemRef) {
       for (int64_t part = 0; part < element.numParts(); ++part)
         parameters.push_back(concat(number, areResults ? " *" : " ", name,

@@ -1,5 +1,5 @@
-// The system's C++ compiler does the linking, for it knows where the C and C++
-// libraries and their start files are.
+// Links executables and shared libraries through the system's C++ compiler
+// driver, which knows where the standard libraries and startup files are.
 
 #include "Emit/Link.h"
 #include "Compiler/Backends.h"
@@ -16,8 +16,8 @@
 using namespace llvm;
 using namespace gpurunner;
 
-/// It lies beside the runner's folder, in the build and wherever it is
-/// installed.
+/// The runtime is in ../lib relative to the executable, both in the build tree
+/// and when installed.
 static std::string getRuntimePath() {
   std::string runner = sys::fs::getMainExecutable(nullptr, nullptr);
   return (sys::path::parent_path(sys::path::parent_path(runner)) +
@@ -25,7 +25,7 @@ static std::string getRuntimePath() {
       .str();
 }
 
-/// The start of its command line. `$CXX` may be such as "ccache g++ -m64".
+/// The compiler's path and leading arguments: `$CXX` may be "ccache g++ -m64".
 static Result<std::vector<std::string>> findCompiler() {
   std::vector<std::string> commands = readVariables({"CXX"});
   if (commands.empty())
@@ -63,7 +63,7 @@ Result<std::string> gpurunner::linkProgram(const std::string &object,
   append_values(command, input, runtime, "-o", output, "-pthread", "-ldl",
                 "-Wl,--gc-sections,--exclude-libs,ALL");
   if (isShared)
-    // Its threads and signal handlers outlive a dlclose.
+    // The runtime's threads and signal handlers must survive a dlclose.
     append_values(command, "-shared", "-Wl,-z,nodelete");
   for (const std::string &library : libraries) {
     SmallString<128> path(library);
@@ -79,14 +79,14 @@ Result<std::string> gpurunner::linkProgram(const std::string &object,
 }
 
 /// Has clang take `path` as a file of LLVM IR, whatever its name is.
-static std::string spellAsInput(const std::string &path) {
+static std::string quoteAsIRInput(const std::string &path) {
   bool looksLikeOption = path.starts_with('-') || path.starts_with('@');
   std::string word = quoteForShell(looksLikeOption ? "./" + path : path);
   return path.ends_with(".ll") ? word : concat("-x ir ", word, " -x none");
 }
 
-std::string gpurunner::spellOffloadCommand(const std::string &path,
-                                           ArrayRef<Variant> variants) {
+std::string gpurunner::formatOffloadCommand(const std::string &path,
+                                            ArrayRef<Variant> variants) {
   std::string command = "clang++ -O3 -fgpu-rdc --offload-new-driver";
   const char *flags = "";
   for (const Variant &variant : variants) {
@@ -96,7 +96,7 @@ std::string gpurunner::spellOffloadCommand(const std::string &path,
       flags = offload->linkFlags;
     }
   }
-  command += concat(" ", spellAsInput(path == "-" ? "program.ll" : path), " ",
+  command += concat(" ", quoteAsIRInput(path == "-" ? "program.ll" : path), " ",
                     quoteForShell(getRuntimePath()));
   return command + flags;
 }

@@ -15,9 +15,9 @@ namespace gpurunner {
 Result<std::string> linkProgram(const std::string &object, bool isShared,
                                 llvm::ArrayRef<std::string> libraries);
 
-/// For a shell, and for the IR in `path`.
-std::string spellOffloadCommand(const std::string &path,
-                                llvm::ArrayRef<Variant> variants);
+/// The shell command that links the `--emit offload` IR in `path` with Clang.
+std::string formatOffloadCommand(const std::string &path,
+                                 llvm::ArrayRef<Variant> variants);
 
 } // namespace gpurunner
 

@@ -1,6 +1,6 @@
-// Clang's linker wrapper finds device bitcode in one section, links it with
-// that of CUDA or HIP sources, and registers the names that another section
-// lists.
+// Embeds device bitcode in the format of Clang's new offload driver. Its linker
+// wrapper links the .llvm.offloading section with that of CUDA or HIP sources,
+// and registers the symbols in the offloading entries.
 
 #include "Compiler/Backends.h"
 #include "Emit/Packager.h"
@@ -14,8 +14,8 @@
 using namespace llvm;
 using namespace gpurunner;
 
-/// Two modules may each have a helper of one name. Each keeps calling its own,
-/// and other code gets either.
+/// Two GPU modules may define the same helper. Internalize it and export a weak
+/// thunk, so that each module calls its own and other code gets either.
 static void exportWeakly(Function &function) {
   auto *outer =
       Function::Create(function.getFunctionType(), GlobalValue::WeakAnyLinkage,

@@ -1,5 +1,6 @@
-// Only the C functions are visible outside the module, so any number of
-// programs can be linked together.
+// Builds the LLVM module of a standalone program: host code, embedded images
+// and C entry points. All else is internalized, so that several programs can be
+// linked together.
 
 #include "Emit/Packager.h"
 #include "Emit/Exports.h"
@@ -21,7 +22,7 @@ std::unique_ptr<llvm::Module> gpurunner::readBitcode(StringRef bytes,
       parseBitcodeFile(MemoryBufferRef(bytes, "mlir-gpu-runner"), context));
 }
 
-static void hideDefinitions(llvm::Module &module) {
+static void internalize(llvm::Module &module) {
   for (GlobalValue &value : module.global_values())
     if (!value.isDeclaration() && !value.getName().starts_with("llvm."))
       value.setLinkage(GlobalValue::InternalLinkage);
@@ -31,10 +32,10 @@ static void linkCpuImage(PackageModule &host, DeviceImage &image,
                          const std::string &suffix) {
   std::unique_ptr<llvm::Module> kernels =
       readBitcode(image.bytes, host.module.getContext());
-  // The host's `free` would wait for the very kernel that calls it.
+  // The runtime's host `free` waits for kernels, and would deadlock in one.
   if (Function *free = kernels->getFunction("free"))
     free->setName(getCallInfo(RuntimeCall::CpuFree).name);
-  hideDefinitions(*kernels);
+  internalize(*kernels);
   for (KernelInfo &kernel : image.kernels) {
     GlobalValue *entry = kernels->getNamedValue(kernel.symbol);
     entry->setName(kernel.symbol += suffix);
@@ -50,12 +51,12 @@ static void linkCpuImage(PackageModule &host, DeviceImage &image,
   image.format = ImageFormat::Object;
 }
 
-/// The runtime has its own `free`, and functions that MLIR's libraries have
-/// too, so it exports none of them. Each is a local symbol that jumps through a
-/// table.
+/// Adds a PLT-like import table, which the runtime fills in. The runtime cannot
+/// export these symbols, since they would clash with libc's `free` and MLIR's
+/// runtime libraries, so each gets a local stub that jumps through the table.
 static Constant *addImports(llvm::Module &module,
                             std::vector<std::string> &names) {
-  // LLVM calls two of these of its own accord, and `main` the third.
+  // Calls to these appear later: two codegen libcalls, and one in `main`.
   std::set<std::string> used = {
       "__truncsfbf2", "__truncdfbf2",
       std::string(getCallInfo(RuntimeCall::Failed).name)};
@@ -87,7 +88,7 @@ Result<std::unique_ptr<llvm::Module>>
 gpurunner::buildPackage(LLVMContext &context, PackageRequest request) {
   std::unique_ptr<llvm::Module> module =
       readBitcode(request.program.host.object, context);
-  hideDefinitions(*module);
+  internalize(*module);
   SmallVector<Function *> wrappers;
   for (const Signature &signature : request.program.host.exports) {
     wrappers.push_back(addWordsWrapper(*module->getFunction(signature.symbol),
@@ -112,7 +113,7 @@ gpurunner::buildPackage(LLVMContext &context, PackageRequest request) {
                         concat("_", request.digest, "_", j));
     }
   }
-  // Their lines are sites.
+  // The line numbers are site ids, which would mislead a debugger.
   StripDebugInfo(*module);
 
   Constant *imports = addImports(*module, package.imports);

@@ -1,4 +1,4 @@
-// Makes one module of LLVM IR of all that a program needs to run by itself.
+// Builds one LLVM module that holds a whole standalone program.
 
 #ifndef GPURUNNER_EMIT_PACKAGER_H
 #define GPURUNNER_EMIT_PACKAGER_H
@@ -11,21 +11,20 @@
 namespace gpurunner {
 
 struct PackageRequest {
-  /// Its host code is bitcode, and its images do not count.
+  /// Its host code is bitcode. Its images are ignored in favour of `package`'s.
   const CompiledProgram &program;
-  /// Their images are bitcode for the CPU, and for a GPU if clang is to link
-  /// them.
+  /// CPU images are bitcode, and so are GPU images that Clang will link.
   Package package;
-  /// Whether there is to be a `main`, if the program has a function for it.
+  /// Whether to add a `main`, if the program has a suitable entry point.
   bool wantsMain = false;
-  /// Tells this program's kernels from those of any other.
+  /// Makes kernel symbols unique across programs.
   std::string digest;
 };
 
 Result<std::unique_ptr<llvm::Module>> buildPackage(llvm::LLVMContext &context,
                                                    PackageRequest request);
 
-/// The parts of that, on a module that has the host's code.
+/// The state of buildPackage(). `module` starts as the host code.
 struct PackageModule {
   llvm::Module &module;
   Package &package;

@@ -1,4 +1,4 @@
-// From a package's LLVM IR to text, an object, or something linked.
+// Turns a package into a header, offload IR, an object file or a linked binary.
 
 #include "Emit/Program.h"
 #include "Cache/Cache.h"
@@ -10,6 +10,7 @@
 #include "Jit/HostSymbols.h"
 #include "Support/Files.h"
 #include "Support/Guard.h"
+#include "Support/Reject.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -18,7 +19,8 @@
 using namespace gpurunner;
 using Form = EmitKind::Form;
 
-/// Makes the function that a `main` can call the program's entry point.
+/// Chooses the export that the generated `main` calls. It must take no
+/// arguments.
 static Status findMain(const EmitRequest &request, CompiledProgram &program) {
   HostCode &host = program.host;
   if (auto main = std::ranges::find(host.exports, "main", &Signature::name);
@@ -35,7 +37,7 @@ static Status findMain(const EmitRequest &request, CompiledProgram &program) {
   return {};
 }
 
-/// The linker would say so too, but not where.
+/// Reports undefined symbols with a source location, which the linker cannot.
 static Status checkImports(const CompiledProgram &program,
                            llvm::ArrayRef<std::string> libraries) {
   if (!libraries.empty())
@@ -76,9 +78,8 @@ Status gpurunner::writeProgram(const EmitRequest &request,
                                CompiledProgram program, Package package) {
   Form form = request.kind.form;
   if (program.host.exports.empty() && form != Form::Offload)
-    return Failure(ExitStatus::Rejected,
-                   "there is no public host function to export; for a bare "
-                   "kernel, give --grid and --block");
+    return reject("there is no public host function to export; for a bare "
+                  "kernel, give --grid and --block");
   if (form == Form::Header) {
     GPURUNNER_LET(header, buildHeader(program));
     return writeFile(request.path, header);
@@ -89,8 +90,7 @@ Status gpurunner::writeProgram(const EmitRequest &request,
   };
   if (form == Form::Offload &&
       llvm::count_if(getBackends(), isOffloadedTo) != 1)
-    return Failure(ExitStatus::Rejected,
-                   "--emit offload needs targets for either CUDA or HIP");
+    return reject("--emit offload needs targets for either CUDA or HIP");
   GPURUNNER_TRY(findMain(request, program));
   package.sites = program.sites;
 
@@ -108,7 +108,7 @@ Status gpurunner::writeProgram(const EmitRequest &request,
            {},
            concat("Clang ", LLVM_VERSION_MAJOR,
                   " or newer links it, and any sources of your own, with\n  ") +
-               spellOffloadCommand(request.path, package.variants),
+               formatOffloadCommand(request.path, package.variants),
            /*isAboutSource=*/false});
     return {};
   }

@@ -1,4 +1,4 @@
-// Adds to the search for a device what the compiler knows of targets.
+// Finds a device through the loader, and resolves the target to compile for.
 
 #include "Jit/DeviceStart.h"
 #include "Jit/Linker.h"
@@ -19,7 +19,7 @@ Result<DeviceChoice> DeviceChoice::parse(const std::string &device,
 }
 
 static DeviceSearch makeSearch(const DeviceChoice &choice, BlobCache *cache) {
-  // Another maker's GPU is of no use for the target that was asked for.
+  // With --target, skip other vendors' GPUs.
   auto isCandidate = [&choice](const DriverEntry &entry) {
     return choice.driver || isHost(entry.kind) ||
            (choice.target ? choice.target->kind == entry.kind
@@ -53,8 +53,8 @@ void WarmDevices::retain(const ChosenDevice &chosen,
   auto [entry, isNew] = devices.try_emplace({kind, chosen.ordinal});
   if (!isNew)
     return;
-  // The run's own driver refers to the run's cache. If this fails, the next run
-  // is only slower.
+  // Open a second driver, since the run's holds a pointer to the run's cache. A
+  // failure only makes the next run slower.
   Result<ChosenDevice> own =
       chooseDevice({{&getDriver(kind), chosen.ordinal}, {}, choice.rocmPath});
   if (own.failed())

@@ -26,7 +26,7 @@ struct DeviceChoice : DeviceName {
 /// A device, and what to compile for it.
 struct ChosenDevice : FoundDevice {
   Platform platform;
-  /// For the user, if the choice of the device may surprise.
+  /// A note to print if the choice fell back to the CPU.
   std::string note;
 };
 
@@ -50,11 +50,12 @@ private:
 
 class DeviceStart {
 public:
-  /// Unless `use` is None, this tunes the environment for it, which no other
-  /// thread may then be reading.
+  /// Unless `use` is None, this sets environment variables for the driver, so
+  /// no other thread may be reading the environment.
   DeviceStart(DeviceChoice choice, DeviceUse use, BlobCache *cache = nullptr);
 
-  /// The first is ready well before the second, which can be called only once.
+  /// The driver is ready well before the device. Call takeDevice() at most
+  /// once.
   Result<ChosenDevice *> waitForDriver();
   Result<std::unique_ptr<Device>> takeDevice();
 

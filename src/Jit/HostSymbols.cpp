@@ -1,4 +1,4 @@
-// Loads the user's libraries as `mlir-runner` does.
+// Resolves host imports, loading `--shared-libs` as `mlir-runner` does.
 
 #include "Jit/HostSymbols.h"
 #include "core/CrashGuard.h"
@@ -68,7 +68,8 @@ Status HostSymbols::addLibrary(const std::string &path) {
 void *HostSymbols::find(const std::string &name) {
   if (void *address = exported.find(name).address)
     return address;
-  // A library's own dependencies hold `free`, and may hold the stock runtime.
+  // dlsym also searches a library's dependencies, such as libc. Only a symbol
+  // that the library itself defines may override a built-in one.
   void *own = getBuiltInSymbols().find(name).address;
   for (const SharedLibrary &library : libraries)
     if (void *address = library.find(name.c_str());

@@ -1,4 +1,4 @@
-// Compiles and links while the driver starts.
+// Compiles, links and loads a program, overlapping with driver startup.
 
 #include "Jit/JitProgram.h"
 #include "Jit/Linker.h"
@@ -22,12 +22,14 @@ Status JitProgram::compile() {
   Build build(source, options.compile, cache, log);
   auto finish = [&]() -> Result<CompiledProgram> {
     GPURUNNER_LET(use, build.getDeviceUse());
-    // A library or a later run may make streams that the program does not show.
+    // A user library or a later run may create streams that the IR does not
+    // show.
     DeviceUse tuning = !options.ownsProcess ? DeviceUse::None
                        : options.hasOwnLibraries() || options.isOneOfMany
                            ? DeviceUse::SeveralStreams
                            : use;
-    // A device that was asked for by name has to be there, used or not.
+    // An explicitly named device must exist, even if the program does not use
+    // it.
     if (use != DeviceUse::None || options.device.driver)
       start.emplace(options.device, tuning, &cache);
     if (options.selfContainedKernels) {

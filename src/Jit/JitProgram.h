@@ -11,7 +11,7 @@
 namespace gpurunner {
 
 struct JitOptions {
-  /// Whether it loads code that may leave anything behind in a process.
+  /// Whether any non-stock library is loaded. Those may keep global state.
   bool hasOwnLibraries() const;
 
   DeviceChoice device;
@@ -43,10 +43,10 @@ public:
   const CompiledProgram &getCompiled() const { return code->program; }
 
   Status link();
-  /// Whether that failed because one of the shared libraries cannot be loaded.
+  /// Whether link() failed because a shared library could not be loaded.
   bool lacksLibrary() const { return isLibraryMissing; }
 
-  /// May put another device in front of the one that is opened.
+  /// Can wrap the opened device in a decorator.
   using DeviceWrapper = std::function<std::unique_ptr<Device>(
       std::unique_ptr<Device>, const DeviceDescription &)>;
   Status load(const DeviceWrapper &wrap = nullptr);
@@ -61,7 +61,7 @@ public:
   }
 
 private:
-  /// What a thread that could not be stopped may still be using.
+  /// Leaked if a thread that could not be stopped may still be using it.
   struct Code {
     CompiledProgram program;
     HostSymbols symbols;

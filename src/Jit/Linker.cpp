@@ -1,5 +1,5 @@
-// Every import is resolved before ORC sees the object, so that a missing one
-// can be reported at its site.
+// Links object files with LLJIT. Imports are resolved up front, so that a
+// missing one is reported at its first use.
 
 #include "Jit/Linker.h"
 #include "Codegen/Codegen.h"
@@ -45,8 +45,8 @@ private:
 } // namespace
 
 SiteId LinkedObject::findSite(const char *address) {
-  // All the code is in one section, so any function that is exported tells
-  // where that was put.
+  // All code is in one section, so any exported function gives its load
+  // address.
   auto anchor = find_if(file->symbols(), [](const SymbolRef &symbol) {
     return cantFail(symbol.getType()) == SymbolRef::ST_Function &&
            cantFail(symbol.getFlags()) & SymbolRef::SF_Global;
@@ -61,7 +61,7 @@ SiteId LinkedObject::findSite(const char *address) {
   if (offset >= cantFail(anchor->getSection())->getSize())
     return 0;
 
-  // Code that stands for several ops has no line, and counts as the last op's.
+  // Merged instructions have line 0, so use the closest preceding nonzero line.
   std::unique_ptr<DWARFContext> dwarf = DWARFContext::create(*file);
   uint64_t nearest = 0;
   SiteId site = 0;

@@ -1,4 +1,5 @@
-// Replacement is by text alone, and a value is not looked at again.
+// Parses `-D` and substitutes its values. Substitution is textual and not
+// recursive.
 
 #include "Options/Definitions.h"
 

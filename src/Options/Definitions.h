@@ -18,7 +18,7 @@ public:
   /// Replaces each `${NAME}` that is defined. The lines stay as they are.
   std::string apply(llvm::StringRef text) const;
 
-  /// Every way to pick one of each value's parts between commas.
+  /// The Cartesian product of the comma-separated values.
   Result<std::vector<Definitions>> sweep() const;
 
   /// In the order in which they were first given.

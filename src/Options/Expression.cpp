@@ -1,4 +1,4 @@
-// Evaluates an expression as it parses it.
+// A recursive-descent evaluator for the arithmetic in option values.
 
 #include "Options/Expression.h"
 
@@ -9,7 +9,7 @@ using namespace gpurunner;
 using llvm::StringRef;
 
 namespace {
-/// A mistake makes the value NaN.
+/// A syntax error yields NaN.
 struct Evaluator {
   bool take(StringRef symbol) {
     return (rest = rest.ltrim()).consume_front(symbol);

@@ -9,8 +9,8 @@
 
 namespace gpurunner {
 
-/// Takes numbers, `+`, `-`, `*`, `/` and parentheses. With `roundsUp`, so does
-/// each division, as a grid needs.
+/// Accepts numbers, `+`, `-`, `*`, `/` and parentheses. `roundsUp` selects
+/// ceiling division, as grid sizes need.
 Result<double> evaluate(llvm::StringRef expression, bool roundsUp = false);
 
 } // namespace gpurunner

@@ -1,5 +1,5 @@
-// How a program is compiled. A Build copies these and hashes them into the keys
-// of the cache, so nothing can change them in between.
+// The compiler's options. Build copies them before hashing them into cache
+// keys, so the key always matches what is compiled.
 
 #ifndef GPURUNNER_OPTIONS_OPTIONS_H
 #define GPURUNNER_OPTIONS_OPTIONS_H
@@ -9,7 +9,7 @@
 
 namespace gpurunner {
 
-/// How far floating-point code may stray from what its ops say.
+/// Which floating-point relaxations are allowed.
 enum class FloatMode : uint8_t { Exact, Contract, Fast };
 
 struct NVPTXOptions {
@@ -26,10 +26,10 @@ struct CPUOptions {
   bool alwaysUseCoroutines = false;
 };
 
-/// What becomes of the images.
+/// How the device images will be consumed.
 enum class ImageUse : uint8_t {
   Load,
-  /// Those for the host's processor stay bitcode, to join the host's code.
+  /// CPU images stay bitcode, to be linked into the host module.
   Package,
   /// All stay bitcode, without any vendor's library.
   Bitcode,
@@ -92,11 +92,11 @@ struct InputOptions {
 };
 
 struct CompileOptions {
-  /// With none, all public functions are compiled, and none can be run.
+  /// If empty, all public functions are compiled, and none can be run.
   std::string entry = "main";
-  /// Whether another function may stand in for a missing `entry`.
+  /// Whether a missing `entry` may fall back to another function.
   bool entryIsDefault = true;
-  /// If not empty, what `mlir-runner` would be told of the entry's result.
+  /// The value of `--entry-point-result`, or empty.
   std::string entryResult;
   uint32_t optLevel = 3;
   /// Such as "+avx2", on top of this machine's.

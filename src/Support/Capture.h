@@ -1,4 +1,4 @@
-// Takes what a run writes to one of its standard files.
+// Captures an output stream in a size-limited memfd.
 
 #ifndef GPURUNNER_SUPPORT_CAPTURE_H
 #define GPURUNNER_SUPPORT_CAPTURE_H
@@ -11,7 +11,6 @@
 
 namespace gpurunner {
 
-/// A file in memory, to which no more than `maxBytes` can be written.
 class Capture {
 public:
   static constexpr off_t maxBytes = off_t(256) << 20;
@@ -23,7 +22,8 @@ public:
 
   int get() const { return file.get(); }
 
-  /// A write that does not fit may leave a page or so of room.
+  /// Allows some slack, since a write that overflows may stop short of the
+  /// limit.
   bool isFull() const {
     return lseek(get(), 0, SEEK_CUR) > maxBytes - (1 << 16);
   }

@@ -1,4 +1,4 @@
-// Open files, and the failures of system calls.
+// An owning file descriptor, and errno as a Failure.
 
 #ifndef GPURUNNER_SUPPORT_DESCRIPTOR_H
 #define GPURUNNER_SUPPORT_DESCRIPTOR_H
@@ -12,7 +12,6 @@
 
 namespace gpurunner {
 
-/// A file descriptor, closed along with this.
 class Descriptor {
 public:
   explicit Descriptor(int number = -1) : number(number) {}
@@ -34,7 +33,6 @@ private:
   int number;
 };
 
-/// A failure with the reason that `errno` gives.
 inline Failure explainErrno(const std::string &what) {
   return {ExitStatus::Failed, what + ": " + llvm::sys::StrError()};
 }

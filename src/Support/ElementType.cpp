@@ -1,4 +1,4 @@
-// Moves numbers between memory and the widest type of their kind.
+// Parses element types, and loads and stores elements as __int128 or double.
 
 #include "Support/ElementType.h"
 #include "Support/Reject.h"

@@ -1,4 +1,4 @@
-// The types of numbers that a value may hold, and how they lie in memory.
+// The element types of entry point values, and their memory layout.
 
 #ifndef GPURUNNER_SUPPORT_ELEMENTTYPE_H
 #define GPURUNNER_SUPPORT_ELEMENTTYPE_H
@@ -29,7 +29,7 @@ struct ElementType {
   unsigned bits = 32;
   bool isComplex = false;
 
-  /// Takes a ValueType's element, and fails if no value can hold it.
+  /// Parses MLIR's spelling of a type, and fails if it is unsupported.
   static Result<ElementType> parse(llvm::StringRef spelling);
   std::string spelling() const;
 

@@ -1,4 +1,5 @@
-// The data lies at the end of its pages, where most stray accesses go.
+// Allocates memory between guard regions. As in Electric Fence, the data is
+// placed at the end of its pages, since overruns are commoner than underruns.
 
 #include "Support/FencedMemory.h"
 
@@ -9,7 +10,7 @@
 
 using namespace gpurunner;
 
-/// Wide, for several threads run blocks that are far apart.
+/// Large, since concurrent blocks access addresses that are far apart.
 static constexpr size_t fenceBytes = size_t(8) << 20;
 
 Result<std::unique_ptr<Memory>> FencedMemory::allocate(size_t bytes) {

@@ -7,12 +7,12 @@
 
 namespace gpurunner {
 
-/// Zeros between pages that cannot be touched. A kernel that runs far off their
-/// end faults at its own line, and does not damage the runner's heap.
+/// Zeroed memory between guard pages, so that a kernel that overruns it faults
+/// instead of corrupting the runner's heap.
 class FencedMemory : public Memory {
 public:
-  /// What GPU allocators give. As with them, an access just past the end harms
-  /// nothing.
+  /// The alignment of GPU allocators. As there, an access just past the end
+  /// hits padding.
   static constexpr size_t alignment = 256;
 
   /// Pages cost nothing until they are touched.

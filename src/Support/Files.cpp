@@ -1,5 +1,4 @@
-// A file is written beside its place and then renamed, so that no reader and no
-// failure sees a part of it.
+// Whole-file I/O. Writes are atomic, through a temporary file and a rename.
 
 #include "Support/Files.h"
 
@@ -25,7 +24,7 @@ static Failure cannot(const char *verb, const Twine &path,
 }
 
 Result<std::string> gpurunner::readFile(const Twine &path) {
-  // A file that is mapped and then truncated would end the process.
+  // Avoid mmap: truncation of a mapped file would raise SIGBUS.
   auto buffer = MemoryBuffer::getFile(path, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/true,
                                       /*IsVolatile=*/true);
@@ -34,7 +33,7 @@ Result<std::string> gpurunner::readFile(const Twine &path) {
   return (*buffer)->getBuffer().str();
 }
 
-/// A stream that is destroyed with an error in it ends the process.
+/// Clears the error, which would otherwise be fatal in ~raw_fd_ostream.
 static std::error_code writeAll(raw_fd_ostream &stream, StringRef bytes) {
   stream << bytes;
   stream.flush();
@@ -69,7 +68,7 @@ Status gpurunner::replaceFile(const std::string &path, StringRef bytes,
   return cannot("write", path, error);
 }
 
-/// Whether `path` stands for one of the files that this process has open.
+/// Whether `path` names one of this process's open descriptors.
 static bool isOpenFile(StringRef path) {
   return path == "-" || path.starts_with("/dev/std") ||
          path.starts_with("/dev/fd/") || path.starts_with("/proc/");
@@ -84,7 +83,7 @@ static Status appendTo(const std::string &path, StringRef bytes) {
   return error ? cannot("write", path, error) : Status();
 }
 
-/// Unlike real_path(), this takes a link to a file that is yet to be made.
+/// Unlike real_path(), this resolves dangling symbolic links.
 static std::string followLinks(std::filesystem::path path) {
   std::error_code error;
   for (int links = 0; links < MAXSYMLINKS && is_symlink(path, error); ++links)

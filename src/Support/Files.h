@@ -5,7 +5,6 @@
 
 #include "contracts/Status.h"
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 
 #include <optional>
@@ -13,8 +12,8 @@
 namespace gpurunner {
 
 Result<std::string> readFile(const llvm::Twine &path);
-/// Puts a new file in the place of whatever is at `path`, whole or not at all.
-/// Without `mode`, its permissions are those of any new file.
+/// Atomically replaces whatever is at `path`. Without `mode`, the file gets the
+/// default permissions.
 Status replaceFile(const std::string &path, llvm::StringRef bytes,
                    std::optional<unsigned> mode = {});
 
@@ -23,8 +22,8 @@ Status replaceFile(const std::string &path, llvm::StringRef bytes,
 /// permissions and the symbolic links to it.
 Status writeFile(const llvm::Twine &path, llvm::StringRef bytes,
                  bool isExecutable = false);
-/// Fails if `path` is a pipe or a device. `reader` is what reads it more than
-/// once.
+/// Fails if `path` is a pipe or a device. `reader` names the feature that would
+/// read it more than once.
 Status requireRereadable(const std::string &path, const char *reader);
 
 Status createDirectory(const llvm::Twine &path);

@@ -1,6 +1,7 @@
-// Routes LLVM's fatal errors, and the end of memory, into the crash guard.
+// Routes LLVM's fatal errors and allocation failures into the crash guard.
 
 #include "Support/Guard.h"
+#include "Support/Reject.h"
 #include "core/CrashGuard.h"
 
 #include "llvm/Support/ErrorHandling.h"
@@ -62,16 +63,13 @@ gpurunner::runGuarded(llvm::function_ref<Status()> body,
     return status;
   hasCrashed = true;
   if (std::exchange(isOutOfMemory, false))
-    return Failure(ExitStatus::Rejected,
-                   "there is not enough memory to compile the program");
+    return reject("there is not enough memory to compile the program");
   if (crash->isStackOverflow)
-    return Failure(ExitStatus::Rejected,
-                   "the program is nested too deeply to compile");
+    return reject("the program is nested too deeply to compile");
   if (!crash->signal && explain)
     return explain(fatalError);
-  return Failure(ExitStatus::Rejected,
-                 "internal error: the compiler stopped with " +
-                     (crash->signal ? crash->describe() : fatalError))
+  return reject("internal error: the compiler stopped with " +
+                (crash->signal ? crash->describe() : fatalError))
       .note("this is a bug; please report it with the input and the output of "
             "mlir-gpu-runner --version");
 }

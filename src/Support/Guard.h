@@ -1,4 +1,4 @@
-// Keeps a failure inside LLVM or MLIR from ending the process.
+// Crash recovery for LLVM and MLIR, like llvm::CrashRecoveryContext.
 
 #ifndef GPURUNNER_SUPPORT_GUARD_H
 #define GPURUNNER_SUPPORT_GUARD_H
@@ -10,13 +10,13 @@
 
 namespace gpurunner {
 
-/// Calls `body`. A crash in it becomes an internal error, and so does a fatal
-/// error of LLVM's, unless `explain` is there to make something of its text.
-/// After either, what `body` was changing is fit only to be leaked.
+/// Calls `body`, and turns a crash or an LLVM fatal error into a failure.
+/// `explain`, if given, builds the failure from a fatal error's message.
+/// Whatever `body` was mutating must then be leaked, not destroyed.
 Status runGuarded(llvm::function_ref<Status()> body,
                   llvm::function_ref<Failure(llvm::StringRef)> explain = {});
 
-/// Whether either has happened in this process.
+/// Whether runGuarded() has recovered from anything in this process.
 bool hasCompilerCrashed();
 
 } // namespace gpurunner

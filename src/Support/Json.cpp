@@ -1,4 +1,4 @@
-// Checks a text before LLVM's parser sees it, and the value afterwards.
+// Wraps llvm::json::parse with checks for deep nesting and infinite numbers.
 
 #include "Support/Json.h"
 

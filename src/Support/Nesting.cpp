@@ -1,4 +1,4 @@
-// Counts brackets. Whether they match is for the parser to say.
+// Measures bracket nesting before parsing. Mismatches are left to the parser.
 
 #include "Support/Nesting.h"
 

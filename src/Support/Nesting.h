@@ -1,4 +1,5 @@
-// MLIR's parser and passes recurse, and have no limit of their own.
+// A nesting limit for the input, since MLIR's parser and passes recurse without
+// one.
 
 #ifndef GPURUNNER_SUPPORT_NESTING_H
 #define GPURUNNER_SUPPORT_NESTING_H

@@ -1,4 +1,4 @@
-// A line on a terminal that shows how far a job has come.
+// A one-line progress bar for terminals.
 
 #ifndef GPURUNNER_SUPPORT_PROGRESSBAR_H
 #define GPURUNNER_SUPPORT_PROGRESSBAR_H
@@ -21,7 +21,7 @@ public:
   ProgressBar(const ProgressBar &) = delete;
   ~ProgressBar() { show(total); }
 
-  /// Writes `lasting` in the place of the bar, and a new bar after it unless
+  /// Erases the bar, prints `lasting` permanently, and redraws the bar unless
   /// the job is done.
   void show(size_t done, const std::string &remark = "",
             const std::string &lasting = "") {
@@ -35,7 +35,7 @@ public:
     std::fflush(stream);
   }
 
-  /// If not, there is no bar.
+  /// False if the stream is not a capable terminal, so no bar is drawn.
   bool isLive;
 
 private:

@@ -1,4 +1,4 @@
-// Sends standard output elsewhere for a while.
+// Scoped redirection of standard output to another descriptor.
 
 #ifndef GPURUNNER_SUPPORT_REDIRECTION_H
 #define GPURUNNER_SUPPORT_REDIRECTION_H

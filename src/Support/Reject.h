@@ -1,4 +1,4 @@
-// How this folder refuses its input.
+// Helpers for errors about invalid input.
 
 #ifndef GPURUNNER_SUPPORT_REJECT_H
 #define GPURUNNER_SUPPORT_REJECT_H

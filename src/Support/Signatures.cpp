@@ -1,22 +1,22 @@
-// Spells and measures the types of arguments and results.
+// Prints the types of arguments and results, and computes their packed size.
 
 #include "Support/Signatures.h"
 
 using namespace gpurunner;
 
-std::string gpurunner::spellType(ElementType element,
-                                 llvm::ArrayRef<int64_t> shape) {
+std::string gpurunner::formatType(ElementType element,
+                                  llvm::ArrayRef<int64_t> shape) {
   std::string text;
   for (int64_t size : shape)
     text += size == ValueType::dynamic ? "?x" : std::to_string(size) + "x";
   return text + element.spelling();
 }
 
-std::string gpurunner::spell(const ValueType &type) {
+std::string gpurunner::formatType(const ValueType &type) {
   if (!type.isMemRef)
     return type.element;
   return concat("memref<",
-                spellType(*ElementType::parse(type.element), type.shape), ">");
+                formatType(*ElementType::parse(type.element), type.shape), ">");
 }
 
 bool gpurunner::isOneNumber(const Signature &signature) {

@@ -10,16 +10,17 @@
 
 namespace gpurunner {
 
-/// For HostCode::entrySymbol.
+/// The 64-bit words that `type` takes in the packed ABI of
+/// HostCode::entrySymbol.
 size_t countWords(const ValueType &type);
 /// Whether it is a function whose result `mlir-runner` would print.
 bool isOneNumber(const Signature &signature);
 
-/// As MLIR would spell it, but for any layout.
-std::string spell(const ValueType &type);
+/// The type in MLIR syntax, without its layout.
+std::string formatType(const ValueType &type);
 
 /// Such as "2x?xf32", or "f32" for rank 0.
-std::string spellType(ElementType element, llvm::ArrayRef<int64_t> shape);
+std::string formatType(ElementType element, llvm::ArrayRef<int64_t> shape);
 
 } // namespace gpurunner
 

@@ -1,6 +1,7 @@
 // Reads the input, and quotes it in diagnostics.
 
 #include "Support/Source.h"
+#include "Support/Reject.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,8 +28,8 @@ Source Source::wrap(std::unique_ptr<llvm::MemoryBuffer> buffer) {
   return source;
 }
 
-/// Reads, and does not map: the file must not change between hashing and
-/// parsing. A pipe may have no end.
+/// Avoids mmap, so that the contents cannot change between hashing and parsing.
+/// The size is bounded, since a pipe may never end.
 static llvm::Error readBounded(const std::string &path,
                                llvm::SmallVectorImpl<char> &bytes) {
   fs::file_t file = fs::getStdinHandle();
@@ -55,18 +56,15 @@ static llvm::Error readBounded(const std::string &path,
 Result<Source> Source::read(const std::string &path) {
   llvm::SmallVector<char, 0> bytes;
   if (llvm::Error error = readBounded(path, bytes))
-    return Failure(ExitStatus::Rejected, concat("cannot read '", path, "': ",
-                                                toString(std::move(error))));
+    return reject("cannot read '", path, "': ", toString(std::move(error)));
   if (llvm::hasUTF16ByteOrderMark(bytes))
-    return Failure(ExitStatus::Rejected,
-                   concat("'", path, "' is in UTF-16; save it as UTF-8"));
+    return reject("'", path, "' is in UTF-16; save it as UTF-8");
   Source source = wrap(std::make_unique<llvm::SmallVectorMemoryBuffer>(
       std::move(bytes), path == "-" ? "<stdin>" : path));
   if (source.isBytecode())
     return source;
   if (source.contents.contains('\0'))
-    return Failure(ExitStatus::Rejected,
-                   concat("'", path, "' is a binary file, and not UTF-8 text"));
+    return reject("'", path, "' is a binary file, and not UTF-8 text");
   // MLIR would parse it, but as one line: errors and directives would be lost.
   if (!source.contents.contains('\n') && source.contents.contains('\r'))
     return fromText(llvm::join(llvm::split(source.contents, '\r'), "\n"),

@@ -15,7 +15,6 @@ public:
   static Result<Source> read(const std::string &path);
   static Source fromText(llvm::StringRef text, llvm::StringRef name);
 
-  /// What the user called it.
   llvm::StringRef getName() const { return buffer->getBufferIdentifier(); }
   /// Text or bytecode, followed by a null.
   llvm::StringRef getContents() const { return contents; }
@@ -44,7 +43,7 @@ DiagnosticSink makePrintingSink(const Source &source);
 /// Prints a diagnostic that is about no file to standard error.
 void tell(Severity severity, std::string text);
 
-/// The text of the first error that `output` shows, without its place.
+/// The message of the first error in `output`, without its location.
 std::string findError(llvm::StringRef output);
 
 } // namespace gpurunner

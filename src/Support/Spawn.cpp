@@ -1,4 +1,5 @@
-// LLVM's ExecuteNoWait can pass no descriptor, and set no process group.
+// A posix_spawn wrapper. llvm::sys::ExecuteNoWait can neither pass descriptors
+// nor set a process group.
 
 #include "Support/Spawn.h"
 #include "Support/Descriptor.h"
@@ -23,7 +24,7 @@ llvm::ErrorOr<pid_t> gpurunner::spawn(const std::string &path,
                                       const SpawnOptions &options) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  // Copies that are out of the way cannot be overwritten before their turn.
+  // Duplicate the sources above the target range, so that no dup2 clobbers one.
   std::vector<Descriptor> copies;
   int next = 0;
   for (int file : options.files) {

@@ -13,7 +13,7 @@
 
 namespace gpurunner {
 
-/// Stands for /dev/null among the files of a new process.
+/// In SpawnOptions::files, opens /dev/null.
 inline constexpr int noFile = -1;
 /// Makes a new process the leader of a group of its own.
 inline constexpr pid_t newGroup = 0;

@@ -1,4 +1,4 @@
-// The table of stages.
+// Implements `--timing` and `--dump-dir`.
 
 #include "Support/Stages.h"
 #include "Support/Files.h"

@@ -1,5 +1,5 @@
-// The stages of a program's way, and the log that times, dumps and captures
-// them.
+// The stages of compiling and running a program, and the log that times them
+// and dumps or captures their output.
 
 #ifndef GPURUNNER_SUPPORT_STAGES_H
 #define GPURUNNER_SUPPORT_STAGES_H
@@ -78,7 +78,7 @@ public:
     });
   }
 
-  /// Whether some stage has to run, even if its result is in the cache.
+  /// Whether stage output is wanted, in which case the cache must be bypassed.
   bool wantsOutput() const {
     return areAllWanted || options.captured || !options.dumpDirectory.empty();
   }

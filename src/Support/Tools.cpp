@@ -1,4 +1,4 @@
-// A tool is started with no shell, and does not outlive this process.
+// Runs external tools directly, and kills them if this process dies.
 
 #include "Support/Tools.h"
 #include "Support/Capture.h"
@@ -32,10 +32,10 @@ TemporaryDirectory::~TemporaryDirectory() {
   (void)fs::remove_directories(path);
 }
 
-/// No handler of ours runs on SIGKILL, which is how a worker is stopped. So
-/// another process leads the tool's group and waits for its input to close, as
-/// it does however we end. It then ends the group, and removes the folder `$1`.
-static constexpr const char *janitorScript =
+/// Workers are stopped with SIGKILL, so cleanup cannot rely on a handler. This
+/// shell leads the tool's process group and blocks on a pipe from us. On EOF,
+/// it kills the group and removes the directory `$1`.
+static constexpr const char *cleanupScript =
     R"(trap '' TERM; read -r _; kill 0; command -p rm -rf -- "$1")";
 
 static Result<pid_t> start(ArrayRef<std::string> arguments,
@@ -61,17 +61,17 @@ Result<ToolOutput> gpurunner::runTool(ArrayRef<std::string> arguments,
     return explainErrno(concat("cannot run '", arguments.front(), "'"));
   Descriptor theirs(ends[0]), lifeline(ends[1]);
   std::string folder = scratch ? scratch->getPath() : "";
-  GPURUNNER_LET(janitor, start({"/bin/sh", "-c", janitorScript, "sh", folder},
+  GPURUNNER_LET(cleaner, start({"/bin/sh", "-c", cleanupScript, "sh", folder},
                                {.files = {theirs.get(), noFile, noFile},
                                 .group = newGroup}));
-  auto dismissJanitor = scope_exit([&] {
-    kill(janitor, SIGKILL);
-    waitFor(janitor);
+  auto stopCleaner = scope_exit([&] {
+    kill(cleaner, SIGKILL);
+    waitFor(cleaner);
   });
 
   Capture log;
   GPURUNNER_LET(tool, start(arguments, {.files = {noFile, log.get(), log.get()},
-                                        .group = janitor}));
+                                        .group = cleaner}));
   int status = waitFor(tool);
   if (WIFSIGNALED(status))
     return Failure(ExitStatus::Unavailable,

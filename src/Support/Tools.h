@@ -1,4 +1,4 @@
-// Runs other programs, and spells commands for the user to run.
+// Runs external tools, and quotes shell commands for the user.
 
 #ifndef GPURUNNER_SUPPORT_TOOLS_H
 #define GPURUNNER_SUPPORT_TOOLS_H
@@ -10,7 +10,7 @@
 
 namespace gpurunner {
 
-/// A folder that is removed along with this.
+/// Removed recursively on destruction.
 class TemporaryDirectory {
 public:
   static Result<std::unique_ptr<TemporaryDirectory>> create();
@@ -31,12 +31,11 @@ struct ToolOutput {
   std::string log;
 };
 
-/// Runs a program. Its first argument is its path. Should this process end
-/// first, so does the program with all that it started, and `scratch` goes.
+/// Runs the program at `arguments[0]`. If this process dies first, the program
+/// and its children are killed and `scratch` is removed.
 Result<ToolOutput> runTool(llvm::ArrayRef<std::string> arguments,
                            const TemporaryDirectory *scratch = nullptr);
 
-/// Spells a word so that a shell takes it as it is.
 std::string quoteForShell(llvm::StringRef word);
 
 } // namespace gpurunner

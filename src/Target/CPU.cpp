@@ -1,4 +1,4 @@
-// The target of the CPU device, when it stands in for no other.
+// The default target of the CPU device.
 
 #include "Target/Families.h"
 
@@ -6,8 +6,7 @@
 
 using namespace gpurunner;
 
-/// It is an H100 but for the ops that it lacks, so what passes on it launches
-/// there.
+/// Has an H100's limits, so that a launch that is valid here is valid there.
 Target gpurunner::describeCpu() {
   std::vector<Target> gpus = getNVIDIAFamily().listArchitectures();
   Target target = *std::ranges::find(gpus, "sm_90a", &Target::arch);

@@ -1,4 +1,4 @@
-// The parts of the built-in table, one for each maker.
+// The built-in target tables, one family for each vendor or API.
 
 #ifndef GPURUNNER_TARGET_FAMILIES_H
 #define GPURUNNER_TARGET_FAMILIES_H
@@ -7,12 +7,10 @@
 #include "contracts/Target.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
 
 namespace gpurunner {
 
-/// A row of a maker's data sheets. Rates are in TFLOP/s, and 0 if none is
-/// given.
+/// Data sheet figures. Rates are in TFLOP/s, or 0 if not published.
 struct Product {
   const char *alias;
   const char *name;
@@ -20,7 +18,7 @@ struct Product {
   int cores;
   double gigabytesPerSecond;
   double f64, f32;
-  /// Of dense matrix products, by the type of their inputs.
+  /// Dense matrix multiplication rates, by input type.
   struct {
     double f64, f32, tf32, f16, bf16, f8, i8;
   } matrix;
@@ -33,8 +31,8 @@ struct Family {
   /// From the oldest on.
   std::vector<Target> (*listArchitectures)();
   llvm::ArrayRef<Product> products;
-  /// Adds what only the table knows to what a driver says of its device, which
-  /// may be newer than the table.
+  /// Completes a driver's description from the table. The device may be newer
+  /// than the table.
   Result<Target> (*complete)(const Target &live);
   /// Narrows `wanted` to what the driver of `device` takes, and says whether
   /// `device` can run code for it.

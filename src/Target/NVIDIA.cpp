@@ -14,7 +14,7 @@ namespace {
 struct Architecture {
   int version;
   int workgroupKiB;
-  /// The oldest version of PTX that is written for it, such as 78 for 7.8.
+  /// The oldest PTX version that we emit for it, such as 78 for 7.8.
   int minPtx;
 };
 } // namespace
@@ -25,7 +25,7 @@ static constexpr Architecture architectures[] = {
     {100, 227, 86}, {101, 227, 86}, {103, 227, 88}, {110, 227, 90},
     {120, 99, 87},  {121, 99, 88}};
 
-// The matrix rates of narrow floats are with f32 sums.
+// The matrix rates of narrow floats assume f32 accumulation.
 // clang-format off
 static constexpr Product products[] = {
     {"v100", "V100 SXM2", "sm_70", 80, 900, 7.8, 15.7,

@@ -1,4 +1,4 @@
-// Weighs what a file asks for against what is there.
+// Reconciles the targets that a module declares with the available device.
 
 #include "Target/Platform.h"
 #include "Target/TargetJson.h"
@@ -16,7 +16,7 @@ Result<Platform> Platform::specialize(std::span<const Target> declared) const {
   if (origin == Origin::Default)
     return Platform{declared.front().kind, declared.front()};
 
-  // Of those that the device can run, the newest has the most to offer.
+  // Pick the newest declared target that the device can run.
   std::optional<Target> best;
   Status refusal;
   for (Target candidate : declared) {

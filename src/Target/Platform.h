@@ -10,14 +10,14 @@
 
 namespace gpurunner {
 
-/// A kind of device, and the hardware that it is or stands in for.
+/// A kind of device, and the hardware target that it is or emulates.
 struct Platform {
   enum class Origin : uint8_t {
     /// `--target`, which wins over what a file asks for.
     Option,
     /// The device that will run the code.
     Device,
-    /// The device that is here, for code that is only written out.
+    /// The local device, when code is only emitted.
     LocalDevice,
     /// There is no device, and only this kind of code is wanted.
     DefaultOfKind,
@@ -29,7 +29,7 @@ struct Platform {
   /// Those for other kinds of GPU do not count.
   Result<Platform> specialize(std::span<const Target> declared) const;
 
-  /// Covers all of it, for the cache's keys.
+  /// Serializes all members, for cache keys.
   std::string getKey() const;
 
   DeviceKind kind{};

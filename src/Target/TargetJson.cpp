@@ -1,7 +1,8 @@
-// One list of each struct's keys serves writing and reading.
+// Reads and writes targets as JSON. visitKeys() drives both directions.
 
 #include "Target/TargetJson.h"
 #include "Support/Json.h"
+#include "Support/Reject.h"
 #include "Target/Families.h"
 #include "Target/Targets.h"
 
@@ -92,27 +93,22 @@ json::Object gpurunner::toJson(const Target &target) {
   return object;
 }
 
-template <typename... Pieces>
-static Failure refuse(const Pieces &...pieces) {
-  return {ExitStatus::Rejected, concat(pieces...)};
-}
-
-/// `path` is where `source` stands, for errors.
+/// `path` is the JSON path of `source`, for errors.
 template <typename T>
 static Status read(const json::Value &source, T &value,
                    const std::string &path) {
   const json::Object *object = source.getAsObject();
   if constexpr (std::is_same_v<T, std::string>) {
     if (!source.getAsString())
-      return refuse("'", path, "' must be a string");
+      return reject("'", path, "' must be a string");
     value = source.getAsString()->str();
   } else if constexpr (std::is_same_v<T, int64_t>) {
     value = source.getAsInteger().value_or(-1);
     if (value < 0)
-      return refuse("'", path, "' must be a whole number, and not negative");
+      return reject("'", path, "' must be a whole number, and not negative");
   } else if constexpr (requires { typename T::mapped_type; }) {
     if (!object)
-      return refuse("'", path, "' must be an object");
+      return reject("'", path, "' must be an object");
     for (const auto &[key, member] : *object)
       GPURUNNER_TRY(
           read(member, value[key.str()], concat(path, ".", key.str())));
@@ -120,7 +116,7 @@ static Status read(const json::Value &source, T &value,
     const json::Array *array = source.getAsArray();
     constexpr bool isDim3 = std::is_same_v<T, Dim3>;
     if (!array || (isDim3 && array->size() != 3))
-      return refuse("'", path, "' must be a list",
+      return reject("'", path, "' must be a list",
                     isDim3 ? " of three numbers" : "");
     std::vector<typename T::value_type> elements(array->size());
     for (size_t i = 0; i < elements.size(); ++i)
@@ -131,10 +127,10 @@ static Status read(const json::Value &source, T &value,
       value = T(elements.begin(), elements.end());
   } else {
     if (!object)
-      return refuse("'", path, "' must be an object");
+      return reject("'", path, "' must be an object");
     for (const auto &[key, member] : *object) {
       std::string inner = concat(path, path.empty() ? "" : ".", key.str());
-      Status status = refuse("'", inner,
+      Status status = reject("'", inner,
                              "' is no part of a target; see "
                              "'mlir-gpu-runner targets h100 --json -'");
       visitKeys(value, [&](StringRef known, auto &field) {
@@ -151,23 +147,23 @@ static Status validate(const Target &target) {
   const Limits &limits = target.limits;
   if (!llvm::isPowerOf2_64(target.subgroupSize) || target.subgroupSize < 2 ||
       target.subgroupSize > 64)
-    return refuse("'subgroup_size' must be a power of two from 2 to 64");
+    return reject("'subgroup_size' must be a power of two from 2 to 64");
   if (limits.threadsPerBlock < 1 || limits.threadsPerBlock > 1024)
-    return refuse("'limits.threads_per_block' must be from 1 to 1024");
+    return reject("'limits.threads_per_block' must be from 1 to 1024");
   for (auto [key, size] :
        {std::pair{"block", limits.block}, {"grid", limits.grid}})
     if (std::ranges::min(size) < 1 || std::ranges::max(size) > UINT32_MAX)
-      return refuse("'limits.", key, "' must be three numbers from 1 to ",
+      return reject("'limits.", key, "' must be three numbers from 1 to ",
                     UINT32_MAX);
   if (limits.workgroupBytes > INT32_MAX || limits.blocksPerCluster > 1024)
-    return refuse(
+    return reject(
         "the limits on workgroup memory and clusters are out of range");
   return {};
 }
 
 Result<Target> gpurunner::fromJson(const json::Value &description) {
   if (!description.getAsObject())
-    return refuse("a target must be an object");
+    return reject("a target must be an object");
   json::Object object = *description.getAsObject();
   auto take = [&](StringRef key) {
     json::Value value = object.get(key) ? std::move(*object.get(key)) : nullptr;
@@ -176,11 +172,11 @@ Result<Target> gpurunner::fromJson(const json::Value &description) {
   };
   if (json::Value version = take("schema");
       version != nullptr && version != schema)
-    return refuse("'schema' must be ", schema,
+    return reject("'schema' must be ", schema,
                   "; the file may be from a newer release");
   std::optional<StringRef> arch = object.getString("arch");
   if (!arch || arch->empty())
-    return refuse("'arch' must name the architecture, such as \"sm_90a\"");
+    return reject("'arch' must name the architecture, such as \"sm_90a\"");
 
   Result<Target> known = findTarget(arch->str());
   Target target =
@@ -188,19 +184,19 @@ Result<Target> gpurunner::fromJson(const json::Value &description) {
   if (json::Value api = take("api"); api != nullptr || known.failed()) {
     const auto *name = llvm::find(kindNames, api.getAsString().value_or(""));
     if (name == kindNames.end())
-      return refuse("'api' must be \"cuda\", \"hip\", \"vulkan\" or \"cpu\"");
+      return reject("'api' must be \"cuda\", \"hip\", \"vulkan\" or \"cpu\"");
     target.kind = DeviceKind(name - kindNames.begin());
   }
   if (json::Value chip = take("chip"); chip != nullptr)
     GPURUNNER_TRY(read(chip, target.chip.emplace(), "chip"));
   if (json::Value extras = take("extras"); extras != nullptr) {
     if (!extras.getAsObject())
-      return refuse("'extras' must be an object");
+      return reject("'extras' must be an object");
     for (const auto &[key, value] : *extras.getAsObject())
       target.extras[key.str()] = llvm::formatv("{0}", value);
   }
 
-  // An alias stands for its architecture.
+  // "arch" may be a product alias, which findTarget() has already resolved.
   take("arch");
   GPURUNNER_TRY(read(std::move(object), target, ""));
   target.subgroupSizes.erase(0);
@@ -212,7 +208,7 @@ Result<Target> gpurunner::fromJson(const json::Value &description) {
 Result<Target> gpurunner::parseTarget(StringRef text) {
   llvm::Expected<json::Value> description = parseJson(text);
   if (!description)
-    return refuse("this is not JSON: ",
+    return reject("this is not JSON: ",
                   llvm::toString(description.takeError()));
   return fromJson(*description);
 }

@@ -1,11 +1,10 @@
-// Joins the makers' tables, and adds the targets that are no one's chip.
+// Looks up targets in the vendors' tables, and dispatches to their hooks.
 
 #include "Target/Targets.h"
 #include "Support/Source.h"
 #include "Target/Families.h"
 #include "Target/TargetJson.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <cmath>

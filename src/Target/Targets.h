@@ -22,7 +22,7 @@ Result<Target> findTarget(const std::string &name);
 /// What `--target` means: a name in the table, or the path of a JSON file.
 Result<Target> loadTarget(const std::string &nameOrPath);
 
-/// Adds to what a driver says of its device what only the table knows.
+/// Completes a driver's description of its device from the built-in table.
 Result<Target> completeTarget(const Target &live);
 
 /// Narrows `wanted` to what the driver of `device` takes, or says why `device`

@@ -1,5 +1,5 @@
-// The dialects that an input may use. Upstream's registerAllDialects() would
-// link in every LLVM backend that MLIR knows, and each adds to every start.
+// Creates the MLIRContext with the dialects that an input may use. Upstream's
+// registerAllDialects() would link in more LLVM backends, which slow startup.
 
 #include "Compiler/Frontend/Parser.h"
 

@@ -1,8 +1,10 @@
-// Aliases and bytecode nest without brackets, so the IR itself is measured.
-// No recursion here goes deeper than the limit.
+// Checks the nesting depth and size of parsed IR. Counting brackets is not
+// enough, since aliases and bytecode nest without them. The checker's own
+// recursion is bounded by the nesting limit.
 
 #include "Compiler/Frontend/Limits.h"
 #include "Support/Nesting.h"
+#include "Support/Reject.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 #include "mlir/IR/IntegerSet.h"
@@ -20,7 +22,8 @@ static constexpr int64_t maxMemRefElements = int64_t(1) << 56;
 static constexpr unsigned maxIntegerBits = 4096;
 
 namespace {
-/// Of an attribute, a type or an affine expression, were it written out.
+/// The depth and node count of an attribute, type or affine expression, with
+/// its shared subtrees expanded.
 struct Extent {
   unsigned depth = 0;
   uint64_t parts = 0;
@@ -35,7 +38,7 @@ private:
   template <typename Node>
   Extent measure(Node node, unsigned depth = 0);
 
-  /// Nodes are shared, and a type can contain itself.
+  /// Memoized, since nodes form a DAG and a type may be recursive.
   DenseMap<const void *, Extent> extents;
   Status status;
 };
@@ -78,10 +81,9 @@ static Status checkSize(Type type) {
       countElements(memref) > maxMemRefElements)
     return refuseSize("a memref", maxMemRefElements, "elements");
   if (auto vector = dyn_cast<VectorType>(type); vector && vector.isScalable())
-    return Failure(ExitStatus::Rejected, "no device has scalable vectors");
+    return reject("no device has scalable vectors");
   if (type.isInteger(0))
-    return Failure(ExitStatus::Rejected,
-                   "an integer type needs at least 1 bit");
+    return reject("an integer type needs at least 1 bit");
   if (type.isInteger() && type.getIntOrFloatBitWidth() > maxIntegerBits)
     return refuseSize("an integer type", maxIntegerBits, "bits");
   return {};
@@ -133,7 +135,7 @@ Extent Checker::measure(Node node, unsigned depth) {
     extent.depth = std::max(extent.depth, inner.depth + 1);
     extent.parts += inner.parts;
   });
-  // These share much, and are never written out in full.
+  // Locations and debug info are heavily shared, and never printed expanded.
   if constexpr (std::is_same_v<Node, Attribute>)
     if (isa<LocationAttr, LLVM::DINodeAttr>(node))
       extent.parts = 1;

@@ -1,5 +1,5 @@
-// Refuses what would take the compiler hours or all of its stack or memory, and
-// what LLVM has no form for.
+// Rejects IR that would exhaust the compiler's time, stack or memory, or that
+// LLVM cannot represent.
 
 #ifndef GPURUNNER_COMPILER_FRONTEND_LIMITS_H
 #define GPURUNNER_COMPILER_FRONTEND_LIMITS_H

@@ -1,4 +1,5 @@
-// Parses without verifying, so that the verifier's errors name sites too.
+// Parses the input and replaces its locations with site ids. Verification is
+// deferred until then, so that the verifier's errors have sites too.
 
 #include "Compiler/Frontend/Parser.h"
 #include "Compiler/Frontend/Limits.h"
@@ -21,11 +22,12 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// The name that the parser is given for the input. It is no user's, so that
-/// no site depends on what the file is called.
+/// A fixed buffer name, so that sites, and thus cache entries, do not depend on
+/// the file's name.
 static constexpr StringLiteral inputName = "<input>";
 
-/// Takes from `location` what CUDA's assertion message would show of it.
+/// Copies an explicit `loc(...)` into `site`: the file, line and function that
+/// a CUDA assertion message would show.
 static void setOrigin(Site &site, Location location) {
   while (auto call = dyn_cast<CallSiteLoc>(location))
     location = call.getCallee();
@@ -39,12 +41,9 @@ static void setOrigin(Site &site, Location location) {
     site.originFunction = name.getName().str();
 }
 
-/// Mends what a person would leave out, and the verifier insists on.
-static void complete(ModuleOp module) {
-  bool hasLaunch =
-      module.walk([](gpu::LaunchFuncOp) { return WalkResult::interrupt(); })
-          .wasInterrupted();
-  if (hasLaunch)
+/// Adds what the verifier requires but hand-written IR often omits.
+static void addImplicitIR(ModuleOp module) {
+  if (hasOp<gpu::LaunchFuncOp>(module))
     module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
                     UnitAttr::get(module.getContext()));
   importHelpers(module);
@@ -81,7 +80,7 @@ Result<Unit> gpurunner::parse(const Source &source, MLIRContext &context,
     return site;
   };
   if (Status status = checkLimits(block, locate); status.failed()) {
-    // Even to destroy ops takes stack for each level.
+    // Leak the ops, since destroying them recurses once for each nesting level.
     auto refused = std::make_unique<Block>();
     refused->getOperations().splice(refused->end(), block.getOperations());
     llvm::BuryPointer(std::move(refused));
@@ -103,7 +102,7 @@ Result<Unit> gpurunner::parse(const Source &source, MLIRContext &context,
     return site;
   });
   GPURUNNER_TRY(diagnostics.check(serializeSpirvModules(*unit.module)));
-  complete(*unit.module);
+  addImplicitIR(*unit.module);
   Status verified = diagnostics.check(verify(*unit.module));
   // In the generic form, an op that no longer exists gets past the parser.
   if (verified.failed() && findOp(*unit.module, [&](Operation *op) {

@@ -1,8 +1,8 @@
-// Upstream's passes leave a `spirv.module` within the `gpu.module` that it was
-// made of, or beside it. A person may write it with no `gpu.module` at all.
+// Turns each `spirv.module` into a `gpu.binary`. Upstream's passes leave it
+// inside or next to its `gpu.module`; hand-written IR may have no `gpu.module`.
 
 #include "Compiler/Frontend/SpirvModules.h"
-#include "IR/Emitter.h"
+#include "IR/Search.h"
 #include "IR/Sites.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -23,7 +23,7 @@ static StringRef getName(Operation *op) {
   return name ? name.getValue() : "";
 }
 
-/// Adds the entry points and the capabilities, if they are still attributes.
+/// Lowers the ABI attributes and deduces the VCE triple, where still needed.
 static LogicalResult finish(spirv::ModuleOp kernels) {
   if (failed(verify(kernels)))
     return failure();
@@ -38,7 +38,7 @@ static LogicalResult finish(spirv::ModuleOp kernels) {
   return passes.run(kernels);
 }
 
-/// What launches call the module of these kernels.
+/// The module name by which `gpu.launch_func` refers to these kernels.
 static StringRef findModuleName(spirv::ModuleOp kernels, ModuleOp module) {
   if (kernels->getParentOp() != module)
     return getName(kernels->getParentOp());

@@ -1,4 +1,5 @@
-// The table of old forms.
+// Adds hints to parse errors, by matching the failing line against outdated
+// syntax and unavailable dialects.
 
 #include "Compiler/Frontend/SyntaxHints.h"
 
@@ -62,6 +63,17 @@ static llvm::SmallVector<llvm::StringRef> findAll(const char *pattern,
   return found;
 }
 
+/// Drops the comments and the white space that `text` ends with.
+static llvm::StringRef dropTrailingComments(llvm::StringRef text) {
+  while (true) {
+    text = text.rtrim();
+    size_t comment = text.find("//", text.rfind('\n') + 1);
+    if (comment == llvm::StringRef::npos)
+      return text;
+    text = text.take_front(comment);
+  }
+}
+
 /// For a line that names a dialect which `context` lacks.
 static const char *findDialectHint(llvm::StringRef line,
                                    mlir::MLIRContext &context) {
@@ -99,11 +111,13 @@ void gpurunner::addSyntaxHint(Failure &failure, const Source &source,
                          line.empty() ? 0
                                       : line.data() + error.site.column - 1 -
                                             source.getContents().data());
-  const char *hint = llvm::Regex(R"(vector\.extract +%[^:]*: *vector<[^>]*>$)")
-                             .match(before.rtrim().rsplit('\n').second)
-                         ? "vector.extract now names its result: "
-                           "vector.extract %v[0] : f32 from vector<4xf32>"
-                         : findDialectHint(line, context);
+  before = dropTrailingComments(before);
+  const char *hint =
+      llvm::Regex(R"(^vector\.extract +%[^:]*: *vector<[^>]*>$)")
+              .match(before.substr(before.rfind("vector.extract")))
+          ? "vector.extract now names its result: "
+            "vector.extract %v[0] : f32 from vector<4xf32>"
+          : findDialectHint(dropTrailingComments(line), context);
   // The rest of the message is advice for those who build an opt tool.
   if (hint)
     error.text =

@@ -1,4 +1,4 @@
-// Which launches are timed, and what is made of their samples.
+// Chooses which launches to time, and summarizes their samples.
 
 #include "Tools/Bench/Bench.h"
 #include "Target/TargetJson.h"
@@ -8,9 +8,9 @@ using namespace gpurunner;
 
 /// A launch in a loop may have a new size each time.
 static constexpr size_t maxSizesPerLaunch = 8;
-/// Each comes with a flush and a wait, which a long loop could not afford.
+/// Each timed launch costs a cache flush and a sync, too slow for a long loop.
 static constexpr int64_t maxTimedRealLaunches = 50;
-/// Vulkan does not tell.
+/// Vulkan does not report the cache size.
 static constexpr size_t assumedCacheBytes = size_t(50) << 20;
 
 Status Bench::sample(const Op &op, const std::function<Status()> &issue,
@@ -32,7 +32,7 @@ Status Bench::sample(const Op &op, const std::function<Status()> &issue,
   return issue();
 }
 
-/// All that does not depend on the samples.
+/// Fills in the fields that do not depend on the samples.
 Result<Measurement> Bench::describe(const Op &op) const {
   const Launch &launch = *op.launch;
   GPURUNNER_LET(resources, op.kernel->describe(launch.shape));
@@ -64,7 +64,7 @@ void Bench::summarize(const Samples &samples, Measurement &one) const {
     one.flops = options.flops / one.medianSeconds;
 }
 
-Status Bench::pass(const Op &op, const std::function<Status()> &issue) {
+Status Bench::intercept(const Op &op, const std::function<Status()> &issue) {
   if (!op.launch)
     return issue();
   std::vector<int64_t> sizes;

@@ -11,7 +11,7 @@ namespace gpurunner {
 /// A launch is first repeated on copies of its buffers, and then made for real,
 /// so the program goes on as if it had not been timed. If the kernel may write
 /// to other memory, the real launches are the only samples.
-class Bench : public Tap {
+class Bench : public Interceptor {
 public:
   struct Options {
     /// Whether a sample may find its data in the device's cache.
@@ -28,7 +28,7 @@ public:
   std::set<std::string> *getSelfContainedKernels() override {
     return &selfContainedKernels;
   }
-  Status pass(const Op &op, const std::function<Status()> &issue) override;
+  Status intercept(const Op &op, const std::function<Status()> &issue) override;
 
   BenchResult takeResult();
 

@@ -1,5 +1,5 @@
-// The format of `bench --json`, which users keep. One list of the members
-// serves writing and reading.
+// Reads and writes the stable format of `bench --json`, and matches results to
+// a baseline. forEachMember() drives both directions.
 
 #include "Tools/Bench/Measurement.h"
 #include "Support/Json.h"
@@ -106,15 +106,14 @@ Result<BenchResult> gpurunner::parseBenchResult(llvm::StringRef text) {
 }
 
 void gpurunner::addBaseline(BenchResult &result, const BenchResult &baseline) {
-  // One kernel alone is there to be beaten, by whichever other.
+  // A baseline with a single kernel is compared with every measurement.
   if (baseline.measurements.size() == 1 &&
       baseline.measurements[0].medianSeconds > 0) {
     for (Measurement &one : result.measurements)
       one.baselineSeconds = baseline.measurements[0].medianSeconds;
     return;
   }
-  // Lines move as a file is edited, so the launches of a kernel go by their
-  // order.
+  // Match a kernel's launches by order, since edits change line numbers.
   std::vector<Measurement> unused = baseline.measurements;
   for (Measurement &one : result.measurements) {
     auto like = llvm::find_if(unused, [&](const Measurement &old) {

@@ -1,4 +1,4 @@
-// What `bench` finds, and the JSON that it is kept in.
+// The results of `bench`, and their JSON and table forms.
 
 #ifndef GPURUNNER_TOOLS_BENCH_MEASUREMENT_H
 #define GPURUNNER_TOOLS_BENCH_MEASUREMENT_H
@@ -17,7 +17,7 @@ struct Measurement {
   std::string kernel;
   std::map<std::string, std::string> defines;
   std::string status = ok;
-  /// Why the status is not `ok`. There is then nothing below.
+  /// Why the status is not `ok`. The fields below are then unset.
   std::string reason;
 
   int64_t line = 0;
@@ -26,7 +26,7 @@ struct Measurement {
   int64_t launches = 0;
   int64_t samples = 0;
   double medianSeconds = 0, minSeconds = 0;
-  /// The range of the middle half of the samples, over the median.
+  /// The interquartile range divided by the median.
   double spread = 0;
 
   KernelResources resources;
@@ -46,11 +46,10 @@ struct BenchResult {
 llvm::json::Object toJson(const BenchResult &result);
 Result<BenchResult> parseBenchResult(llvm::StringRef text);
 
-/// Gives each measurement the median of its like in `baseline`, if it has one.
+/// Sets `baselineSeconds` from the matching measurement in `baseline`, if any.
 void addBaseline(BenchResult &result, const BenchResult &baseline);
 
-/// A table of the kernels, or if there are several values of the parameters, of
-/// those, the fastest first.
+/// A table of the kernels. A sweep's combinations are ranked, fastest first.
 std::string toTable(const BenchResult &result);
 
 } // namespace gpurunner

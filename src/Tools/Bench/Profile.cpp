@@ -1,5 +1,4 @@
-// Puts a timestamp before and after each op, and reads them when the run is
-// over.
+// Brackets each device op with timestamps, and reads them after the run.
 
 #include "Tools/Bench/Profile.h"
 #include "Support/Source.h"
@@ -15,7 +14,7 @@ static constexpr size_t maxEvents = 100'000;
 Status Profile::synchronizeClocks(Device &device) {
   GPURUNNER_LET(queue, device.createQueue(QueueKind::Blocking));
   ownQueue = std::move(queue);
-  // The first is slow.
+  // The first attempt is a warm-up.
   for (int attempt = 0; attempt < 2; ++attempt) {
     GPURUNNER_LET(stamp, ownQueue->stamp());
     GPURUNNER_TRY(ownQueue->drain());
@@ -25,7 +24,7 @@ Status Profile::synchronizeClocks(Device &device) {
   return {};
 }
 
-Status Profile::pass(const Op &op, const std::function<Status()> &issue) {
+Status Profile::intercept(const Op &op, const std::function<Status()> &issue) {
   if (events.size() == maxEvents) {
     ++numDropped;
     return issue();

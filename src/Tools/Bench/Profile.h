@@ -9,10 +9,10 @@
 
 namespace gpurunner {
 
-/// It must not outlive the device that it has seen.
-class Profile : public Tap {
+/// Holds device timestamps, so it must not outlive the device.
+class Profile : public Interceptor {
 public:
-  Status pass(const Op &op, const std::function<Status()> &issue) override;
+  Status intercept(const Op &op, const std::function<Status()> &issue) override;
 
   /// In the Trace Event Format. Ops that the device has not timed, such as
   /// unfinished ones, are left out with a warning.
@@ -35,7 +35,7 @@ private:
 
   Status synchronizeClocks(Device &device);
 
-  /// One moment by both clocks.
+  /// The same instant on both clocks, to align the two timelines.
   std::unique_ptr<Queue> ownQueue;
   std::unique_ptr<Timestamp> origin;
   Clock::time_point hostOrigin;

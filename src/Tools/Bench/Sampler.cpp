@@ -1,5 +1,5 @@
-// A sample is the time between two timestamps on the device, with the launch
-// between them, less most of the time between two with nothing between.
+// Times a launch between two device timestamps, and subtracts most of the
+// overhead measured with an empty pair.
 
 #include "Tools/Bench/Sampler.h"
 #include "Support/FencedMemory.h"
@@ -20,8 +20,8 @@ static constexpr double wantedError = 0.003;
 static constexpr auto maxTime = 500ms;
 static constexpr size_t minSamples = 3, usualSamples = 20, maxSamples = 1000;
 
-/// The rest overlaps the start of the kernel, going by Nsight Compute on an
-/// H100.
+/// The share of the overhead to subtract. The rest overlaps the kernel's start,
+/// according to Nsight Compute on an H100.
 static constexpr double overheadShare = 0.7;
 
 double Samples::getQuantile(double share) const {
@@ -38,7 +38,7 @@ void Samples::add(double sample) {
 namespace {
 class Sampler {
 public:
-  explicit Sampler(const Tap::Op &op)
+  explicit Sampler(const Interceptor::Op &op)
       : op(op), queue(*op.queue), launch(*op.launch) {}
 
   Status copyBuffers();
@@ -50,7 +50,7 @@ public:
   Result<double> timeLaunch();
 
 private:
-  /// Device memory in the place of some buffers that overlap.
+  /// A device copy of a set of overlapping buffers.
   struct Copy {
     Range range;
     bool isWritten = false;
@@ -60,7 +60,7 @@ private:
 
   Status flush();
 
-  const Tap::Op &op;
+  const Interceptor::Op &op;
   Queue &queue;
   Launch launch;
   std::vector<std::byte> arguments;
@@ -120,8 +120,8 @@ Status Sampler::prepareFlush(size_t cacheBytes) {
   return queue.fill(filler->address, pattern, {fillerBytes});
 }
 
-/// It reads twice the cache's size, and writes little. A cache that was flushed
-/// by writes would be written back during the sample.
+/// Evicts the cache by reading twice its size. Evicting by writes would leave
+/// dirty lines to be written back during the sample.
 Status Sampler::flush() {
   int64_t piece = fillerBytes / 64 / 256 * 256;
   for (int64_t from = piece; piece && from + piece <= fillerBytes;
@@ -172,12 +172,14 @@ static bool isEnough(const Samples &samples, Clock::duration elapsed) {
   size_t count = samples.seconds.size();
   if (count >= maxSamples || (count >= minSamples && elapsed > maxTime))
     return true;
-  // For a normal distribution, that error is 0.93 spreads over the root.
+  // For a normal distribution, the median's standard error is 0.93 IQR /
+  // sqrt(n).
   return count >= usualSamples &&
          samples.getSpread() < wantedError * std::sqrt(count);
 }
 
-Result<Samples> gpurunner::takeSamples(const Tap::Op &op, size_t cacheBytes) {
+Result<Samples> gpurunner::takeSamples(const Interceptor::Op &op,
+                                       size_t cacheBytes) {
   Sampler sampler(op);
   GPURUNNER_TRY(sampler.copyBuffers());
   GPURUNNER_TRY(sampler.prepareFlush(cacheBytes));
@@ -196,7 +198,8 @@ Result<Samples> gpurunner::takeSamples(const Tap::Op &op, size_t cacheBytes) {
   return samples;
 }
 
-Result<double> gpurunner::timeRealLaunch(const Tap::Op &op, size_t cacheBytes) {
+Result<double> gpurunner::timeRealLaunch(const Interceptor::Op &op,
+                                         size_t cacheBytes) {
   Sampler sampler(op);
   GPURUNNER_TRY(sampler.prepareFlush(cacheBytes));
   GPURUNNER_TRY(sampler.measureOverhead());

@@ -21,9 +21,9 @@ struct Samples {
 
 /// `op` is a launch whose queue is idle. Before each sample, a cache of
 /// `cacheBytes` is flushed.
-Result<Samples> takeSamples(const Tap::Op &op, size_t cacheBytes);
+Result<Samples> takeSamples(const Interceptor::Op &op, size_t cacheBytes);
 /// The same for a launch that cannot be repeated. This makes it for real, once.
-Result<double> timeRealLaunch(const Tap::Op &op, size_t cacheBytes);
+Result<double> timeRealLaunch(const Interceptor::Op &op, size_t cacheBytes);
 
 } // namespace gpurunner
 

@@ -1,5 +1,5 @@
-// Each step reads the program on standard input and answers on standard output,
-// so a sweep that is interrupted leaves no file.
+// Runs each combination in a worker. The program and the result are passed in
+// memfds, so an interrupted sweep leaves no files.
 
 #include "Tools/Bench/Sweep.h"
 #include "Support/Capture.h"
@@ -20,7 +20,7 @@ static Result<BenchResult> runStep(Worker &worker, const Request &request,
   if (Result<BenchResult> step = parseBenchResult(output.read());
       !step.failed())
     return step;
-  // It ended before it could say more.
+  // The worker exited without printing a result.
   std::string error = findError(errors.read());
   return BenchResult{
       .measurements = {{.status = Measurement::failed,

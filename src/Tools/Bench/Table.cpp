@@ -1,4 +1,4 @@
-// The results of `bench`, for people. A column with nothing in it is left out.
+// Formats the results of `bench` as a table. Empty columns are omitted.
 
 #include "Tools/Bench/Measurement.h"
 
@@ -45,8 +45,8 @@ static std::string formatRate(std::optional<double> rate,
                : "");
 }
 
-static std::string spell(const Defines &defines,
-                         const std::set<std::string> &swept) {
+static std::string formatDefines(const Defines &defines,
+                                 const std::set<std::string> &swept) {
   std::vector<std::string> parts;
   for (const auto &[name, value] : defines)
     if (swept.contains(name))
@@ -131,7 +131,7 @@ std::string gpurunner::toTable(const BenchResult &result) {
           combination.seconds / std::max(ranking.back().second.seconds, 1e-12);
       Row &row = rows.emplace_back(Row{
           {"rank", leads ? concat(rank + 1) : ""},
-          {"parameters", leads ? spell(defines, swept) : ""},
+          {"parameters", leads ? formatDefines(defines, swept) : ""},
           {"time", leads ? std::string(std::max<size_t>(
                                            std::lround(share * longestBar), 1),
                                        '#')
@@ -153,7 +153,8 @@ std::string gpurunner::toTable(const BenchResult &result) {
     std::string list;
     for (const Measurement &one : result.measurements)
       if (one.status == status)
-        list += concat("  ", spell(one.defines, swept), ": ", one.reason, "\n");
+        list += concat("  ", formatDefines(one.defines, swept), ": ",
+                       one.reason, "\n");
     text += list.empty() ? "" : concat("\n", heading, ":\n", list);
   }
   return text;

@@ -1,8 +1,9 @@
-// A pattern can make FileCheck overflow its stack or run for hours, so it runs
-// in a fork, and takes no other test with it.
+// Runs FileCheck as a library. A pattern can overflow its stack or run for
+// hours, so it runs in a forked child.
 
 #include "Tools/Harness/Checks.h"
 #include "Support/Capture.h"
+#include "Support/Reject.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/FileCheck/FileCheck.h"
@@ -21,8 +22,7 @@ Status gpurunner::validatePrefixes(ArrayRef<std::string> prefixes) {
   for (const std::string &prefix : prefixes)
     if (!Regex("^[A-Za-z][-A-Za-z0-9_]*$").match(prefix) || prefix == "RUN" ||
         prefix == "COM")
-      return Failure(ExitStatus::Rejected,
-                     concat("'", prefix, "' cannot be a check prefix"));
+      return reject("'", prefix, "' cannot be a check prefix");
   return {};
 }
 
@@ -35,8 +35,8 @@ struct Match {
 };
 } // namespace
 
-/// The first match of `pattern` in each line that holds one of `clues`, which
-/// spare most lines the search.
+/// The first match of `pattern` in each line. Only lines that contain one of
+/// `clues` are searched, as a fast prefilter.
 static std::vector<Match> matchLines(const Source &source,
                                      ArrayRef<std::string> clues,
                                      const std::string &pattern) {
@@ -59,7 +59,7 @@ static std::vector<Match> findChecks(const Source &source,
                  "(^|[^-A-Za-z0-9_])(" + join(prefixes, "|") +
                      ")(-(NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT)[-A-Z0-9]*)?"
                      "(\\{[A-Z, ]*\\})?:");
-  // FileCheck takes no line that is its own comment, and a RUN line is one.
+  // FileCheck ignores directives after its comment prefixes, RUN: and COM:.
   std::erase_if(checks, [](const Match &check) {
     StringRef before = check.line.split("RUN:").first.split("COM:").first;
     return check.groups[0].end() > before.end();
@@ -72,7 +72,7 @@ bool gpurunner::hasChecks(const Source &source,
   return !findChecks(source, prefixes).empty();
 }
 
-/// Those of lit and of this harness, and the usual labels of remarks.
+/// Directives of lit and of this harness, and common comment tags.
 static bool isKnownLabel(StringRef name) {
   return is_contained({"ARGS",     "ENV",         "EXIT",  "EXPECT-ERROR-LINE",
                        "REQUIRES", "UNSUPPORTED", "XFAIL", "RUN",
@@ -181,15 +181,13 @@ Result<std::string> gpurunner::checkOutput(const Source &source,
   if (checker < 0 || waitpid(checker, &status, 0) < 0)
     return explainErrno("cannot start FileCheck");
   if (WIFSIGNALED(status))
-    return Failure(ExitStatus::Rejected,
-                   WTERMSIG(status) == SIGALRM
-                       ? concat("its check lines take over ", seconds, " s")
-                       : "its check lines are too much for FileCheck");
+    return reject(WTERMSIG(status) == SIGALRM
+                      ? concat("its check lines take over ", seconds, " s")
+                      : "its check lines are too much for FileCheck");
 
   std::string complaint = StringRef(complaints.read()).rtrim().str();
   if (WEXITSTATUS(status) == IsMalformed)
-    return Failure(ExitStatus::Rejected,
-                   "a check line is malformed\n" + complaint);
+    return reject("a check line is malformed\n" + complaint);
   return WEXITSTATUS(status) == Matches
              ? ""
              : "the output does not match\n" + complaint;

@@ -1,4 +1,4 @@
-// Holds a test's output against its lines for FileCheck.
+// Checks a test's output against its FileCheck directives.
 
 #ifndef GPURUNNER_TOOLS_HARNESS_CHECKS_H
 #define GPURUNNER_TOOLS_HARNESS_CHECKS_H
@@ -20,8 +20,8 @@ bool hasChecks(const Source &source, llvm::ArrayRef<std::string> prefixes);
 Status validateChecks(const Source &source,
                       llvm::ArrayRef<std::string> prefixes);
 
-/// FileCheck's complaint, or nothing. It fails if the lines themselves are at
-/// fault, or take over `seconds` to check. 0 is no limit.
+/// Returns FileCheck's mismatch report, or "" on a match. Fails if the
+/// directives are malformed or take over `seconds` (0: no limit).
 Result<std::string> checkOutput(const Source &source, llvm::StringRef output,
                                 llvm::ArrayRef<std::string> prefixes,
                                 double seconds);

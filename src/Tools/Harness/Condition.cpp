@@ -1,4 +1,4 @@
-// Evaluates a condition as it parses it.
+// A recursive-descent evaluator for lit's boolean feature expressions.
 
 #include "Tools/Harness/Condition.h"
 

@@ -1,6 +1,8 @@
-// Walks folders. Links are followed, since Bazel's inputs are nothing else.
+// Finds test files. Symbolic links are followed, since Bazel's inputs are
+// links.
 
 #include "Tools/Harness/Discovery.h"
+#include "Support/Reject.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -22,8 +24,7 @@ struct Search {
 
 Status Search::add(const std::string &path, bool isNamed) {
   auto cannotRead = [&](std::error_code error) {
-    return Failure(ExitStatus::Rejected,
-                   concat("cannot read '", path, "': ", error.message()));
+    return reject("cannot read '", path, "': ", error.message());
   };
   llvm::StringRef name = llvm::sys::path::filename(path);
   bool isWanted =
@@ -61,8 +62,7 @@ gpurunner::findTests(const std::vector<std::string> &paths,
                      const std::string &filter) {
   llvm::Regex wanted(filter.empty() ? "^" : filter, llvm::Regex::IgnoreCase);
   if (std::string problem; !wanted.isValid(problem))
-    return Failure(ExitStatus::Rejected,
-                   "--filter is no regular expression: " + problem);
+    return reject("--filter is no regular expression: " + problem);
   Search search;
   for (const std::string &path : paths)
     GPURUNNER_TRY(search.add(path, /*isNamed=*/true));

@@ -1,4 +1,5 @@
-// A device that is absent is no failure: its tests are skipped.
+// Runs the probe subcommand and parses its output. An absent device is not an
+// error: its tests are skipped.
 
 #include "Tools/Harness/Probe.h"
 #include "Support/Capture.h"

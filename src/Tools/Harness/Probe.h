@@ -1,5 +1,5 @@
-// Has a worker find out what a device offers to tests, for the suite itself
-// must not open one.
+// Queries a device's features in a worker, since the suite's own process must
+// not open a device.
 
 #ifndef GPURUNNER_TOOLS_HARNESS_PROBE_H
 #define GPURUNNER_TOOLS_HARNESS_PROBE_H

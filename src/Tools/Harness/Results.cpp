@@ -1,4 +1,4 @@
-// Text, JSON and xUnit's XML.
+// Reports test results as text, JSON and xUnit XML.
 
 #include "Tools/Harness/Results.h"
 #include "contracts/Status.h"

@@ -1,4 +1,4 @@
-// What became of tests, and the forms in which it is told.
+// Test results and their reports.
 
 #ifndef GPURUNNER_TOOLS_HARNESS_RESULTS_H
 #define GPURUNNER_TOOLS_HARNESS_RESULTS_H
@@ -10,7 +10,7 @@
 
 namespace gpurunner {
 
-/// lit's words.
+/// The result codes of lit.
 enum class Verdict : uint8_t {
   Pass,
   XFail,
@@ -44,8 +44,8 @@ struct Totals {
   size_t unchecked = 0, executed = 0;
 };
 
-/// Tells of tests on standard output: on a terminal with a line of progress in
-/// place of those that pass, and elsewhere with a line for each.
+/// Reports each test on stdout. On a terminal, a progress bar replaces the
+/// lines of passing tests.
 class Progress {
 public:
   Progress(size_t total, bool namesDevices);

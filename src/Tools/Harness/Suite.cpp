@@ -1,5 +1,5 @@
-// One thread hands tests to the workers that are free, and judges what comes
-// back.
+// The test scheduler: a single-threaded poll loop that dispatches tests to idle
+// workers and evaluates their results.
 
 #include "Tools/Harness/Suite.h"
 #include "Support/Capture.h"
@@ -37,7 +37,7 @@ struct Attempt {
   Clock::time_point start = Clock::now();
 };
 
-struct Seat {
+struct WorkerSlot {
   Worker worker;
   std::optional<Attempt> attempt;
 };
@@ -50,14 +50,14 @@ public:
 
 private:
   Status plan(const std::vector<std::string> &files);
-  Status begin(Job &job, Seat &seat);
+  Status begin(Job &job, WorkerSlot &slot);
   void judge(Attempt &attempt, const Outcome &outcome, StringRef output);
   void conclude(Job &job, Verdict verdict, std::string reason = "");
   void waitForAny();
 
   const SuiteOptions &options;
   Descriptor noInput{open("/dev/null", O_RDONLY | O_CLOEXEC)};
-  std::deque<Seat> seats{1};
+  std::deque<WorkerSlot> slots{1};
   /// By kind.
   std::vector<std::vector<TestDevice>> devices;
   std::vector<Job> jobs;
@@ -67,7 +67,7 @@ private:
 
 Status Suite::plan(const std::vector<std::string> &files) {
   for (const std::string &name : options.devices) {
-    GPURUNNER_LET(device, probeDevice(seats.front().worker, name, options));
+    GPURUNNER_LET(device, probeDevice(slots.front().worker, name, options));
     auto kind =
         llvm::find_if(devices, [&](const std::vector<TestDevice> &known) {
           return known.front().absence.empty() && device.absence.empty() &&
@@ -105,8 +105,8 @@ static std::string toString(const Failure &failure, const Source *source) {
   return StringRef(text).rtrim().str();
 }
 
-/// Leaves the seat free if the test needs no run.
-Status Suite::begin(Job &job, Seat &seat) {
+/// Leaves the slot idle if the test is skipped or invalid.
+Status Suite::begin(Job &job, WorkerSlot &slot) {
   TestResult &result = job.result;
   Result<Source> source = [&]() -> Result<Source> {
     GPURUNNER_TRY(requireRereadable(result.path, "`test`"));
@@ -145,7 +145,7 @@ Status Suite::begin(Job &job, Seat &seat) {
   file.substitute(traits.definitions);
   Request request = Request::inherit(arguments);
   request.isLast = options.isolate ||
-                   llvm::any_of(file.environment, isReadOnce) ||
+                   llvm::any_of(file.environment, isStartupVariable) ||
                    traits.needsOwnProcess || mayUseCusparse(request);
   for (StringRef variable : file.environment) {
     auto [name, value] = variable.split('=');
@@ -159,10 +159,10 @@ Status Suite::begin(Job &job, Seat &seat) {
       concat(quoteForShell(program_invocation_name), " ",
              llvm::join(llvm::map_range(arguments, quoteForShell), " "));
 
-  Attempt &attempt = seat.attempt.emplace(Attempt{&job, std::move(file)});
+  Attempt &attempt = slot.attempt.emplace(Attempt{&job, std::move(file)});
   const Capture &errors =
       attempt.file.checksErrors() ? attempt.output : attempt.errors;
-  return seat.worker.submit(
+  return slot.worker.submit(
       request, {noInput.get(), attempt.output.get(), errors.get()});
 }
 
@@ -213,50 +213,50 @@ void Suite::waitForAny() {
   using Seconds = std::chrono::duration<double>;
   double timeout = options.timeoutSeconds, wait = 3600;
   std::vector<pollfd> channels;
-  for (const Seat &seat : seats) {
-    channels.push_back({seat.attempt ? seat.worker.getChannel() : -1, POLLIN});
-    if (seat.attempt && timeout > 0)
+  for (const WorkerSlot &slot : slots) {
+    channels.push_back({slot.attempt ? slot.worker.getChannel() : -1, POLLIN});
+    if (slot.attempt && timeout > 0)
       wait = std::min(
-          wait, timeout - Seconds(Clock::now() - seat.attempt->start).count());
+          wait, timeout - Seconds(Clock::now() - slot.attempt->start).count());
   }
   poll(channels.data(), channels.size(), int(std::max(wait, 0.0) * 1000) + 1);
 
   Clock::time_point now = Clock::now();
-  for (auto [seat, channel] : llvm::zip(seats, channels)) {
-    if (!seat.attempt)
+  for (auto [slot, channel] : llvm::zip(slots, channels)) {
+    if (!slot.attempt)
       continue;
-    Job &job = *seat.attempt->job;
-    job.result.seconds = Seconds(now - seat.attempt->start).count();
+    Job &job = *slot.attempt->job;
+    job.result.seconds = Seconds(now - slot.attempt->start).count();
     if (!channel.revents && (timeout <= 0 || job.result.seconds < timeout))
       continue;
-    Outcome outcome = channel.revents ? seat.worker.collect() : Outcome();
+    Outcome outcome = channel.revents ? slot.worker.collect() : Outcome();
     if (!channel.revents)
-      seat.worker.stop();
+      slot.worker.stop();
     job.result.wasExecuted = true;
-    std::string output = seat.attempt->output.read();
+    std::string output = slot.attempt->output.read();
     job.result.output = abridge(output);
-    job.result.errors = abridge(seat.attempt->errors.read());
+    job.result.errors = abridge(slot.attempt->errors.read());
     if (channel.revents)
-      judge(*seat.attempt, outcome, output);
+      judge(*slot.attempt, outcome, output);
     else
       conclude(job, Verdict::Timeout,
                concat("still running after ", timeout, " s"));
-    seat.attempt.reset();
+    slot.attempt.reset();
   }
 }
 
 Result<std::vector<TestResult>>
 Suite::run(const std::vector<std::string> &files) {
   GPURUNNER_TRY(plan(files));
-  seats.resize(std::clamp<size_t>(jobs.size(), 1, options.jobs));
+  slots.resize(std::clamp<size_t>(jobs.size(), 1, options.jobs));
   if (!options.isQuiet)
     progress.emplace(jobs.size(), options.devices.size() > 1);
 
-  auto isBusy = [](const Seat &seat) { return seat.attempt.has_value(); };
+  auto isBusy = [](const WorkerSlot &slot) { return slot.attempt.has_value(); };
   for (auto next = jobs.begin();
-       next != jobs.end() || llvm::any_of(seats, isBusy);) {
-    auto free = llvm::find_if_not(seats, isBusy);
-    if (next == jobs.end() || free == seats.end())
+       next != jobs.end() || llvm::any_of(slots, isBusy);) {
+    auto free = llvm::find_if_not(slots, isBusy);
+    if (next == jobs.end() || free == slots.end())
       waitForAny();
     else
       GPURUNNER_TRY(begin(*next++, *free));

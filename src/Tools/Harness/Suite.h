@@ -4,7 +4,6 @@
 #define GPURUNNER_TOOLS_HARNESS_SUITE_H
 
 #include "Options/Definitions.h"
-#include "Tools/Harness/Condition.h"
 #include "Tools/Harness/Results.h"
 #include "contracts/Status.h"
 
@@ -13,19 +12,19 @@ namespace gpurunner {
 /// What the arguments of a run say about it.
 struct RunTraits {
   bool needsOwnProcess = false;
-  /// If so, the runner answers and the program does not run.
+  /// The arguments ask for help or the like, so the program would not run.
   bool asksForHelp = false;
   Definitions definitions;
 };
 
 struct SuiteOptions {
-  /// Each test runs once on each kind of device. Devices of one kind share
-  /// them.
+  /// Each test runs once on each kind of device. Tests are distributed
+  /// round-robin among devices of the same kind.
   std::vector<std::string> devices;
   /// More options of `run`, which come before a test's own.
   std::vector<std::string> runArguments;
   std::vector<std::string> checkPrefixes;
-  /// Beside the device's own.
+  /// In addition to the device's features.
   std::vector<std::string> features;
   unsigned jobs = 1;
   /// 0 for none.

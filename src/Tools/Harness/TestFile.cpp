@@ -1,4 +1,4 @@
-// A directive is a comment that has a line to itself.
+// Parses and evaluates test directives: whole-line `// NAME: value` comments.
 
 #include "Tools/Harness/TestFile.h"
 #include "Tools/Worker/Worker.h"
@@ -12,8 +12,6 @@
 using namespace gpurunner;
 using namespace llvm;
 
-/// Calls `visit(line, name, value)` for each comment of the form `// NAME:
-/// value`.
 static Status
 visitDirectives(StringRef text,
                 function_ref<Status(uint32_t, StringRef, StringRef)> visit) {

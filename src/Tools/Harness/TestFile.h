@@ -1,4 +1,5 @@
-// What a test says of itself in its comments, and whether a run lived up to it.
+// A test's directives (ARGS, ENV, EXIT, REQUIRES, ...), and checks against
+// them.
 
 #ifndef GPURUNNER_TOOLS_HARNESS_TESTFILE_H
 #define GPURUNNER_TOOLS_HARNESS_TESTFILE_H
@@ -22,7 +23,7 @@ struct TestFile {
   /// Whether standard error is checked along with standard output.
   bool checksErrors() const { return exitStatus || errorLine; }
 
-  /// How a run that ended so goes against the directives, or nothing.
+  /// Describes how the run violates EXIT or EXPECT-ERROR-LINE, or returns "".
   std::string findFault(const Outcome &outcome, llvm::StringRef output) const;
 
   Source source;

@@ -1,4 +1,4 @@
-// Passes the inputs, and fetches the results.
+// Binds the inputs, calls the entry point, and reads back the results.
 
 #include "Tools/Run/Execution.h"
 #include "Support/Files.h"
@@ -11,8 +11,8 @@ static JitOptions getJitOptions(const RunOptions &run, const Source &source) {
   options.ownsProcess = true;
   options.isOneOfMany = run.warmDevices != nullptr;
   options.diagnose = makePrintingSink(source);
-  for (Tap *tap : run.taps)
-    if (std::set<std::string> *kernels = tap->getSelfContainedKernels())
+  for (Interceptor *interceptor : run.interceptors)
+    if (std::set<std::string> *kernels = interceptor->getSelfContainedKernels())
       options.selfContainedKernels = kernels;
   return options;
 }
@@ -49,15 +49,15 @@ static void fetchFromDevice(const Buffer &to, const Buffer &from) {
 }
 
 Result<NamedValues> Execution::run() {
-  auto addTaps = [&](std::unique_ptr<Device> device,
-                     const DeviceDescription &description) {
-    for (Tap *tap : options.taps) {
-      tap->setDevice(description);
-      device = tapDevice(std::move(device), *tap);
+  auto addInterceptors = [&](std::unique_ptr<Device> device,
+                             const DeviceDescription &description) {
+    for (Interceptor *interceptor : options.interceptors) {
+      interceptor->setDevice(description);
+      device = interceptDevice(std::move(device), *interceptor);
     }
     return device;
   };
-  GPURUNNER_TRY(program.load(addTaps));
+  GPURUNNER_TRY(program.load(addInterceptors));
 
   auto timer = log.time(Stage::Run);
   const Signature &signature = getSignature();
@@ -86,7 +86,7 @@ int Execution::getExitStatus() const {
   return loaded ? loaded->getExitStatus().value_or(0) : 0;
 }
 
-bool Execution::leavesProcessSound() const {
+bool Execution::isProcessReusable() const {
   LoadedProgram *loaded = program.getLoaded();
   return !hasCompilerCrashed() && (!loaded || loaded->canBeDestroyed());
 }

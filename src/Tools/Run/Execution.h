@@ -12,10 +12,10 @@ namespace gpurunner {
 struct RunOptions : JitOptions {
   /// For the entry point's arguments.
   std::vector<std::string> inputs;
-  /// May refuse the entry point before it runs.
+  /// Can reject the entry point's signature before it runs.
   std::function<Status(const Signature &)> validate;
-  /// The first is next to the device.
-  std::vector<Tap *> taps;
+  /// Innermost first.
+  std::vector<Interceptor *> interceptors;
   /// Where to write the host's object, unless it is empty.
   std::string objectFile;
   /// Set if the process will go on to other runs.
@@ -33,8 +33,7 @@ public:
   Status prepare();
   bool lacksLibrary() const { return program.lacksLibrary(); }
 
-  /// It follows prepare(). There are no values unless the entry point has
-  /// returned.
+  /// Call after prepare(). Returns no values if the program called `exit`.
   Result<NamedValues> run();
   bool hasReturned() const { return isReturned; }
   const Signature &getSignature() const {
@@ -46,9 +45,10 @@ public:
 
   /// What the program passed to `exit`, or 0.
   int getExitStatus() const;
-  /// If not, the process can run nothing else.
-  bool leavesProcessSound() const;
-  /// Hands the device to the options' `warmDevices`.
+  /// False after a compiler crash, or if the loaded program cannot be
+  /// destroyed.
+  bool isProcessReusable() const;
+  /// Keeps the device's context alive in `warmDevices`, if that is set.
   void retainDevice();
 
 private:

@@ -1,12 +1,11 @@
-// Kernels and the host print to one file, in which the kernels' parts are
-// marked.
+// Captures stdout, and marks the ranges that concurrent kernel threads printed.
 
 #include "Tools/Run/Recorder.h"
 #include "core/Console.h"
 
 using namespace gpurunner;
 
-Status Recorder::pass(const Op &op, const std::function<Status()> &issue) {
+Status Recorder::intercept(const Op &op, const std::function<Status()> &issue) {
   if (!op.launch)
     return issue();
   op.console->setPrinter(std::bind_front(&Recorder::print, this));

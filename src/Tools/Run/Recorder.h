@@ -12,13 +12,13 @@
 
 namespace gpurunner {
 
-/// It watches the launches, to know which kernels print from several threads at
-/// once. It outlives the run.
-class Recorder : public Tap {
+/// Observes launches, to know which kernels print in a nondeterministic order.
+/// It must outlive the run.
+class Recorder : public Interceptor {
 public:
-  Status pass(const Op &op, const std::function<Status()> &issue) override;
+  Status intercept(const Op &op, const std::function<Status()> &issue) override;
 
-  /// Between these two, standard output goes nowhere else.
+  /// Standard output is captured from start() to stop().
   void start() { redirection.emplace(capture.get()); }
   Result<Printout> stop();
 

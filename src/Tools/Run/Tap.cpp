@@ -1,14 +1,15 @@
-// A device, a module and a queue that only forward.
+// Decorators for Device, Module and Queue that route ops through an
+// Interceptor.
 
 #include "Tools/Run/Tap.h"
 
 using namespace gpurunner;
 
 namespace {
-class TappedDevice : public Device {
+class InterceptedDevice : public Device {
 public:
-  TappedDevice(std::unique_ptr<Device> inner, Tap &tap)
-      : inner(std::move(inner)), tap(tap) {}
+  InterceptedDevice(std::unique_ptr<Device> inner, Interceptor &interceptor)
+      : inner(std::move(inner)), interceptor(interceptor) {}
 
   Result<std::unique_ptr<Memory>> allocate(size_t bytes,
                                            MemoryKind kind) override {
@@ -23,8 +24,9 @@ public:
   }
   bool sharesHostMemory() const override { return device.sharesHostMemory(); }
   Status copyNow(char *to, const char *from, size_t bytes) override {
-    return tap.pass({device, nullptr, noToken, "copy", int64_t(bytes)},
-                    [&] { return device.copyNow(to, from, bytes); });
+    return interceptor.intercept(
+        {device, nullptr, noToken, "copy", int64_t(bytes)},
+        [&] { return device.copyNow(to, from, bytes); });
   }
   Result<std::unique_ptr<Queue>> createQueue(QueueKind kind) override;
   Result<std::unique_ptr<Module>> load(const DeviceImage &image,
@@ -37,15 +39,15 @@ public:
 
   std::unique_ptr<Device> inner;
   Device &device = *inner;
-  Tap &tap;
+  Interceptor &interceptor;
   Console *console = nullptr;
   std::map<const Kernel *, const DeviceImage *> images;
 };
 
-class TappedModule : public Module {
+class InterceptedModule : public Module {
 public:
-  TappedModule(TappedDevice &owner, std::unique_ptr<Module> module,
-               const DeviceImage &image)
+  InterceptedModule(InterceptedDevice &owner, std::unique_ptr<Module> module,
+                    const DeviceImage &image)
       : owner(owner), module(std::move(module)), image(image) {}
 
   Result<std::unique_ptr<Kernel>> load(const KernelInfo &info) override {
@@ -55,32 +57,32 @@ public:
   }
 
 private:
-  TappedDevice &owner;
+  InterceptedDevice &owner;
   std::unique_ptr<Module> module;
   const DeviceImage &image;
 };
 
-class TappedQueue : public Queue {
+class InterceptedQueue : public Queue {
 public:
-  TappedQueue(TappedDevice &owner, std::unique_ptr<Queue> queue)
+  InterceptedQueue(InterceptedDevice &owner, std::unique_ptr<Queue> queue)
       : owner(owner), queue(std::move(queue)) {}
 
   Status copy(char *to, const char *from, const Rows &rows) override {
-    return owner.tap.pass(
+    return owner.interceptor.intercept(
         {owner.device, queue.get(), token, "copy", rows.bytes * rows.count},
         [&] { return queue->copy(to, from, rows); });
   }
   Status fill(char *to, std::span<const std::byte> pattern,
               const Rows &rows) override {
-    return owner.tap.pass(
+    return owner.interceptor.intercept(
         {owner.device, queue.get(), token, "fill", rows.bytes * rows.count},
         [&] { return queue->fill(to, pattern, rows); });
   }
   Status launch(Kernel &kernel, const Launch &launch) override {
-    return owner.tap.pass({owner.device, queue.get(), token, launch.info->name,
-                           0, &kernel, &launch, owner.console,
-                           owner.images[&kernel]},
-                          [&] { return queue->launch(kernel, launch); });
+    return owner.interceptor.intercept(
+        {owner.device, queue.get(), token, launch.info->name, 0, &kernel,
+         &launch, owner.console, owner.images[&kernel]},
+        [&] { return queue->launch(kernel, launch); });
   }
   Status follow(Queue &other) override { return queue->follow(other); }
   Status drain() override { return queue->drain(); }
@@ -98,25 +100,26 @@ public:
   Queue &unwrap() override { return queue->unwrap(); }
 
 private:
-  TappedDevice &owner;
+  InterceptedDevice &owner;
   std::unique_ptr<Queue> queue;
   Token token = noToken;
 };
 } // namespace
 
-Result<std::unique_ptr<Queue>> TappedDevice::createQueue(QueueKind kind) {
+Result<std::unique_ptr<Queue>> InterceptedDevice::createQueue(QueueKind kind) {
   GPURUNNER_LET(queue, device.createQueue(kind));
-  return std::make_unique<TappedQueue>(*this, std::move(queue));
+  return std::make_unique<InterceptedQueue>(*this, std::move(queue));
 }
 
-Result<std::unique_ptr<Module>> TappedDevice::load(const DeviceImage &image,
-                                                   Console &own) {
+Result<std::unique_ptr<Module>>
+InterceptedDevice::load(const DeviceImage &image, Console &own) {
   console = &own;
   GPURUNNER_LET(module, device.load(image, own));
-  return std::make_unique<TappedModule>(*this, std::move(module), image);
+  return std::make_unique<InterceptedModule>(*this, std::move(module), image);
 }
 
-std::unique_ptr<Device> gpurunner::tapDevice(std::unique_ptr<Device> device,
-                                             Tap &tap) {
-  return std::make_unique<TappedDevice>(std::move(device), tap);
+std::unique_ptr<Device>
+gpurunner::interceptDevice(std::unique_ptr<Device> device,
+                           Interceptor &interceptor) {
+  return std::make_unique<InterceptedDevice>(std::move(device), interceptor);
 }

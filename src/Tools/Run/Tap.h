@@ -1,5 +1,5 @@
-// Lets `bench`, `--profile` and `--compare-with` see each op that a device is
-// given.
+// Intercepts the copies, fills and launches sent to a device, for `bench`,
+// `--profile` and `--compare-with`.
 
 #ifndef GPURUNNER_TOOLS_RUN_TAP_H
 #define GPURUNNER_TOOLS_RUN_TAP_H
@@ -8,10 +8,10 @@
 
 namespace gpurunner {
 
-class Tap {
+class Interceptor {
 public:
   struct Op {
-    /// Both are those behind the tap. A copy on no stream has no queue.
+    /// The wrapped device and queue. A synchronous copy has no queue.
     Device &device;
     Queue *queue = nullptr;
     Token token = noToken;
@@ -25,18 +25,20 @@ public:
     const DeviceImage *image = nullptr;
   };
 
-  virtual ~Tap() = default;
-  /// Comes before any op. The target is the one that the driver describes.
+  virtual ~Interceptor() = default;
+  /// Called before the first op.
   virtual void setDevice(const DeviceDescription &) {}
-  /// Null, or where to name the kernels that write to nothing but their memref
-  /// arguments, as "module::kernel". It is filled before any op.
+  /// If non-null, the set is filled before the first op with "module::kernel"
+  /// for each kernel that writes only to its memref arguments.
   virtual std::set<std::string> *getSelfContainedKernels() { return nullptr; }
-  /// It has to call `issue`.
-  virtual Status pass(const Op &op, const std::function<Status()> &issue) = 0;
+  /// Must perform the op, normally by calling `issue`.
+  virtual Status intercept(const Op &op,
+                           const std::function<Status()> &issue) = 0;
 };
 
-/// A device that hands all to `device`, by way of `tap`. The tap outlives it.
-std::unique_ptr<Device> tapDevice(std::unique_ptr<Device> device, Tap &tap);
+/// Wraps `device`. The interceptor must outlive the result.
+std::unique_ptr<Device> interceptDevice(std::unique_ptr<Device> device,
+                                        Interceptor &interceptor);
 
 } // namespace gpurunner
 

@@ -4,7 +4,6 @@
 #include "Support/Reject.h"
 #include "contracts/Abi.h"
 
-#include <cstdlib>
 #include <fstream>
 #include <unistd.h>
 
@@ -27,16 +26,17 @@ Result<Array> Array::create(ElementType element, ArrayRef<int64_t> shape) {
   if (shape.size() > maxRank)
     return reject("needs a rank of at most ", maxRank, ", but got ",
                   shape.size());
-  // Zeros are passed over, since the strides of an empty array must fit too.
+  // Skip zero sizes, since the strides of an empty array must not overflow
+  // either.
   int64_t bytes = element.bytes();
   for (int64_t size : shape)
     if (size < 0 || (size && llvm::MulOverflow(bytes, size, bytes)))
-      return reject("the size of ", spellType(element, shape),
+      return reject("the size of ", formatType(element, shape),
                     " does not fit 64 bits");
   if (llvm::is_contained(shape, 0))
     bytes = 0;
   if (bytes > maxBytes())
-    return reject(spellType(element, shape), " is too large: it takes ", bytes,
+    return reject(formatType(element, shape), " is too large: it takes ", bytes,
                   " bytes, and the limit, half of this machine's memory, is ",
                   maxBytes());
 
@@ -67,7 +67,7 @@ ValueType Array::type() const {
   return {elementType.spelling(), /*isMemRef=*/!sizes.empty(), sizes};
 }
 
-std::string Array::spellIndex(int64_t position) const {
+std::string Array::formatIndex(int64_t position) const {
   std::vector<std::string> indices;
   for (auto [size, stride] : llvm::zip_equal(sizes, strides()))
     indices.push_back(std::to_string(position / stride % size));

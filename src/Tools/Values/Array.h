@@ -42,8 +42,8 @@ public:
   llvm::ArrayRef<int64_t> shape() const { return sizes; }
   /// In elements.
   std::vector<int64_t> strides() const;
-  std::string spelling() const { return spellType(elementType, sizes); }
-  /// The type that only values of this very shape have.
+  std::string spelling() const { return formatType(elementType, sizes); }
+  /// The fully static type of this value.
   ValueType type() const;
 
   int64_t numElements() const { return count; }
@@ -59,7 +59,7 @@ public:
     return aligned + position * elementType.bytes();
   }
   /// The indices of that element, such as "[1, 2]".
-  std::string spellIndex(int64_t position) const;
+  std::string formatIndex(int64_t position) const;
 
 private:
   ElementType elementType;

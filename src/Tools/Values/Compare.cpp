@@ -1,5 +1,6 @@
-// Works in long double, which holds every 64-bit integer and the difference of
-// any two doubles without overflow.
+// Compares arrays elementwise within a tolerance. It uses long double, which
+// holds every 64-bit integer, and the difference of any two doubles without
+// overflow.
 
 #include "Tools/Values/Compare.h"
 #include "Tools/Values/Numbers.h"
@@ -48,7 +49,7 @@ static bool isNaN(std::complex<Real> value) {
   return std::isnan(value.real()) || std::isnan(value.imag());
 }
 
-/// Spares real numbers the cost of a hypotenuse.
+/// Avoids hypot() for real numbers.
 static Real getMagnitude(std::complex<Real> value) {
   return value.imag() == 0 ? std::abs(value.real()) : std::abs(value);
 }
@@ -70,7 +71,7 @@ static std::string describe(const Array &actual, const Array &expected,
   auto [position, distance] = mismatch;
   std::string text;
   if (!actual.shape().empty())
-    text = concat("at ", actual.spellIndex(position), ": ");
+    text = concat("at ", actual.formatIndex(position), ": ");
   text += concat("got ", formatElement(actual.element(), actual.at(position)),
                  ", expected ",
                  formatElement(expected.element(), expected.at(position)));

@@ -1,4 +1,5 @@
-// Several mismatches are one failure, with the later ones as its notes.
+// Writes and checks a run's results. Several mismatches merge into one failure,
+// with the later ones as notes.
 
 #include "Tools/Values/Delivery.h"
 #include "Support/Reject.h"
@@ -13,7 +14,7 @@
 using namespace gpurunner;
 using llvm::StringRef;
 
-/// Adds `status` to `all`.
+/// Merges `status` into `all`, prefixing its message with `what`.
 static void gather(Status &all, Status status, const std::string &what = "") {
   if (!status.failed())
     return;

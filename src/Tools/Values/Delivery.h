@@ -16,7 +16,7 @@ struct Observation {
 };
 
 struct Delivery {
-  /// Finds the mistakes that need not wait for the run.
+  /// Checks the slot names and file formats before the run.
   Status validate(const Signature &signature) const;
   /// Prints the results, unless some output or expectation is named.
   Status write(const Signature &signature, const NamedValues &values) const;

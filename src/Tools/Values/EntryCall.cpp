@@ -1,4 +1,5 @@
-// Each number takes a word, and so does each field of a memref's descriptor.
+// Packs arguments and unpacks results for the entry point's ABI: a 64-bit word
+// for each scalar and for each field of a memref descriptor.
 
 #include "Tools/Values/EntryCall.h"
 #include "Support/Reject.h"
@@ -37,7 +38,7 @@ struct Layout {
 };
 } // namespace
 
-/// What `type` leaves open is as dense as the rest allows.
+/// Chooses the dynamic offset and strides of `type` to be as dense as possible.
 static Result<Layout> completeLayout(const ValueType &type,
                                      llvm::ArrayRef<int64_t> shape) {
   int64_t offset = type.offset == ValueType::dynamic ? 0 : type.offset;
@@ -94,7 +95,7 @@ static Failure reportCount(const Signature &signature, size_t given) {
   size_t wanted = signature.arguments.size();
   std::string types;
   for (const ValueType &type : signature.arguments)
-    types += concat(types.empty() ? " (" : ", ", spell(type));
+    types += concat(types.empty() ? " (" : ", ", formatType(type));
   return reject(
       "@", signature.name, " takes ", wanted,
       wanted == 1 ? " argument" : " arguments", types, wanted ? ")" : "",
@@ -114,7 +115,7 @@ Result<EntryCall> EntryCall::create(const Signature &signature,
     if (inputs.empty() && (llvm::is_contained(type.shape, ValueType::dynamic) ||
                            (!type.isMemRef && type.element == "index")))
       return reject(
-          name, " is of type ", spell(type),
+          name, " is of type ", formatType(type),
           ", which cannot be made up; give an --input for each argument");
     Result<Array> value =
         parseValue(inputs.empty() ? "random" : inputs[i], type, i);

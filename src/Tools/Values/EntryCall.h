@@ -20,11 +20,11 @@ public:
   static Result<EntryCall> create(const Signature &signature,
                                   llvm::ArrayRef<std::string> inputs);
 
-  /// For HostCode::entrySymbol.
+  /// The packed arguments for HostCode::entrySymbol, which the results
+  /// overwrite.
   uint64_t *getWords() { return words.data(); }
 
-  /// Copies to host memory from wherever a result is. It is null if that is
-  /// host memory too.
+  /// Copies a result that may be in device memory. Null if there is no device.
   using Fetch = std::function<void(const Buffer &to, const Buffer &from)>;
   /// After the call, once all of its work is done.
   Result<NamedValues> finish(const Fetch &fetch);

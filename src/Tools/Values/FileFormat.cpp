@@ -1,5 +1,5 @@
-// No name stands for raw bytes by default: any file of the right size would
-// pass for them.
+// Maps file extensions to formats. Raw is not the default, since any file of
+// the right size would then be accepted.
 
 #include "Tools/Values/FileFormat.h"
 #include "Support/Reject.h"

@@ -1,5 +1,5 @@
-// Random data comes from integer arithmetic and exact conversions alone, so no
-// library and no rounding mode can change it.
+// Splat, iota and random fills. Random data uses only integer arithmetic and
+// exact conversions, so it is independent of libraries and rounding modes.
 
 #include "Tools/Values/Fill.h"
 #include "Tools/Values/Numbers.h"
@@ -22,7 +22,7 @@ Status gpurunner::fillIota(Array &array) {
   int64_t count = array.numElements();
   if (!count)
     return {};
-  // The last number is held to the range that a literal is.
+  // Range-check the last value as if it were a literal.
   Status fits =
       parseElement(std::to_string(count - 1), type, array.at(count - 1));
   if (fits.failed())

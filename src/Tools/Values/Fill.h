@@ -1,4 +1,4 @@
-// Gives an array contents that follow a rule.
+// Fills an array with generated data.
 
 #ifndef GPURUNNER_TOOLS_VALUES_FILL_H
 #define GPURUNNER_TOOLS_VALUES_FILL_H

@@ -1,4 +1,4 @@
-// Stores each element as it is read, in one pass and without recursion.
+// A single-pass, non-recursive parser for array literals and CSV tables.
 
 #include "Tools/Values/Literal.h"
 #include "Support/Reject.h"
@@ -112,7 +112,7 @@ Status LiteralParser::readElement() {
   Status status = parseElement(text, array.element(), element);
   bool isInside = count < array.numElements();
   if (status.failed() && count && isInside)
-    status.failure().error.text += " at " + array.spellIndex(count);
+    status.failure().error.text += " at " + array.formatIndex(count);
   if (status.failed() && text.contains(';'))
     status.failure().note("divide the elements by commas or white space, and "
                           "write fractions with a point");

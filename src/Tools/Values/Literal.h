@@ -1,4 +1,4 @@
-// The elements of an array, written out.
+// Parses the textual elements of an array.
 
 #ifndef GPURUNNER_TOOLS_VALUES_LITERAL_H
 #define GPURUNNER_TOOLS_VALUES_LITERAL_H

@@ -12,7 +12,7 @@ using llvm::StringRef;
 using Kind = ElementType::Kind;
 
 /// The narrowest of NumPy's types that holds every number of `element`.
-static ElementType getCarrier(ElementType element) {
+static ElementType getNumPyType(ElementType element) {
   unsigned bits = 8 * element.partBytes();
   if (!element.isFloat())
     return {element.minInteger() < 0 ? Kind::Signed : Kind::Unsigned, bits};
@@ -23,13 +23,13 @@ static ElementType getCarrier(ElementType element) {
 
 /// The descr that is written for `element`, less its byte order.
 static std::string getCode(ElementType element) {
-  ElementType carrier = getCarrier(element);
-  char kind = element.isBool()               ? 'b'
-              : carrier.isComplex            ? 'c'
-              : carrier.isFloat()            ? 'f'
-              : carrier.kind == Kind::Signed ? 'i'
-                                             : 'u';
-  return concat(kind, carrier.bytes());
+  ElementType dtype = getNumPyType(element);
+  char kind = element.isBool()             ? 'b'
+              : dtype.isComplex            ? 'c'
+              : dtype.isFloat()            ? 'f'
+              : dtype.kind == Kind::Signed ? 'i'
+                                           : 'u';
+  return concat(kind, dtype.bytes());
 }
 
 /// What NumPy's users call it, such as "float32" for "f4".
@@ -43,8 +43,8 @@ static std::string getName(StringRef code) {
   return "the dtype " + quoteInput(code);
 }
 
-/// Brings the spellings that `numpy.dtype` takes for a number to the one that
-/// `np.save` writes, less its byte order.
+/// Canonicalizes a dtype string to the form that `np.save` writes, without its
+/// byte order.
 static std::string normalize(StringRef descr) {
   if (descr.find_first_of("<>|=") == 0)
     descr = descr.drop_front();
@@ -61,13 +61,13 @@ static std::string normalize(StringRef descr) {
 
 /// The type of the numbers in a file, if its dtype suits `element`.
 static Result<ElementType> getStoredType(StringRef code, ElementType element) {
-  ElementType carrier = getCarrier(element);
+  ElementType dtype = getNumPyType(element);
   if (code == getCode(element))
-    return carrier;
-  carrier.kind = Kind::Unsigned;
+    return dtype;
+  dtype.kind = Kind::Unsigned;
   if (element.kind == Kind::Signless && !element.isBool() &&
-      code == getCode(carrier))
-    return carrier;
+      code == getCode(dtype))
+    return dtype;
   if (element.kind == Kind::BFloat && !element.isComplex && code == "V2")
     return element;
 
@@ -103,7 +103,7 @@ static Status convert(const Array &from, ElementType type, char *to) {
       return reject("needs numbers that ", type.spelling(),
                     " holds exactly, but got ",
                     formatElement(fromType, from.at(position)), " at ",
-                    from.spellIndex(position));
+                    from.formatIndex(position));
   }
   return {};
 }
@@ -144,15 +144,14 @@ Result<Array> gpurunner::readNpy(std::istream &file, ElementType element) {
 }
 
 Result<std::string> gpurunner::encodeNpy(const Array &array) {
-  ElementType carrier = getCarrier(array.element());
-  NpyHeader header{(carrier.bytes() == 1 ? "|" : "<") +
-                       getCode(array.element()),
+  ElementType dtype = getNumPyType(array.element());
+  NpyHeader header{(dtype.bytes() == 1 ? "|" : "<") + getCode(array.element()),
                    /*isFortranOrder=*/false, array.shape()};
   std::string bytes = header.encode();
-  if (carrier.bits == array.element().bits)
+  if (dtype.bits == array.element().bits)
     return std::move(bytes.append(array.data(), array.bytes()));
   size_t start = bytes.size();
-  bytes.resize(start + array.numElements() * carrier.bytes());
-  GPURUNNER_TRY(convert(array, carrier, bytes.data() + start));
+  bytes.resize(start + array.numElements() * dtype.bytes());
+  GPURUNNER_TRY(convert(array, dtype, bytes.data() + start));
   return bytes;
 }

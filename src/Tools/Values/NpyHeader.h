@@ -1,4 +1,4 @@
-// What a .npy file says before its data.
+// Reads and writes the header of a .npy file.
 
 #ifndef GPURUNNER_TOOLS_VALUES_NPYHEADER_H
 #define GPURUNNER_TOOLS_VALUES_NPYHEADER_H

@@ -1,4 +1,5 @@
-// Builds on <charconv>, which is exact, quick and blind to the locale.
+// Parses and prints elements with <charconv>, which round-trips exactly and
+// ignores the locale.
 
 #include "Tools/Values/Numbers.h"
 #include "Support/Reject.h"
@@ -69,8 +70,8 @@ static Status parseFloat(StringRef text, ElementType type, char *part) {
   auto format = digits.consume_front_insensitive("0x")
                     ? std::chars_format::hex
                     : std::chars_format::general;
-  // By way of a double, the shortest digits of a few floats would round to a
-  // neighbour. Those of the 16-bit types are chosen to survive it.
+  // Parse f32 directly, to avoid double rounding. shorten() chooses the digits
+  // of 16-bit types to survive it.
   double value = 0;
   float single = 0;
   std::errc error = type.bits == 32 ? fromChars(digits, single, format)
@@ -125,8 +126,8 @@ static double shorten(ElementType type, double magnitude) {
   // Rounding 65504 to 65500 would save no characters.
   if (magnitude < 1e5 && magnitude == std::trunc(magnitude))
     return magnitude;
-  // What rounds to a power of two reaches twice as far above it as below, so
-  // the middle of that range may find digits that the number itself does not.
+  // A power of two's rounding interval is twice as wide above it as below, so
+  // its midpoint may have a shorter decimal than the number itself.
   double middle =
       magnitude *
       (1 + (type.kind == ElementType::Kind::BFloat ? 0x1p-10 : 0x1p-13));

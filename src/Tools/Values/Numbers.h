@@ -1,4 +1,4 @@
-// The text of one element.
+// Parses and formats a single element.
 
 #ifndef GPURUNNER_TOOLS_VALUES_NUMBERS_H
 #define GPURUNNER_TOOLS_VALUES_NUMBERS_H

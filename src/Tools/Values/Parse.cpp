@@ -1,4 +1,5 @@
-// Settles the type of a value, and then hands its contents to their reader.
+// Parses a value: resolves its type, then reads its contents from a literal, a
+// generator or a file.
 
 #include "Tools/Values/Parse.h"
 #include "Support/Reject.h"
@@ -15,12 +16,12 @@ using namespace gpurunner;
 using llvm::StringRef;
 
 namespace {
-/// Where the text of a value stands.
+/// Where the text of a value comes from.
 enum class Origin : uint8_t { Option, TextFile, Table };
 
 /// All that is known of the type of the value so far.
 struct Pattern {
-  std::string spelling() const { return spellType(element, shape); }
+  std::string spelling() const { return formatType(element, shape); }
 
   Status check(ElementType gotElement, llvm::ArrayRef<int64_t> gotShape) const {
     auto fits = [](int64_t size, int64_t got) {
@@ -29,7 +30,7 @@ struct Pattern {
     if (element == gotElement && std::ranges::equal(shape, gotShape, fits))
       return {};
     return reject("needs ", spelling(), ", but got ",
-                  spellType(gotElement, gotShape));
+                  formatType(gotElement, gotShape));
   }
 
   /// Makes the array for `contents`, which have no shape of their own.

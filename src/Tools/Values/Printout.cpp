@@ -1,4 +1,4 @@
-// Splits both texts into words and numbers, and compares those in turn.
+// Compares two runs' output token by token, with a tolerance for numbers.
 
 #include "Tools/Values/Printout.h"
 #include "Support/Reject.h"
@@ -53,7 +53,7 @@ static Lexemes lexAll(StringRef text) {
   return lexemes;
 }
 
-/// Numbers go by their values, so that close ones are sorted alike.
+/// Orders numbers by value, so that nearly equal outputs sort the same way.
 static bool precedes(const Lexeme &a, const Lexeme &b) {
   auto getKey = [](const Lexeme &lexeme) {
     bool isOrdered = lexeme.number && !std::isnan(*lexeme.number);
@@ -116,7 +116,7 @@ static bool isInteger(StringRef text) {
              : llvm::all_of(text, llvm::isDigit);
 }
 
-/// By their text, since a double does not hold every integer.
+/// Compares the text, since a double cannot represent every integer.
 static Status compareIntegers(ArrayRef<Lexeme> actual,
                               ArrayRef<Lexeme> expected) {
   for (auto [i, got, wanted] : llvm::enumerate(actual, expected))

@@ -1,4 +1,4 @@
-// What a run has printed, in a form that can be held against another run's.
+// A run's captured output, and its comparison with another run's.
 
 #ifndef GPURUNNER_TOOLS_VALUES_PRINTOUT_H
 #define GPURUNNER_TOOLS_VALUES_PRINTOUT_H

@@ -1,4 +1,4 @@
-// Chooses the form of a value by the name of its destination.
+// Writes a value to stdout, or to a file in the format of its extension.
 
 #include "Tools/Values/Write.h"
 #include "Support/Files.h"

@@ -1,3 +1,3 @@
 gpurunner_add_library(LLVM
   SOURCES Channel.cpp ResidentClient.cpp ResidentSupervisor.cpp Serve.cpp Watch.cpp Worker.cpp
-  USES loader Support Cache)
+  USES core loader Support Cache)

@@ -1,7 +1,7 @@
 // Sends and receives on Unix sockets of the type SOCK_SEQPACKET.
 
 #include "Tools/Worker/Channel.h"
-#include "Cache/Serialization.h"
+#include "core/Serialization.h"
 
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -74,35 +74,28 @@ bool Channel::isReady(int timeout) const {
   return RetryAfterSignal(-1, poll, &wanted, 1, timeout) > 0;
 }
 
+namespace gpurunner {
+GPURUNNER_MEMBERS(Request, arguments, environment, directory, fileMask, isLast)
+GPURUNNER_MEMBERS(Outcome, status, signal, isLast, isUnsupported)
+} // namespace gpurunner
+
 std::string gpurunner::encode(const Request &request) {
-  const auto &[arguments, environment, directory, fileMask, isLast] = request;
-  return serialize(arguments, environment, directory, fileMask, isLast);
+  return serialize(request);
 }
 
 std::string gpurunner::encode(const Outcome &outcome) {
-  return serialize(outcome.status, outcome.signal, outcome.isLast,
-                   outcome.isUnsupported);
-}
-
-template <typename T, typename... Members>
-static std::optional<T> decode(std::string_view bytes) {
-  auto members = deserialize<std::tuple<Members...>>(bytes);
-  if (!members)
-    return std::nullopt;
-  return std::apply([](auto &...parts) { return T{std::move(parts)...}; },
-                    *members);
+  return serialize(outcome);
 }
 
 std::optional<Request> gpurunner::decodeRequest(std::string_view bytes) {
-  using Words = std::vector<std::string>;
-  return decode<Request, Words, Words, std::string, uint32_t, bool>(bytes);
+  return deserialize<Request>(bytes);
 }
 
 std::optional<Outcome> gpurunner::decodeOutcome(std::string_view bytes) {
-  return decode<Outcome, int32_t, int32_t, bool, bool>(bytes);
+  return deserialize<Outcome>(bytes);
 }
 
-bool gpurunner::isReadOnce(std::string_view variable) {
+bool gpurunner::isStartupVariable(std::string_view variable) {
   return std::ranges::any_of(
       std::array{"CUDA_", "NVIDIA_", "HIP_", "HSA_", "ROCR_", "ROCM_", "AMD_",
                  "GPU_", "VK_", "LD_", "GLIBC_", "MALLOC_"},

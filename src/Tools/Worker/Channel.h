@@ -14,14 +14,14 @@ namespace gpurunner {
 
 /// A command line, and what a process would inherit along with it.
 struct Request {
-  /// As this process would pass them on.
+  /// Captures this process's environment, working directory and umask.
   static Request inherit(std::vector<std::string> arguments);
 
   std::vector<std::string> arguments;
   std::vector<std::string> environment;
   std::string directory;
   uint32_t fileMask = 0;
-  /// The worker is to end after it, as a process of its own would.
+  /// Run in a fresh worker, which exits afterwards.
   bool isLast = false;
 };
 
@@ -32,17 +32,18 @@ struct Outcome {
   int32_t status = 0;
   /// If not 0, this signal killed the worker.
   int32_t signal = 0;
-  /// The worker is on its way out.
+  /// The worker is about to exit.
   bool isLast = false;
-  /// The runner says that the machine or its device cannot run the program. The
-  /// status does not tell, since a program may exit with any.
+  /// The machine or its device cannot run the program. The status cannot convey
+  /// this, since a program may exit with any.
   bool isUnsupported = false;
 };
 
 /// Standard input, output and error.
 using StandardFiles = std::array<int, 3>;
 
-/// One end of a socket that keeps messages whole. Both ends are of one build.
+/// One end of a SOCK_SEQPACKET socket. Requests and outcomes need both ends to
+/// be the same build.
 class Channel {
 public:
   struct Message {
@@ -53,7 +54,7 @@ public:
   explicit Channel(Descriptor socket = Descriptor())
       : socket(std::move(socket)) {}
 
-  /// If it returns false, nothing has arrived.
+  /// Returns false only if nothing was delivered.
   bool send(std::string_view bytes, std::span<const int> files = {});
   /// Nothing once the other end has closed.
   std::optional<Message> receive();
@@ -73,7 +74,7 @@ std::optional<Outcome> decodeOutcome(std::string_view bytes);
 
 /// Whether a driver or the loader reads this `NAME=VALUE` only as it starts, so
 /// that a worker cannot take on another value.
-bool isReadOnce(std::string_view variable);
+bool isStartupVariable(std::string_view variable);
 
 } // namespace gpurunner
 

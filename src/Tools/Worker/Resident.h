@@ -1,9 +1,8 @@
 // `--resident`: workers that outlive the command which started them.
 //
-// A supervisor greets each client, and only then does the client send its
-// request. So a client that was not greeted, or could not send, or was
-// declined, knows that its program has not run, and in no other case does it
-// run it itself.
+// The handshake gives at-most-once execution. A client sends its request only
+// after the supervisor's greeting, and runs the program itself only if it was
+// not greeted, could not send, or was declined.
 
 #ifndef GPURUNNER_TOOLS_WORKER_RESIDENT_H
 #define GPURUNNER_TOOLS_WORKER_RESIDENT_H
@@ -14,15 +13,15 @@ namespace gpurunner::resident {
 
 inline constexpr const char *subcommand = "internal-supervisor";
 
-/// The messages beside requests and outcomes. A supervisor of any build knows
-/// the last two, and answers them with a line of text.
+/// Control messages. A supervisor of any build understands the last two, and
+/// answers them with a line of text.
 inline constexpr std::string_view greeting = "hello",
                                   declined = "run it yourself";
 inline constexpr std::string_view askStatus = "status", askStop = "stop";
 
 /// Runs a command line with this process's standard files. Returns nothing if
 /// it has not been run.
-std::optional<Outcome> handOver(const Request &request);
+std::optional<Outcome> forwardRequest(const Request &request);
 
 /// Sends one of the questions to each of this user's supervisors.
 Result<std::vector<std::string>> askAll(std::string_view question);

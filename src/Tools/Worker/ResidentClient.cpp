@@ -1,7 +1,6 @@
 // Finds the supervisor that suits this process, and starts it if need be.
 
 #include "Cache/Cache.h"
-#include "Support/Files.h"
 #include "Support/Source.h"
 #include "Tools/Worker/Resident.h"
 #include "Tools/Worker/Worker.h"
@@ -47,10 +46,11 @@ static Result<std::string> openFolder() {
   return folder;
 }
 
-/// Covers what a worker cannot take over from a request.
+/// Hashes the process state that a worker cannot adopt for each request.
 static std::string getSupervisorName(const Request &request) {
   std::vector<std::string> fixed;
-  llvm::copy_if(request.environment, std::back_inserter(fixed), isReadOnce);
+  llvm::copy_if(request.environment, std::back_inserter(fixed),
+                isStartupVariable);
   llvm::sort(fixed);
   cpu_set_t cores{};
   sched_getaffinity(0, sizeof(cores), &cores);
@@ -123,7 +123,7 @@ static Result<Channel> reachSupervisor(const Request &request) {
   return Failure(ExitStatus::Failed, "the resident worker does not answer");
 }
 
-std::optional<Outcome> resident::handOver(const Request &request) {
+std::optional<Outcome> resident::forwardRequest(const Request &request) {
   Result<Channel> channel = reachSupervisor(request);
   if (channel.failed()) {
     tell(Severity::Warning,
@@ -154,7 +154,7 @@ Result<std::vector<std::string>> resident::askAll(std::string_view question) {
       continue;
     if (std::optional<Channel::Message> answer = channel->receive())
       answers.push_back(answer->bytes);
-    // One that stops has let go of all that it held when this closes.
+    // Wait for EOF, by which a stopping supervisor has released its devices.
     channel->receive();
   }
   return answers;

@@ -30,7 +30,7 @@ static std::chrono::seconds getIdleTime() {
 }
 
 namespace {
-struct Seat {
+struct WorkerSlot {
   Worker worker;
   /// Set while the worker runs this client's request.
   std::optional<Channel> client;
@@ -54,14 +54,14 @@ private:
   void greet();
   void answer(Channel client);
   bool assign(Channel &client, const Channel::Message &message);
-  void tend(Seat &seat);
+  void pollSlot(WorkerSlot &slot);
   std::string describe() const;
 
   Descriptor listener{firstPassedFile}, lock{firstPassedFile + 1};
   const std::chrono::seconds idleTime = getIdleTime();
   Clock::time_point lastUse = Clock::now();
   std::list<Channel> greeted;
-  std::list<Seat> seats;
+  std::list<WorkerSlot> slots;
   std::optional<Channel> stopper;
   uint64_t numRuns = 0;
 };
@@ -72,12 +72,12 @@ void Supervisor::waitForEvent() {
   for (const Channel &client : greeted)
     files.push_back({client.get(), POLLIN});
   Clock::time_point oldest = lastUse;
-  for (const Seat &seat : seats) {
-    files.push_back({seat.worker.getChannel(), POLLIN});
-    if (seat.client)
-      files.push_back({seat.client->get(), POLLIN});
+  for (const WorkerSlot &slot : slots) {
+    files.push_back({slot.worker.getChannel(), POLLIN});
+    if (slot.client)
+      files.push_back({slot.client->get(), POLLIN});
     else
-      oldest = std::min(oldest, seat.lastUse);
+      oldest = std::min(oldest, slot.lastUse);
   }
   auto left = std::chrono::ceil<std::chrono::milliseconds>(oldest + idleTime -
                                                            Clock::now());
@@ -96,27 +96,28 @@ void Supervisor::greet() {
 
 std::string Supervisor::describe() const {
   std::string workers;
-  for (const Seat &seat : seats)
-    workers += concat(", worker ", seat.worker.getProcess(),
-                      seat.client ? " busy" : " idle");
+  for (const WorkerSlot &slot : slots)
+    workers += concat(", worker ", slot.worker.getProcess(),
+                      slot.client ? " busy" : " idle");
   return concat("supervisor ", getpid(), ": ", numRuns,
                 numRuns == 1 ? " run" : " runs", workers);
 }
 
 bool Supervisor::assign(Channel &client, const Channel::Message &message) {
   std::optional<Request> request = decodeRequest(message.bytes);
-  auto seat = llvm::find_if(seats, [](const Seat &one) { return !one.client; });
+  auto slot =
+      llvm::find_if(slots, [](const WorkerSlot &one) { return !one.client; });
   if (!request || message.files.size() != 3 ||
-      (seat == seats.end() && seats.size() == maxWorkers))
+      (slot == slots.end() && slots.size() == maxWorkers))
     return false;
-  if (seat == seats.end())
-    seat = seats.emplace(seat);
+  if (slot == slots.end())
+    slot = slots.emplace(slot);
   const std::vector<Descriptor> &files = message.files;
-  if (seat->worker
+  if (slot->worker
           .submit(*request, {files[0].get(), files[1].get(), files[2].get()})
           .failed())
     return false;
-  seat->client = std::move(client);
+  slot->client = std::move(client);
   ++numRuns;
   return true;
 }
@@ -135,29 +136,29 @@ void Supervisor::answer(Channel client) {
     stopper = std::move(client);
 }
 
-void Supervisor::tend(Seat &seat) {
-  pollfd worker{seat.worker.getChannel(), POLLIN};
-  bool hasNews = poll(&worker, 1, 0) > 0;
-  if (!seat.client) {
-    if (hasNews || Clock::now() - seat.lastUse >= idleTime)
-      seat.worker.stop();
+void Supervisor::pollSlot(WorkerSlot &slot) {
+  pollfd worker{slot.worker.getChannel(), POLLIN};
+  bool isReadable = poll(&worker, 1, 0) > 0;
+  if (!slot.client) {
+    if (isReadable || Clock::now() - slot.lastUse >= idleTime)
+      slot.worker.stop();
     return;
   }
-  seat.lastUse = lastUse = Clock::now();
-  if (hasNews)
-    seat.client->send(encode(seat.worker.collect()));
-  else if (seat.client->isReady(0))
-    seat.worker.stop();
+  slot.lastUse = lastUse = Clock::now();
+  if (isReadable)
+    slot.client->send(encode(slot.worker.collect()));
+  else if (slot.client->isReady(0))
+    slot.worker.stop();
   else
     return;
-  seat.client.reset();
+  slot.client.reset();
 }
 
 void Supervisor::run() {
   do {
     waitForEvent();
-    for (Seat &seat : seats)
-      tend(seat);
+    for (WorkerSlot &slot : slots)
+      pollSlot(slot);
     greet();
     for (auto it = greeted.begin(); it != greeted.end();) {
       if (!it->isReady(0)) {
@@ -167,8 +168,9 @@ void Supervisor::run() {
       answer(std::move(*it));
       it = greeted.erase(it);
     }
-    seats.remove_if([](const Seat &seat) { return !seat.worker.getProcess(); });
-  } while (!stopper && (!seats.empty() || !greeted.empty() ||
+    slots.remove_if(
+        [](const WorkerSlot &slot) { return !slot.worker.getProcess(); });
+  } while (!stopper && (!slots.empty() || !greeted.empty() ||
                         Clock::now() - lastUse < idleTime));
 }
 
@@ -182,13 +184,13 @@ void Supervisor::shutDown() {
   lock = Descriptor();
   for (Channel &client : greeted)
     client.send(declined);
-  seats.clear();
+  slots.clear();
   while (wait(nullptr) > 0) {
   }
 }
 
 void resident::supervise() {
-  // It leaves the client's family and terminal, and holds no folder busy.
+  // Daemonize.
   if (fork() != 0 || setsid() < 0 || chdir("/") != 0)
     _exit(0);
   Supervisor supervisor;

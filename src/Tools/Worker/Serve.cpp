@@ -1,4 +1,5 @@
-// Within a worker: makes the process look, to each request, like a new one.
+// The worker's request loop. It resets the process state, so that each request
+// behaves as in a fresh process.
 
 #include "Tools/Worker/Worker.h"
 
@@ -16,7 +17,6 @@
 
 using namespace gpurunner;
 
-/// In a worker, the way to its supervisor.
 static Channel *supervisor = nullptr;
 
 static void adoptFiles(std::span<const Descriptor> files) {
@@ -35,7 +35,8 @@ static void adoptFiles(std::span<const Descriptor> files) {
   llvm::errs().clear_error();
 }
 
-/// The last environment stays whole, for a driver's thread may be reading it.
+/// Double-buffered, since a driver thread may still be reading the previous
+/// one.
 static void adoptEnvironment(const std::vector<std::string> &variables) {
   struct Environment {
     std::vector<std::string> strings;
@@ -99,10 +100,10 @@ void gpurunner::serveRequests(
       outcome = run(*request);
     else
       std::perror("mlir-gpu-runner: error: cannot enter the working folder");
-    // An exit status alone could not say so.
+    // An exit status cannot convey `isUnsupported`.
     if (request->isLast && outcome.isUnsupported)
       announceExit(outcome);
-    // The user's libraries may have something to do at exit.
+    // Run the exit handlers of the user's libraries.
     if (request->isLast)
       std::exit(outcome.status);
 

@@ -1,4 +1,5 @@
-// Watches the folder and not the file, since many editors save by renaming.
+// Implements `--watch` with inotify. It watches the directory and not the file,
+// since many editors save by renaming.
 
 #include "Tools/Worker/Watch.h"
 #include "Tools/Worker/Worker.h"

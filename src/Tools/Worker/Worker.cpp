@@ -16,7 +16,7 @@
 using namespace gpurunner;
 using namespace std::chrono_literals;
 
-/// After a fault, a driver may never let a process go.
+/// After a fault, a driver may block process exit indefinitely.
 static constexpr auto maxExitTime = 20s;
 
 Result<pid_t>
@@ -76,7 +76,7 @@ Outcome Worker::collect() {
     told = decodeOutcome(reply->bytes).value_or(Outcome{1});
   if (told && !told->isLast)
     return *told;
-  // The worker ends along with the request. The next may need its GPU.
+  // The worker is exiting. Wait for it, since the next one may need its GPU.
   std::optional<int> reaped = reap(process);
   if (reaped)
     process = 0;
@@ -87,7 +87,7 @@ Outcome Worker::collect() {
 }
 
 void Worker::stop() {
-  // A driver takes a while to let a process go, and no one need wait for that.
+  // Reap lazily, since a driver makes process exit slow.
   static std::vector<pid_t> dying;
   channel = Channel();
   if (process) {
@@ -107,7 +107,8 @@ static bool namesSparseOp(llvm::StringRef path) {
   auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                           /*RequiresNullTerminator=*/true,
                                           /*IsVolatile=*/true);
-  // Every product needs one of these. Bytecode spells them so too.
+  // Every sparse product uses one of these names, which bytecode stores as
+  // text.
   return file &&
          llvm::any_of(std::array{"create_dn_tensor", "spgemm_create_descr",
                                  "mgpuCreateSparse"},

@@ -17,7 +17,8 @@ Result<pid_t> spawnSelf(const char *subcommand, std::span<const int> files,
                         const std::vector<std::string> &environment);
 inline constexpr int firstPassedFile = 3;
 
-/// The supervisor's end. The process dies with this, and with the supervisor.
+/// The supervisor's handle to a worker process, which is killed when the handle
+/// is destroyed or the supervisor dies.
 class Worker {
 public:
   static constexpr const char *subcommand = "internal-worker";
@@ -51,14 +52,14 @@ private:
 /// and environment in place, and returns its outcome, or exits.
 [[noreturn]] void
 serveRequests(llvm::function_ref<Outcome(const Request &)> run);
-/// For `run` to call before it exits. Exiting can take a driver
-/// any time, during which the channel stays open.
+/// Sends the outcome early. `run` calls this before it exits, since a driver
+/// can delay the exit, and with it the channel's EOF, indefinitely.
 void announceExit(Outcome outcome);
 
-/// A lasting worker has the CUDA driver load all of a library's kernels at
-/// once, and cuSPARSE has too many for that, so such a run needs a process of
-/// its own. This is a guess from the arguments and the files that they name,
-/// and needs no static constructor to have run.
+/// A reusable worker has the CUDA driver load kernels eagerly, which is too
+/// slow for cuSPARSE, so such a run needs its own process. This is a heuristic
+/// on the arguments and the files that they name. It is safe to call before
+/// static constructors.
 bool mayUseCusparse(const Request &request);
 
 /// Such as "exit status 1" or "signal 9 (Killed)".
