@@ -1,4 +1,4 @@
-// Stores structs in the function's frame.
+// Builds the runtime's argument structs in stack slots of the calling function.
 
 #include "IR/BufferEmitter.h"
 
@@ -15,8 +15,8 @@ Type BufferEmitter::getStructOf(ArrayRef<Value> fields) {
 Value BufferEmitter::storeStruct(ArrayRef<Value> fields) {
   Type type = getStructOf(fields);
   Value slot = stackSlot(type);
-  // The runtime reads every field, so LLVM has nothing to gain here. Merging
-  // the stores would take it time in the square of the number of launches.
+  // The stores are volatile so that LLVM does not try to merge them, which
+  // gains nothing and is quadratic in the number of launches.
   for (auto [i, field] : llvm::enumerate(fields))
     LLVM::StoreOp::create(
         *this, field,
@@ -24,13 +24,6 @@ Value BufferEmitter::storeStruct(ArrayRef<Value> fields) {
                             ArrayRef<LLVM::GEPArg>{0, int32_t(i)}),
         /*alignment=*/0, /*isVolatile=*/true);
   return slot;
-}
-
-Value BufferEmitter::sizeOf(Type type) {
-  Value null = LLVM::ZeroOp::create(*this, getPointerType());
-  Value end = LLVM::GEPOp::create(*this, getPointerType(), type, null,
-                                  ArrayRef<LLVM::GEPArg>{1});
-  return LLVM::PtrToIntOp::create(*this, getI64Type(), end);
 }
 
 void BufferEmitter::appendBuffer(SmallVectorImpl<Value> &fields, Value header,

@@ -18,22 +18,19 @@ public:
   mlir::Value convert(mlir::Value value) {
     return reinterpret(value, converter.convertType(value.getType()));
   }
-  mlir::Type getPointerType() { return getType<mlir::LLVM::LLVMPointerType>(); }
+
   mlir::Type getStructOf(llvm::ArrayRef<mlir::Value> fields);
   mlir::Value storeStruct(llvm::ArrayRef<mlir::Value> fields);
 
-  /// The fields of a Buffer of Abi.h.
+  /// Appends the fields of a `Buffer` (contracts/Abi.h).
   void appendBuffer(llvm::SmallVectorImpl<mlir::Value> &fields,
                     mlir::Value header, mlir::Value rank, mlir::Type element,
                     bool isWritten);
-  /// A pointer to a Buffer.
+  /// Stores a `Buffer` that describes `memref`, and returns its address.
   mlir::Value storeBuffer(mlir::Value memref, bool isWritten = true);
 
 protected:
   const mlir::LLVMTypeConverter &converter;
-
-private:
-  mlir::Value sizeOf(mlir::Type type);
 };
 
 } // namespace gpurunner

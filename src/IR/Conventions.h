@@ -19,7 +19,7 @@ inline constexpr llvm::StringLiteral dynamicMemorySymbol =
 inline constexpr llvm::StringLiteral knownBlockAttrName =
     "gpu.known_block_size";
 
-/// The same for its grid, whose size bounds the ids of its blocks.
+/// On a kernel whose grid size is a constant, which bounds its block ids.
 inline constexpr llvm::StringLiteral knownGridAttrName = "gpu.known_grid_size";
 
 /// Marks the functions that were kernels.

@@ -1,4 +1,4 @@
-// The ops behind the builder's shorthands.
+// Implements Emitter, the op builder that our rewrites share, and Int.
 
 #include "IR/Emitter.h"
 #include "IR/Types.h"
@@ -128,8 +128,7 @@ Value Emitter::call(StringRef name, Type result, ArrayRef<Value> arguments) {
 
 Value Emitter::call(RuntimeCall callee, ArrayRef<Value> arguments) {
   // In the order of AbiType.
-  Type all[] = {Type(), getI32Type(), getI64Type(),
-                getType<LLVM::LLVMPointerType>()};
+  Type all[] = {Type(), getI32Type(), getI64Type(), getPointerType()};
   const RuntimeCallInfo &info = getCallInfo(callee);
   auto types = llvm::map_to_vector(
       info.types, [&](AbiType type) { return all[size_t(type)]; });
@@ -163,8 +162,16 @@ Value Emitter::stackSlot(Type type) {
   auto function =
       getInsertionBlock()->getParent()->getParentOfType<FunctionOpInterface>();
   setInsertionPointToStart(&function.front());
-  return LLVM::AllocaOp::create(*this, getType<LLVM::LLVMPointerType>(), type,
-                                Value(i64(1)));
+  return LLVM::AllocaOp::create(*this, getPointerType(), type, Value(i64(1)));
+}
+
+Type Emitter::getPointerType() { return getType<LLVM::LLVMPointerType>(); }
+
+Int Emitter::sizeOf(Type type) {
+  Value null = LLVM::ZeroOp::create(*this, getPointerType());
+  Value end = LLVM::GEPOp::create(*this, getPointerType(), type, null,
+                                  ArrayRef<LLVM::GEPArg>{1});
+  return wrap(LLVM::PtrToIntOp::create(*this, getI64Type(), end));
 }
 
 Value Emitter::workgroupBuffer(ArrayRef<int64_t> shape, Type element) {
@@ -173,7 +180,8 @@ Value Emitter::workgroupBuffer(ArrayRef<int64_t> shape, Type element) {
       getAttr<gpu::AddressSpaceAttr>(gpu::AddressSpace::Workgroup)));
 }
 
-Value Emitter::workgroupBuffer(MemRefType type, int64_t alignment) {
+Value Emitter::workgroupBuffer(MemRefType type, IntegerAttr alignment) {
+  int64_t bytes = alignment ? alignment.getInt() : 0;
   Operation *module =
       SymbolTable::getNearestSymbolTable(getInsertionBlock()->getParentOp());
   unsigned counter = 0;
@@ -189,8 +197,7 @@ Value Emitter::workgroupBuffer(MemRefType type, int64_t alignment) {
     memref::GlobalOp::create(*this, name, getStringAttr("private"), type,
                              /*initial_value=*/getUnitAttr(),
                              /*constant=*/false,
-                             alignment ? getI64IntegerAttr(alignment)
-                                       : IntegerAttr());
+                             bytes ? getI64IntegerAttr(bytes) : IntegerAttr());
   }
   return memref::GetGlobalOp::create(*this, type, name);
 }

@@ -1,4 +1,4 @@
-// Builds integer arithmetic and calls in few words, for the expansions.
+// An op builder with shorthands for integer arithmetic, control flow and calls.
 
 #ifndef GPURUNNER_IR_EMITTER_H
 #define GPURUNNER_IR_EMITTER_H
@@ -13,8 +13,8 @@ namespace gpurunner {
 
 class Emitter;
 
-/// An integer, an index or a vector of them, whose operators build ops. They
-/// take it to be unsigned.
+/// An integer, index or vector value whose C++ operators emit unsigned arith
+/// ops.
 class Int {
 public:
   Int(Emitter &builder, mlir::Value value) : builder(&builder), value(value) {}
@@ -49,7 +49,7 @@ public:
   Int gt(Operand other) const { return compare(mlir::arith::CmpIPredicate::ugt, other); }
   // clang-format on
 
-  /// For a condition. One of the two must be a value.
+  /// Selects on this condition. At least one operand must be a Value.
   Int select(Operand ifTrue, Operand ifFalse) const;
   Int countTrailingZeros() const;
   /// Extends or truncates each element to `type`, which may be `index`.
@@ -74,7 +74,7 @@ public:
   explicit Emitter(mlir::Operation *op)
       : ImplicitLocOpBuilder(op->getLoc(), op) {}
 
-  /// The one result of a new `Op`, folded if it can be.
+  /// Creates or folds a single-result `Op`.
   template <typename Op, typename... Arguments>
   mlir::Value make(Arguments &&...arguments) {
     return createOrFold<Op>(std::forward<Arguments>(arguments)...);
@@ -87,27 +87,31 @@ public:
   Int i64(int64_t value) { return constant(getI64Type(), value); }
   /// The bits of a float, or of a vector of them.
   Int bitsOf(mlir::Value value);
-  /// The other way, to numbers of the type `element`.
+  /// The inverse of bitsOf(), to the element type `element`.
   mlir::Value fromBits(Int bits, mlir::Type element);
 
-  /// Calls the runtime. An `index` may stand for a 64-bit argument.
+  /// Calls the runtime. `index` arguments are cast to i64.
   mlir::Value call(RuntimeCall callee,
                    llvm::ArrayRef<mlir::Value> arguments = {});
-  /// Calls any other external function, which this declares if need be.
+  /// Calls an external function, and declares it on first use.
   mlir::Value call(llvm::StringRef name, mlir::Type result,
                    llvm::ArrayRef<mlir::Value> arguments);
   /// A pointer to a constant copy of `text`, followed by a null.
   mlir::Value string(llvm::StringRef text);
-  /// A pointer to room for `type` in the function's frame, which does not grow
-  /// if the op is in a loop.
+  /// An `alloca` of `type` in the function's entry block, so that loops do not
+  /// grow the stack.
   mlir::Value stackSlot(mlir::Type type);
+  mlir::Type getPointerType();
+  /// The size in bytes of an LLVM type, as an i64.
+  Int sizeOf(mlir::Type type);
   /// A new static buffer in workgroup memory.
   mlir::Value workgroupBuffer(llvm::ArrayRef<int64_t> shape,
                               mlir::Type element);
-  mlir::Value workgroupBuffer(mlir::MemRefType type, int64_t alignment = 0);
+  mlir::Value workgroupBuffer(mlir::MemRefType type,
+                              mlir::IntegerAttr alignment = {});
   /// An LLVM pointer to an element of a strided memref.
   mlir::Value elementAddress(mlir::Value memref, mlir::ValueRange indices);
-  /// Sees `value` as another type, across a conversion that is yet to come.
+  /// Casts `value` with an unrealized_conversion_cast, unless it has `type`.
   mlir::Value reinterpret(mlir::Value value, mlir::Type type);
 
   /// Builds `body` so that it runs only if `condition` holds.
@@ -134,8 +138,8 @@ unsigned getStoredWidth(unsigned width);
 /// Replaces `op` and erases it.
 void replace(mlir::Operation *op, llvm::ArrayRef<mlir::Value> values);
 
-/// Gives `value` another type, and its users what `restore` builds of it, right
-/// after its definition.
+/// Changes the type of `value` in place. Its existing uses get the result of
+/// `restore`, which is emitted right after the definition.
 void retype(Emitter &emit, mlir::Value value, mlir::Type type,
             llvm::function_ref<mlir::Value(mlir::Value)> restore);
 

@@ -1,5 +1,5 @@
-// Follows a buffer through views, control flow, calls and launches. Any use
-// that is not known to be one of those, or a plain access, is an escape.
+// Escape analysis: grows a buffer's alias set through views, control flow,
+// calls and launches. Any other use, except a plain access, is an escape.
 
 #include "IR/Escapes.h"
 #include "IR/Types.h"
@@ -19,11 +19,12 @@ using namespace mlir;
 using namespace gpurunner;
 
 namespace {
-class Tracer {
+class EscapeAnalysis {
 public:
-  Tracer(SymbolTableCollection &symbols, function_ref<bool(Value)> isOther)
-      : symbols(symbols), isOther(isOther) {}
-  Reach run(Value buffer, function_ref<bool(OpOperand &)> isLeftOut);
+  EscapeAnalysis(SymbolTableCollection &symbols,
+                 function_ref<bool(Value)> isDistinct)
+      : symbols(symbols), isDistinct(isDistinct) {}
+  EscapeInfo run(Value buffer, function_ref<bool(OpOperand &)> isIgnored);
 
 private:
   void add(ValueRange values);
@@ -32,12 +33,12 @@ private:
   bool enter(OpOperand &use, SymbolRefAttr name, OperandRange arguments);
 
   SymbolTableCollection &symbols;
-  function_ref<bool(Value)> isOther;
-  Reach reach;
+  function_ref<bool(Value)> isDistinct;
+  EscapeInfo info;
   /// The aliases in the functions that the buffer is passed to.
   SetVector<Value> inCallees;
-  /// Which of the two is being gone through.
-  SetVector<Value> *current = &reach.aliases;
+  /// The alias set that is being processed: `info.aliases` or `inCallees`.
+  SetVector<Value> *current = &info.aliases;
 };
 } // namespace
 
@@ -45,20 +46,21 @@ static bool isBuffer(Value value) {
   return isa<BaseMemRefType>(value.getType());
 }
 
-void Tracer::add(ValueRange values) {
+void EscapeAnalysis::add(ValueRange values) {
   for (Value value : values)
-    if (isBuffer(value) && !(isOther && isOther(value)))
+    if (isBuffer(value) && !(isDistinct && isDistinct(value)))
       current->insert(value);
 }
 
-bool Tracer::enter(OpOperand &use, SymbolRefAttr name, OperandRange arguments) {
+bool EscapeAnalysis::enter(OpOperand &use, SymbolRefAttr name,
+                           OperandRange arguments) {
   auto callee = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(
       use.getOwner(), name);
   unsigned position = use.getOperandNumber() - arguments.getBeginOperandIndex();
   if (!callee || !llvm::equal(callee.getArgumentTypes(), arguments.getTypes()))
     return false;
   add(use.getOwner()->getResults());
-  // What was passed as a tensor is a value, and not a place to come back to.
+  // An argument that was a tensor has value semantics, so it is not captured.
   if (callee.isExternal())
     return (getCallFlags(callee.getName()) & NoCapture) ||
            callee.getArgAttr(
@@ -77,8 +79,7 @@ static bool isView(Operation *op) {
          llvm::any_of(op->getResults(), isBuffer);
 }
 
-/// Whether the op of `use` only reads or writes the buffer, and leaves nothing
-/// by which that could go on.
+/// Whether the owner of `use` reads or writes the buffer without capturing it.
 static bool isAccess(OpOperand &use) {
   Operation *op = use.getOwner();
   if (isa<linalg::LinalgOp, memref::DimOp, memref::RankOp, memref::PrefetchOp,
@@ -96,8 +97,20 @@ static bool isAccess(OpOperand &use) {
                             nvgpu::DeviceAsyncTokenType>));
 }
 
-/// Whether `use` is understood. Adds the aliases that it makes.
-bool Tracer::follow(OpOperand &use) {
+SmallVector<Value> gpurunner::findSuccessorInputs(OpOperand &use) {
+  Operation *user = use.getOwner();
+  if (auto branch = dyn_cast<BranchOpInterface>(user))
+    if (auto input = branch.getSuccessorBlockArgument(use.getOperandNumber()))
+      return {*input};
+  RegionBranchSuccessorMapping inputs;
+  if (auto parent = dyn_cast<RegionBranchOpInterface>(
+          user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user))
+    parent.getSuccessorOperandInputMapping(inputs);
+  return inputs.lookup(&use);
+}
+
+/// Adds the aliases that `use` creates. Returns false if the buffer escapes.
+bool EscapeAnalysis::follow(OpOperand &use) {
   Operation *user = use.getOwner();
   if (isView(user)) {
     add(user->getResults());
@@ -110,18 +123,9 @@ bool Tracer::follow(OpOperand &use) {
   // The results of a call count as aliases of its arguments already.
   if (isa<func::ReturnOp, gpu::ReturnOp>(user))
     return current == &inCallees;
-  if (auto branch = dyn_cast<BranchOpInterface>(user)) {
-    auto receiver = branch.getSuccessorBlockArgument(use.getOperandNumber());
-    if (receiver)
-      add(*receiver);
-    return receiver.has_value();
-  }
-  RegionBranchSuccessorMapping receivers;
-  if (auto holder = dyn_cast<RegionBranchOpInterface>(
-          user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user))
-    holder.getSuccessorOperandInputMapping(receivers);
-  add(receivers.lookup(&use));
-  return receivers.contains(&use) || isAccess(use);
+  SmallVector<Value> inputs = findSuccessorInputs(use);
+  add(inputs);
+  return !inputs.empty() || isAccess(use);
 }
 
 static bool isAsyncWork(Operation *op) {
@@ -130,40 +134,42 @@ static bool isAsyncWork(Operation *op) {
   return (work && work.getAsyncToken()) || (launch && launch.getAsyncObject());
 }
 
-void Tracer::visit(OpOperand &use) {
-  reach.escapes |= !follow(use);
+void EscapeAnalysis::visit(OpOperand &use) {
+  info.escapes |= !follow(use);
   Operation *op = use.getOwner();
-  reach.isUsedByAsyncWork |= isAsyncWork(op);
+  info.isUsedByAsyncWork |= isAsyncWork(op);
   while (op->getParentRegion() != use.get().getParentRegion()) {
     op = op->getParentOp();
-    reach.isUsedByAsyncWork |= isAsyncWork(op);
-    // Such a region may run at any time, as that of a task does.
-    reach.escapes |= isa<async::ExecuteOp>(op) ||
-                     !(op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
-                       isa<RegionBranchOpInterface, linalg::LinalgOp,
-                           memref::GenericAtomicRMWOp>(op));
+    info.isUsedByAsyncWork |= isAsyncWork(op);
+    // A region with unknown control flow, or an async task, may run at any
+    // time.
+    info.escapes |= isa<async::ExecuteOp>(op) ||
+                    !(op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
+                      isa<RegionBranchOpInterface, linalg::LinalgOp,
+                          memref::GenericAtomicRMWOp>(op));
   }
 }
 
-Reach Tracer::run(Value buffer, function_ref<bool(OpOperand &)> isLeftOut) {
-  reach.aliases.insert(buffer);
-  for (SetVector<Value> *aliases : {&reach.aliases, &inCallees}) {
+EscapeInfo EscapeAnalysis::run(Value buffer,
+                               function_ref<bool(OpOperand &)> isIgnored) {
+  info.aliases.insert(buffer);
+  for (SetVector<Value> *aliases : {&info.aliases, &inCallees}) {
     current = aliases;
     // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
     for (size_t i = 0; i < aliases->size(); ++i)
       for (OpOperand &use : (*aliases)[i].getUses())
-        if (aliases == &inCallees || !isLeftOut || !isLeftOut(use))
+        if (aliases == &inCallees || !isIgnored || !isIgnored(use))
           visit(use);
-    // A callee's own values are not the caller's to tell apart.
-    isOther = nullptr;
+    // `isDistinct` knows only the values of the buffer's own function.
+    isDistinct = nullptr;
   }
-  return std::move(reach);
+  return std::move(info);
 }
 
-Reach gpurunner::traceBuffer(Value buffer, SymbolTableCollection &symbols,
-                             function_ref<bool(OpOperand &)> isLeftOut,
-                             function_ref<bool(Value)> isOther) {
-  return Tracer(symbols, isOther).run(buffer, isLeftOut);
+EscapeInfo gpurunner::traceBuffer(Value buffer, SymbolTableCollection &symbols,
+                                  function_ref<bool(OpOperand &)> isIgnored,
+                                  function_ref<bool(Value)> isDistinct) {
+  return EscapeAnalysis(symbols, isDistinct).run(buffer, isIgnored);
 }
 
 /// Whether `op` may run more than once each time that `scope` does.
@@ -173,8 +179,8 @@ static bool mayRepeat(Operation *op, Region &scope) {
       return true;
     if (op->getParentRegion() == &scope)
       return false;
-    auto holder = dyn_cast<RegionBranchOpInterface>(op->getParentOp());
-    if (!holder || isa<LoopLikeOpInterface>(*holder) || holder.hasLoop())
+    auto parent = dyn_cast<RegionBranchOpInterface>(op->getParentOp());
+    if (!parent || isa<LoopLikeOpInterface>(*parent) || parent.hasLoop())
       return true;
   }
 }
@@ -184,12 +190,12 @@ bool gpurunner::outlivesTrip(Value buffer, Region &scope,
   Operation *allocation = buffer.getDefiningOp();
   if (!mayRepeat(allocation, scope))
     return false;
-  Reach reach = traceBuffer(buffer, symbols, [](OpOperand &use) {
+  EscapeInfo info = traceBuffer(buffer, symbols, [](OpOperand &use) {
     return isa<memref::DeallocOp>(use.getOwner());
   });
-  // In SSA form, only a block's argument can hold a value of an earlier trip.
-  return reach.escapes || reach.isUsedByAsyncWork ||
-         llvm::any_of(reach.aliases, [&](Value alias) {
+  // In SSA form, only a block argument can carry a value across iterations.
+  return info.escapes || info.isUsedByAsyncWork ||
+         llvm::any_of(info.aliases, [&](Value alias) {
            return isa<BlockArgument>(alias) &&
                   alias.getParentRegion()->getParentOp()->isAncestor(
                       allocation);
@@ -200,12 +206,12 @@ LogicalResult gpurunner::checkWorkgroupReuse(Operation *allocation,
                                              Region &scope,
                                              SymbolTableCollection &symbols) {
   Value buffer = allocation->getResult(0);
-  auto isFreedInTrip = [&](Operation *user) {
+  auto isFreedInIteration = [&](Operation *user) {
     return isa<memref::DeallocOp>(user) &&
            user->getBlock() == allocation->getBlock();
   };
   if (!isWorkgroupMemory(cast<MemRefType>(buffer.getType())) ||
-      llvm::any_of(buffer.getUsers(), isFreedInTrip) ||
+      llvm::any_of(buffer.getUsers(), isFreedInIteration) ||
       !outlivesTrip(buffer, scope, symbols))
     return success();
   return allocation->emitError(

@@ -1,4 +1,4 @@
-// Escape analysis of buffers: where one is used, and whether that is all.
+// Escape analysis of buffers.
 
 #ifndef GPURUNNER_IR_ESCAPES_H
 #define GPURUNNER_IR_ESCAPES_H
@@ -8,29 +8,34 @@
 
 namespace gpurunner {
 
-struct Reach {
-  /// The memrefs of its own function that may lead into the buffer, and itself.
+struct EscapeInfo {
+  /// The buffer, and the memrefs in its function that may alias it.
   llvm::SetVector<mlir::Value> aliases;
-  /// Whether it may be freed, or be used other than by the users of `aliases`
-  /// and their callees while those run.
+  /// Whether it may be freed, or captured: accessed other than by the users of
+  /// `aliases` and their callees, while those run.
   bool escapes = false;
-  /// Whether a GPU op with a token may still be using it after it has run.
+  /// Whether an asynchronous GPU op uses it, and may outlast that use.
   bool isUsedByAsyncWork = false;
 };
 
-/// The trace passes over the uses that `isLeftOut`, and does not go on to the
-/// values that `isOther`. Either may be null.
-Reach traceBuffer(mlir::Value buffer, mlir::SymbolTableCollection &symbols,
-                  llvm::function_ref<bool(mlir::OpOperand &)> isLeftOut = {},
-                  llvm::function_ref<bool(mlir::Value)> isOther = {});
+/// Computes the alias set of `buffer`. Skips the uses for which `isIgnored`
+/// holds, and the values that are known to be `isDistinct`. Either may be null.
+EscapeInfo
+traceBuffer(mlir::Value buffer, mlir::SymbolTableCollection &symbols,
+            llvm::function_ref<bool(mlir::OpOperand &)> isIgnored = {},
+            llvm::function_ref<bool(mlir::Value)> isDistinct = {});
 
-/// Whether `buffer` may be allocated again, by a loop within `scope`, while it
-/// is still in use.
+/// The block arguments and results that control flow forwards `use` to. Empty
+/// if it is not a successor operand.
+llvm::SmallVector<mlir::Value> findSuccessorInputs(mlir::OpOperand &use);
+
+/// Whether `buffer` may still be live when a loop within `scope` executes its
+/// allocation again.
 bool outlivesTrip(mlir::Value buffer, mlir::Region &scope,
                   mlir::SymbolTableCollection &symbols);
 
-/// All runs of an allocation of workgroup memory get one static buffer. This
-/// reports `allocation` if it is one, and the program could tell.
+/// Every execution of a workgroup allocation yields the same static buffer.
+/// Reports an error if `allocation` is one whose buffer outlives its iteration.
 mlir::LogicalResult checkWorkgroupReuse(mlir::Operation *allocation,
                                         mlir::Region &scope,
                                         mlir::SymbolTableCollection &symbols);

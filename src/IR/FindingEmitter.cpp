@@ -1,13 +1,11 @@
-// A kernel's finding is a message, like a failed assertion. The host's is a
-// call.
+// Emits run-time checks. A kernel reports a failed check (a "finding") with a
+// device message, like an assertion. The host calls the runtime.
 
 #include "IR/FindingEmitter.h"
-#include "IR/Messages.h"
 #include "IR/Sites.h"
 #include "IR/Types.h"
 
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
-#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -18,26 +16,26 @@ using namespace mlir;
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
 
-Wording &Wording::operator<<(const Twine &text) {
+FindingText &FindingText::operator<<(const Twine &text) {
   for (char letter : text.str())
     format.append(letter == '%' ? 2 : 1, letter);
   return *this;
 }
 
-Wording &Wording::operator<<(Int number) {
+FindingText &FindingText::operator<<(Int number) {
   format += "%d";
   arguments.push_back(number.toBits(64));
   return *this;
 }
 
-Wording &Wording::index(ArrayRef<Int> numbers) {
+FindingText &FindingText::index(ArrayRef<Int> numbers) {
   *this << "[";
   llvm::interleave(
       numbers, [&](Int number) { *this << number; }, [&] { *this << ", "; });
   return *this << "]";
 }
 
-Wording &Wording::shape(ArrayRef<Int> numbers) {
+FindingText &FindingText::shape(ArrayRef<Int> numbers) {
   llvm::interleave(
       numbers, [&](Int number) { *this << number; }, [&] { *this << "x"; });
   return *this << (numbers.empty() ? "()" : "");
@@ -71,7 +69,7 @@ Operation *sanitizer::findAllocation(Value root) {
              : nullptr;
 }
 
-/// The kernels that can get to `op`, in quotes.
+/// The quoted names of the kernels that reach `op` in the call graph.
 static std::string nameKernels(Operation *op) {
   SetVector<Operation *> functions;
   functions.insert(op->getParentOfType<FunctionOpInterface>());
@@ -91,15 +89,15 @@ static std::string nameKernels(Operation *op) {
 
 FindingEmitter::FindingEmitter(Operation *op, CheckContext where)
     : Emitter(op), op(op), where(where) {
-  // Its region has room for one op only.
+  // The region of a vector.mask holds exactly one op.
   if (isa<vector::MaskOp>(op->getParentOp()))
     setInsertionPoint(op->getParentOp());
 }
 
-Wording FindingEmitter::begin(StringRef kind) const {
+FindingText FindingEmitter::begin(StringRef kind) const {
   auto origin = dyn_cast<NameLoc>(op->getLoc());
   StringAttr name = origin ? origin.getName() : op->getName().getIdentifier();
-  return Wording() << kind << ": '" << name.getValue() << "' ";
+  return FindingText() << kind << ": '" << name.getValue() << "' ";
 }
 
 /// An address by which the runtime knows the buffer.
@@ -109,14 +107,14 @@ Value FindingEmitter::identify(Value memref) {
     return i64(0);
   MemRefDescriptor descriptor(reinterpret(
       memref, createTypeConverter(getContext())->convertType(type)));
-  // For a GPU, the launch has put the host's address in place of the other.
+  // On a GPU, the launch puts the host's address in the allocated pointer.
   return LLVM::PtrToIntOp::create(
       *this, getI64Type(),
       where.hasRuntime ? descriptor.alignedPtr(*this, getLoc())
                        : descriptor.allocatedPtr(*this, getLoc()));
 }
 
-void FindingEmitter::failIf(Int condition, Wording wording, Value memref) {
+void FindingEmitter::failIf(Int condition, FindingText message, Value memref) {
   if (matchPattern(Value(condition), m_Zero()))
     return;
   Operation *allocation =
@@ -124,17 +122,17 @@ void FindingEmitter::failIf(Int condition, Wording wording, Value memref) {
   when(condition, [&] {
     SmallVector<Value> words = {memref && !allocation ? identify(memref)
                                                       : Value(i64(0))};
-    words.append(wording.arguments);
+    words.append(message.arguments);
     if (where.isHost()) {
-      wording << ", on the host";
+      message << ", on the host";
       call(RuntimeCall::SanitizeReport,
-           {string(wording.format), storeWords(*this, words),
+           {string(message.format), storeWords(*this, words),
             i64(int64_t(words.size()))});
       return;
     }
-    wording << ", in kernel " << nameKernels(op);
+    message << ", in kernel " << nameKernels(op);
     postAndAbort(*this,
-                 {DeviceMessage::Kind::Finding, wording.format,
+                 {DeviceMessage::Kind::Finding, message.format,
                   getSiteId(getLoc()),
                   allocation ? getSiteId(allocation->getLoc()) : 0},
                  words, *where.messages);

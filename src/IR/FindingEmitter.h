@@ -9,13 +9,13 @@
 namespace gpurunner::sanitizer {
 
 /// The text of a finding, with the numbers that are known only at run time.
-struct Wording {
-  Wording &operator<<(const llvm::Twine &text);
-  Wording &operator<<(Int number);
+struct FindingText {
+  FindingText &operator<<(const llvm::Twine &text);
+  FindingText &operator<<(Int number);
   /// "[1, 2]".
-  Wording &index(llvm::ArrayRef<Int> numbers);
+  FindingText &index(llvm::ArrayRef<Int> numbers);
   /// "4x8".
-  Wording &shape(llvm::ArrayRef<Int> numbers);
+  FindingText &shape(llvm::ArrayRef<Int> numbers);
 
   std::string format;
   llvm::SmallVector<mlir::Value> arguments;
@@ -27,10 +27,10 @@ public:
 
   /// Ends the run if `condition` holds. `memref` is the buffer at fault, if
   /// any.
-  void failIf(Int condition, Wording wording, mlir::Value memref);
+  void failIf(Int condition, FindingText message, mlir::Value memref);
   /// Starts with the kind of the finding, and the name of the op that the user
   /// wrote.
-  Wording begin(llvm::StringRef kind) const;
+  FindingText begin(llvm::StringRef kind) const;
 
 protected:
   mlir::Operation *op;
@@ -40,7 +40,7 @@ private:
   mlir::Value identify(mlir::Value memref);
 };
 
-/// The memref of which `memref` is a view, as far as this function shows it.
+/// Strips the view ops that define `memref`, within its function.
 mlir::Value findRoot(mlir::Value memref);
 /// The op that allocates or declares `root`, or null if it is from elsewhere.
 mlir::Operation *findAllocation(mlir::Value root);

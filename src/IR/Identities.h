@@ -1,4 +1,4 @@
-// The values that leave a reduction's result as it is.
+// The identity elements of reductions.
 
 #ifndef GPURUNNER_IR_IDENTITIES_H
 #define GPURUNNER_IR_IDENTITIES_H

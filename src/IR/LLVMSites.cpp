@@ -1,7 +1,6 @@
-// Reads sites off debug locations.
+// Reads site ids (see Sites.h) from the debug locations of LLVM IR.
 
 #include "IR/LLVMSites.h"
-#include "contracts/CompiledProgram.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"

@@ -1,4 +1,4 @@
-// Sites in LLVM IR, where they are the lines of the debug information.
+// Sites (see Sites.h) in LLVM IR, where a site's id is a debug line number.
 
 #ifndef GPURUNNER_IR_LLVMSITES_H
 #define GPURUNNER_IR_LLVMSITES_H
@@ -15,7 +15,7 @@ class Module;
 
 namespace gpurunner {
 
-/// The file whose lines are sites.
+/// The file name of the locations whose line number is a site id.
 inline constexpr llvm::StringLiteral siteFile = "<site>";
 
 /// 0 if it has none.

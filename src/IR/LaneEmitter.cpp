@@ -90,9 +90,8 @@ Value LaneEmitter::shuffle(Int lanes, Value value, Int source) {
   return fromBits(result.toBits(width), type);
 }
 
-/// A butterfly that bears with missing lanes. After each step, all the `lanes`
-/// in a part of a cluster hold that part's total, so any one of them will do
-/// as the partner.
+/// A butterfly reduction that tolerates inactive lanes. After each step, all
+/// active lanes of a sub-cluster hold its total, so any one can be the partner.
 Value LaneEmitter::reduce(Value value, Int lanes, int64_t size, int64_t stride,
                           Combiner combine) {
   Int lane = laneId();

@@ -1,4 +1,4 @@
-// Builds what a thread knows of its subgroup, and how it trades values in it.
+// Builds lane and subgroup ids, lane masks, shuffles and subgroup reductions.
 
 #ifndef GPURUNNER_IR_LANEEMITTER_H
 #define GPURUNNER_IR_LANEEMITTER_H
@@ -22,7 +22,7 @@ public:
   Int countSubgroups() {
     return (threadsInBlock() + (subgroupSize - 1)) / subgroupSize;
   }
-  /// Fewer than the subgroup's size at the end of a block.
+  /// The lanes in this subgroup. A block's last subgroup may be partial.
   Int countLanes();
   /// An upper bound that is known at compile time.
   int64_t maxThreadsInBlock() const;

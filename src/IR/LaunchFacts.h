@@ -1,4 +1,4 @@
-// What a program's launches guarantee a kernel, as an attribute on it.
+// What all the launches of a kernel guarantee about its arguments.
 
 #ifndef GPURUNNER_IR_LAUNCHFACTS_H
 #define GPURUNNER_IR_LAUNCHFACTS_H
@@ -10,7 +10,7 @@
 
 namespace gpurunner {
 
-/// It has an entry for each parameter that the kernel has in LLVM IR.
+/// Indexed by the kernel's parameters in LLVM IR, where memrefs are unpacked.
 struct LaunchFacts {
   enum class Role : int8_t {
     Other,
@@ -21,7 +21,7 @@ struct LaunchFacts {
   };
 
   std::vector<Role> roles;
-  /// Those that have one value at every launch, by their position.
+  /// The parameters that are the same constant at every launch.
   std::map<unsigned, int64_t> constants;
   /// Whether every launch would pass the guard of core/FastGuard.h.
   bool isProved = false;

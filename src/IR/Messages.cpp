@@ -1,4 +1,4 @@
-// Posts messages, and keeps their table in an attribute of the module.
+// Emits device messages, and stores their table in an attribute of the module.
 
 #include "IR/Messages.h"
 #include "IR/Primitives.h"

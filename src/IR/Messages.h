@@ -8,7 +8,7 @@
 
 namespace gpurunner {
 
-/// Where the code runs that a check is added to.
+/// Describes the code that a check is inserted into: host or kernel.
 struct CheckContext {
   /// The messages of the kernels' image, or null on the host.
   std::vector<DeviceMessage> *messages = nullptr;
@@ -18,8 +18,8 @@ struct CheckContext {
   bool isHost() const { return !messages; }
 };
 
-/// The messages of a module of kernels, by their numbers. What is added goes
-/// back into the module as this is destroyed.
+/// The message table of a kernel module, indexed by message id. The destructor
+/// writes any added messages back to the module.
 class MessageTable {
 public:
   explicit MessageTable(mlir::ModuleOp module);
@@ -37,10 +37,10 @@ private:
   size_t numStored = 0;
 };
 
-/// A pointer to these values of type i64.
+/// Stores i64 `words` in a stack array, and returns its address.
 mlir::Value storeWords(Emitter &emit, llvm::ArrayRef<mlir::Value> words);
 
-/// `message` is added to `messages`.
+/// Emits code that sends `message` with `words`, and appends it to `messages`.
 void post(Emitter &emit, DeviceMessage message,
           llvm::ArrayRef<mlir::Value> words,
           std::vector<DeviceMessage> &messages);

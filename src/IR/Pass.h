@@ -1,4 +1,4 @@
-// What the passes that TableGen declares need, and how they are defined.
+// Support for the passes that the Passes.td files declare.
 
 #ifndef GPURUNNER_IR_PASS_H
 #define GPURUNNER_IR_PASS_H
@@ -28,7 +28,7 @@ public:
 
 namespace gpurunner {
 
-/// `target`, or if no option has set it, sm_80.
+/// Returns `target`, or sm_80 if the pass's option was not set.
 const Target &orDefault(const Target &target);
 
 /// Adds the dialects whose ops any of our passes may build.

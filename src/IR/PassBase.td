@@ -1,4 +1,4 @@
-// What the passes in each Passes.td are made of.
+// The base classes and shared options of the passes in each Passes.td.
 
 include "mlir/Pass/PassBase.td"
 
@@ -14,7 +14,7 @@ class TargetPass<string name, string text> : ModulePass<name, text> {
                         "As --target takes it (default: sm_80)">];
 }
 
-// One that adds checks which run with the program.
+// A pass that inserts run-time checks.
 class CheckPass<string name, string text> : ModulePass<name, text> {
   let options = [
     Option<"inKernel", "kernel", "bool", "false", "Whether the module is one of kernels">,

@@ -1,6 +1,8 @@
-// Once they are parted, neither the host nor a module of kernels verifies as it
-// stands: the one launches kernels that it lacks, and the other has `gpu.func`s
-// in a builtin module. So a copy is verified that has those put right.
+// Runs pass pipelines with timing, IR printing and `--verify-each`.
+//
+// After the host/device split, neither module verifies: the host launches
+// kernels that it lacks, and the other has `gpu.func`s in a builtin module. So
+// we verify a clone in which both are repaired.
 
 #include "IR/PassRunner.h"
 #include "IR/Emitter.h"
@@ -46,7 +48,7 @@ static LogicalResult verifyPart(ModuleOp module) {
   SymbolTable symbols(*copy);
   for (auto launch : collect<gpu::LaunchFuncOp>(*copy))
     declareKernel(symbols, launch);
-  // This op alone refuses the number of its memory space.
+  // This op's verifier rejects a numeric memory space.
   for (auto op : collect<gpu::DynamicSharedMemoryOp>(*copy)) {
     Emitter emit(op);
     MemRefType type = op.getType();
@@ -65,7 +67,7 @@ struct VerifyEach : PassInstrumentation {
     auto module = dyn_cast<ModuleOp>(op);
     if (!module)
       return;
-    ScopedDiagnosticHandler blamer(
+    ScopedDiagnosticHandler annotator(
         op->getContext(), [&](mlir::Diagnostic &error) {
           error.attachNote()
               << "the IR is invalid after the pass '"

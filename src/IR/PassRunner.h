@@ -11,14 +11,14 @@
 
 namespace gpurunner {
 
-/// Threads may share one unless the options show passes. The report of
-/// `--mlir-timing` is printed as it is destroyed.
+/// Thread-safe unless the options print or time passes. The destructor prints
+/// the `--mlir-timing` report.
 class PassRunner {
 public:
   explicit PassRunner(PassDebugOptions options);
   virtual ~PassRunner() = default;
 
-  /// Runs the passes that `populate` adds. The report of times has `name`.
+  /// Runs the passes that `populate` adds. `name` labels them in reports.
   mlir::LogicalResult
   run(llvm::StringRef name, mlir::ModuleOp module,
       llvm::function_ref<void(mlir::OpPassManager &)> populate);

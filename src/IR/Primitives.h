@@ -8,13 +8,12 @@
 
 #include "llvm/ADT/StringRef.h"
 
-namespace gpurunner {
-namespace primitive {
+namespace gpurunner::primitive {
 
 /// `i32 (i64 mask, i32 value, i32 lane)`: the `value` of `lane`, once all the
 /// lanes in `mask` that are still running have called it with that mask.
 inline constexpr llvm::StringLiteral shuffle = "__gpurunner_shuffle";
-/// `i64 ()`: the lanes that are here together.
+/// `i64 ()`: the mask of the lanes that are converged at this call.
 inline constexpr llvm::StringLiteral activeLanes = "__gpurunner_active_lanes";
 /// `void (i64 mask)`: a barrier for those lanes, which orders their memory.
 inline constexpr llvm::StringLiteral syncLanes = "__gpurunner_sync_lanes";
@@ -30,8 +29,6 @@ inline constexpr llvm::StringLiteral dynamicBytes = "__gpurunner_dynamic_bytes";
 inline constexpr llvm::StringLiteral scratch = "__matrix_scratch";
 inline constexpr int64_t scratchBytes = 256;
 
-} // namespace primitive
-
-} // namespace gpurunner
+} // namespace gpurunner::primitive
 
 #endif // GPURUNNER_IR_PRIMITIVES_H

@@ -7,8 +7,8 @@
 
 namespace gpurunner {
 
-/// The ops of the given kinds in `root`, inner ones first, to be rewritten.
-/// Ops of one kind come as that.
+/// Collects the ops of the given types in post-order, so that the caller may
+/// rewrite them. With one type the elements have that type, else Operation *.
 template <typename Op, typename... Others>
 auto collect(mlir::Operation *root) {
   llvm::SmallVector<
@@ -21,7 +21,19 @@ auto collect(mlir::Operation *root) {
   return ops;
 }
 
-/// The first op that `isWanted`, of `root` and all in it, or null.
+/// Collects the ops that satisfy `isWanted`, in post-order.
+inline auto collectIf(mlir::Operation *root,
+                      llvm::function_ref<bool(mlir::Operation *)> isWanted) {
+  llvm::SmallVector<mlir::Operation *> ops;
+  root->walk([&](mlir::Operation *op) {
+    if (isWanted(op))
+      ops.push_back(op);
+  });
+  return ops;
+}
+
+/// The first op in pre-order, `root` included, that satisfies `isWanted`, or
+/// null.
 inline mlir::Operation *
 findOp(mlir::Operation *root,
        llvm::function_ref<bool(mlir::Operation *)> isWanted) {

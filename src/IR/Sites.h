@@ -1,6 +1,6 @@
-// Sites are numbers. After parsing, each op's location is only the number of
-// its entry in a table, in the place of a line. It survives lowering as any
-// location does, and arrives in LLVM IR as a line of the debug information.
+// Source locations as integers ("sites"). After parsing, each op's location
+// becomes an index into a table of sites, encoded as a line number. It survives
+// lowering like any location, and reaches LLVM IR as a debug line.
 
 #ifndef GPURUNNER_IR_SITES_H
 #define GPURUNNER_IR_SITES_H
@@ -15,8 +15,8 @@ namespace gpurunner {
 SiteId getSiteId(mlir::Location location);
 mlir::Location getSiteLocation(mlir::MLIRContext *context, SiteId id);
 
-/// Gives each op in `root` a site of its own, as `describe` has it, in a new
-/// table. `root` gets number 1.
+/// Gives each op in `root` a new site, from `describe`, and returns their
+/// table. `root` gets id 1.
 std::vector<Site>
 numberSites(mlir::Operation *root,
             llvm::function_ref<Site(mlir::Operation *)> describe);
@@ -25,7 +25,7 @@ numberSites(mlir::Operation *root,
 /// ExitStatus::Unavailable.
 mlir::InFlightDiagnostic emitUnsupported(mlir::Location location);
 
-/// While it lives, turns a context's diagnostics into plain data.
+/// A scoped handler that records a context's diagnostics as plain data.
 class DiagnosticCollector {
 public:
   /// `sites` is the table that locations refer to.

@@ -1,4 +1,4 @@
-// A target's attribute is its JSON, spelt in MLIR.
+// Converts between targets and attributes, by way of a target's JSON form.
 
 #include "IR/TargetAttr.h"
 #include "Target/TargetJson.h"
@@ -65,8 +65,8 @@ void gpurunner::attachTarget(Operation *module, const Target &target) {
   module->setAttr(targetAttrName, toAttribute(builder, toJson(target)));
 }
 
-/// Nothing for the chips that are older than any we support. Upstream's passes
-/// name one of those unless they are told otherwise.
+/// Returns nullopt for chips older than any we support, which is what
+/// upstream's passes attach by default.
 static Result<std::optional<Target>> convert(NVVM::NVVMTargetAttr attribute) {
   int version = 0;
   if (!attribute.getChip().drop_front(3).getAsInteger(10, version) &&

@@ -1,4 +1,4 @@
-// Converts types and memory spaces.
+// Maps memory spaces to LLVM's address spaces, and sets up the type converter.
 
 #include "IR/Types.h"
 #include "IR/Conventions.h"

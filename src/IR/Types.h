@@ -1,4 +1,5 @@
-// How MLIR's types look in LLVM, on the host and in all kernels alike.
+// The conversion of types and memory spaces to LLVM, for host and kernels
+// alike.
 
 #ifndef GPURUNNER_IR_TYPES_H
 #define GPURUNNER_IR_TYPES_H

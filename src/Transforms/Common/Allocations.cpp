@@ -1,12 +1,10 @@
-// Upstream multiplies a buffer's sizes modulo 2^64, and uses whatever `malloc`
-// returns. This checks both, and reports a failure as the sanitizer would.
+// Inserts run-time checks for size overflow and allocation failure. Upstream
+// multiplies sizes modulo 2^64, and does not test the result of `malloc`.
 
 #include "IR/FindingEmitter.h"
 #include "IR/Types.h"
 #include "Transforms/Common/Passes.h"
 
-#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
@@ -15,7 +13,7 @@ using namespace gpurunner::sanitizer;
 
 /// Adding an alignment to this many bytes cannot wrap.
 static constexpr int64_t maxBytes = INT64_MAX;
-/// What checkPrivateMemory() allows of static sizes.
+/// The same limit that checkPrivateMemory() puts on static sizes.
 static constexpr int64_t maxPrivateBytes = int64_t(512) << 10;
 
 namespace {
@@ -26,7 +24,7 @@ public:
 
 private:
   Int countBytes();
-  Wording describe();
+  FindingText describe();
 
   MemRefType type;
   /// The LLVM type of an element.
@@ -42,11 +40,7 @@ AllocationCheck::AllocationCheck(Operation *op, CheckContext where,
 
 /// The product saturates, and so is still 0 if any size is.
 Int AllocationCheck::countBytes() {
-  Type pointer = getType<LLVM::LLVMPointerType>();
-  Value second = LLVM::GEPOp::create(*this, pointer, element,
-                                     LLVM::ZeroOp::create(*this, pointer),
-                                     ArrayRef<LLVM::GEPArg>{1});
-  Int bytes = wrap(LLVM::PtrToIntOp::create(*this, getI64Type(), second));
+  Int bytes = sizeOf(element);
   for (Int size : sizes) {
     auto product =
         arith::MulUIExtendedOp::create(*this, Value(bytes), Value(size));
@@ -55,12 +49,12 @@ Int AllocationCheck::countBytes() {
   return bytes;
 }
 
-Wording AllocationCheck::describe() {
-  return (Wording() << "cannot allocate a buffer of shape ").shape(sizes);
+FindingText AllocationCheck::describe() {
+  return (FindingText() << "cannot allocate a buffer of shape ").shape(sizes);
 }
 
 void AllocationCheck::run(ValueRange dynamicSizes) {
-  // No element is large enough for the bytes of so few to wrap.
+  // With at most 2^32 elements, the size in bytes cannot overflow.
   bool isSafe = type.hasStaticShape() && type.getNumElements() <= UINT32_MAX;
   bool isOnStack = isa<memref::AllocaOp>(op);
   if (isSafe && isOnStack)

@@ -1,6 +1,6 @@
-// The last conversion, for the host and for kernels. Nothing is illegal in it:
-// what it cannot convert it leaves, so that the error can name the op at fault
-// rather than a cast near it.
+// The final conversion to the LLVM dialect, for the host and for kernels. It is
+// a partial conversion followed by our own legality check, so that an error
+// names the unconverted op rather than a cast near it.
 
 #include "IR/Search.h"
 #include "IR/Sites.h"
@@ -13,7 +13,6 @@
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
-#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
@@ -76,7 +75,7 @@ static LogicalResult checkAllConverted(ModuleOp module,
       cast = cast ? cast : op;
     else if (dialect != "llvm" && dialect != options.nativeDialect)
       leftOver = op;
-    // A function that is left over says less than an op within it.
+    // Prefer to report an op inside an unconverted function over the function.
     return leftOver && !isa<FunctionOpInterface>(leftOver)
                ? WalkResult::interrupt()
                : WalkResult::advance();
@@ -139,12 +138,12 @@ LogicalResult gpurunner::convertToLLVM(ModuleOp module,
   if (!options.nativeDialect.empty())
     target.addLegalDialect(options.nativeDialect);
   {
-    // The converter complains of a type with no word of where it is used.
+    // Drop the type converter's diagnostics, which have no location.
     ScopedDiagnosticHandler silencer(context, [](mlir::Diagnostic &diagnostic) {
       return success(isa<UnknownLoc>(diagnostic.getLocation()));
     });
-    // The folder of extract_strided_metadata builds constants behind the
-    // driver's back.
+    // The folder of extract_strided_metadata creates constants without
+    // notifying the driver, so those need a second conversion.
     FrozenRewritePatternSet frozen(std::move(patterns));
     if (failed(applyPartialConversion(module, target, frozen)) ||
         failed(applyPartialConversion(

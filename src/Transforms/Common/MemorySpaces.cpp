@@ -1,7 +1,5 @@
-// Turns each way to name a memory space into the number of LLVM's address
-// space.
+// Replaces memory space attributes by the numbers of LLVM's address spaces.
 
-#include "IR/Primitives.h"
 #include "IR/Types.h"
 #include "Transforms/Common/Passes.h"
 

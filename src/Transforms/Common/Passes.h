@@ -1,4 +1,4 @@
-// The passes of Passes.td, and what else this folder offers.
+// The passes and the lowering pipeline that the host and kernels share.
 
 #ifndef GPURUNNER_TRANSFORMS_COMMON_PASSES_H
 #define GPURUNNER_TRANSFORMS_COMMON_PASSES_H
@@ -14,12 +14,12 @@ inline constexpr const char *theHost = "the host";
 #define GEN_PASS_REGISTRATION
 #include "Transforms/Common/Passes.h.inc"
 
-/// From the dialects that the host and kernels share to branches and scalar or
-/// 1-D arithmetic, ready for lower-to-llvm.
+/// Lowers the target-independent dialects to CFG form with scalar or 1-D vector
+/// arithmetic, ready for lower-to-llvm.
 void populateCommonPipeline(mlir::OpPassManager &passes, mlir::ModuleOp module);
 
 struct ConversionOptions {
-  /// Completes "... on ": `theHost`, or the name of a target.
+  /// Names the device in errors: `theHost`, or the name of a target.
   std::string where;
   /// The dialect that LLVM's backend understands beside `llvm`, if any.
   std::string nativeDialect;

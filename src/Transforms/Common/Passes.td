@@ -9,10 +9,10 @@ def MarkReusableAllocas : ModulePass<"mark-reusable-allocas",
   "Mark each memref.alloca that is provably dead when it runs again">;
 
 def HoistReusableAllocas : ModulePass<"hoist-reusable-allocas",
-  "Move the marked allocas out of their loops, where the stack would grow">;
+  "Hoist the marked allocas to their function's entry block">;
 
 def CheckAllocations : CheckPass<"check-allocations",
-  "Check that each allocation gets the room that it asks for">;
+  "Check allocations at run time for size overflow and failure">;
 
 def LowerToLLVM : ModulePass<"lower-to-llvm",
   "Convert all that is left to the LLVM dialect, or report the op at fault"> {

@@ -1,7 +1,7 @@
-// A `memref.alloca` lives until its function returns, so one in a loop grows
-// the stack with each trip. Where no trip can tell, all share one buffer. That
-// is found out while launches and tasks are still in sight, and acted on once
-// the sanitizer has seen each allocation in its place.
+// Hoists `memref.alloca`s out of loops, where they would grow the stack, unless
+// they outlive their iteration. The escape analysis must run before launches
+// and tasks are lowered, and the hoisting after the sanitizer: hence two
+// passes.
 
 #include "IR/Escapes.h"
 #include "IR/Search.h"

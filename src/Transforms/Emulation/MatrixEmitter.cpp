@@ -1,4 +1,4 @@
-// The product that all of the CPU's matrix ops share.
+// Emulates a subgroup's matrix multiply-accumulate in scratch memory.
 
 #include "Transforms/Emulation/MatrixEmitter.h"
 #include "IR/Primitives.h"
@@ -33,11 +33,10 @@ bool MatrixEmitter::fits(const Product &product) const {
 
 SmallVector<Value> MatrixEmitter::multiply(const Product &product) {
   Type type = product.c.front().value.getType();
-  Value scratch =
-      call(primitive::scratch, getType<LLVM::LLVMPointerType>(), {});
+  Value scratch = call(primitive::scratch, getPointerType(), {});
   scratch = offset(scratch, getI8Type(),
                    subgroupId() * (subgroupSize * primitive::scratchBytes));
-  // B is kept transposed, so that a sum runs along both.
+  // B is stored transposed, so that both operands are contiguous in k.
   auto address = [&](Int line, Int k) {
     return offset(scratch, type, line * product.k + k);
   };

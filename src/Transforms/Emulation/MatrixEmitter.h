@@ -21,18 +21,18 @@ public:
 
   struct Product {
     int64_t m, n, k;
-    /// All their values are of the one type that the sums are formed in.
+    /// All elements have the accumulator's type.
     Fragment a, b, c;
   };
 
   /// Whether the scratch memory has room for A and B.
   bool fits(const Product &product) const;
-  /// The elements of A * B + C, in the places of those of C.
+  /// This lane's elements of A * B + C, in the order of `product.c`.
   llvm::SmallVector<mlir::Value> multiply(const Product &product);
 
-  /// Converts a number, and takes an integer to have a sign if `isSigned`.
+  /// Converts a scalar to `type`. `isSigned` applies to integers.
   mlir::Value convert(mlir::Value value, mlir::Type type, bool isSigned = true);
-  /// What a tensor core sees of an f32.
+  /// Clears the mantissa bits of an f32 that TF32 lacks.
   mlir::Value truncateToTF32(mlir::Value value);
   mlir::Value offset(mlir::Value pointer, mlir::Type element, Int count);
   void syncSubgroup() { syncLanes(mask(-1)); }

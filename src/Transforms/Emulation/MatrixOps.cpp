@@ -1,6 +1,5 @@
-// Expands the `gpu.subgroup_mma_*` ops. Their layout is ours to choose: a
-// matrix is a vector in each lane, and lane after lane holds its elements by
-// rows.
+// Emulates the `gpu.subgroup_mma_*` ops. Their fragment layout is unspecified,
+// so each lane holds a vector of consecutive elements in row-major order.
 
 #include "IR/Sites.h"
 #include "Transforms/Emulation/MatrixEmitter.h"
@@ -45,7 +44,7 @@ private:
   Value asVector(Value matrix) {
     return reinterpret(matrix, getFragmentType(matrix.getType()));
   }
-  Fragment place(Type matrix);
+  Fragment getCoordinates(Type matrix);
   Fragment unpack(Value matrix);
   template <typename Op>
   Value address(Op access, Value start, Type type, const Element &element);
@@ -55,9 +54,9 @@ private:
 };
 } // namespace
 
-/// The places of this lane's elements, with no values. In a matrix that has too
-/// few elements for all lanes, the last ones repeat the first.
-MatrixEmitter::Fragment MatrixExpansion::place(Type matrix) {
+/// The coordinates of this lane's elements, without values. They wrap around if
+/// the matrix does not divide evenly among the lanes.
+MatrixEmitter::Fragment MatrixExpansion::getCoordinates(Type matrix) {
   ArrayRef<int64_t> shape = cast<gpu::MMAMatrixType>(matrix).getShape();
   int64_t count = getFragmentType(matrix).getNumElements();
   Int first = laneId() * count;
@@ -70,7 +69,7 @@ MatrixEmitter::Fragment MatrixExpansion::place(Type matrix) {
 }
 
 MatrixEmitter::Fragment MatrixExpansion::unpack(Value matrix) {
-  Fragment fragment = place(matrix.getType());
+  Fragment fragment = getCoordinates(matrix.getType());
   Value vector = asVector(matrix);
   for (auto [i, element] : llvm::enumerate(fragment))
     element.value = vector::ExtractOp::create(*this, vector, int64_t(i));
@@ -87,8 +86,8 @@ Value MatrixExpansion::address(Op access, Value start, Type type,
                 line * access.getLeadDimension().getSExtValue() + within);
 }
 
-// A warp loads and stores a matrix as one, so what its lanes wrote before is
-// there, and what they write next is not.
+// Matrix loads and stores are collective, so subgroup barriers order them
+// against the lanes' earlier and later accesses.
 
 Value MatrixExpansion::expand(gpu::SubgroupMmaLoadMatrixOp load) {
   VectorType type = getFragmentType(load.getType());
@@ -96,7 +95,7 @@ Value MatrixExpansion::expand(gpu::SubgroupMmaLoadMatrixOp load) {
   Value start = elementAddress(load.getSrcMemref(), load.getIndices());
   syncSubgroup();
   SmallVector<Value> values;
-  for (const Element &element : place(load.getType()))
+  for (const Element &element : getCoordinates(load.getType()))
     values.push_back(LLVM::LoadOp::create(
         *this, scalar, address(load, start, scalar, element)));
   syncSubgroup();

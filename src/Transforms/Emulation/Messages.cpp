@@ -2,14 +2,12 @@
 // a number and some 64-bit words, which the host formats.
 
 #include "IR/Messages.h"
-#include "IR/Primitives.h"
 #include "IR/Sites.h"
 #include "Transforms/Emulation/Passes.h"
 #include "core/Format.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -86,7 +84,7 @@ LogicalResult MessageExpansion::print(const std::string &format,
   return success();
 }
 
-/// Spells `value` as the host's `vector.print` would.
+/// Appends the format and arguments that print `value` as the host would.
 void MessageExpansion::describe(Value value, std::string &format,
                                 SmallVectorImpl<Value> &arguments) {
   Type type = value.getType();

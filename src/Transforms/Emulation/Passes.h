@@ -1,4 +1,4 @@
-// The passes of Passes.td.
+// Declares the passes that emulate kernel ops.
 
 #ifndef GPURUNNER_TRANSFORMS_EMULATION_PASSES_H
 #define GPURUNNER_TRANSFORMS_EMULATION_PASSES_H

@@ -15,4 +15,4 @@ def ExpandMatrixOps : TargetPass<"expand-matrix-ops",
   "Build the gpu.subgroup_mma ops from scalars and scratch memory">;
 
 def ExpandSmallFloats : ModulePass<"expand-small-floats",
-  "Compute on floats of under 16 bits in f32, and round in software">;
+  "Emulate floats of at most 8 bits, and 16-bit math functions, in f32">;

@@ -43,7 +43,7 @@ struct Encoding {
                ? bitsOf(APFloat::getInf(semantics))
                : encode(std::numeric_limits<double>::max());
   }
-  /// The FNUZ types spend the negative zero on their only NaN.
+  /// The FNUZ types encode their only NaN as negative zero.
   bool hasNegativeZero() const { return encode(-0.0) != 0; }
 
   static int64_t bitsOf(const APFloat &value) {
@@ -82,7 +82,7 @@ Value FloatEmitter::decode(Value small) {
   Int bits = bitsOf(small).toBits(32);
   Int magnitude = bits & (from.signBit() - 1);
 
-  // No step of this is a subnormal f32, which a device may flush to zero.
+  // No intermediate is a subnormal f32, which a device may flush to zero.
   Int normal = (magnitude << (to.mantissa - from.mantissa)) +
                (int64_t(from.minExponent - to.minExponent) << to.mantissa);
   Value step = fromBits(
@@ -114,7 +114,7 @@ Value FloatEmitter::encode(Value wide, Type element) {
   Int normal =
       (rebiased + ((int64_t(1) << (dropped - 1)) - 1) + isOdd) >> dropped;
 
-  // Adding a number whose last bit is worth one subnormal step rounds to those.
+  // Magic-number rounding: the ulp of `magic` is the result's least subnormal.
   Int magic = bits.like(from.encode(std::ldexp(1, to.minExponent + dropped)));
   Value sum = make<arith::AddFOp>(fromBits(magnitude, wideType),
                                   fromBits(magic, wideType));
@@ -134,7 +134,7 @@ Value FloatEmitter::convert(Value value, Type element) {
   Type type = withElement(value.getType(), element);
   if (from == element)
     return value;
-  // Upstream has patterns for this one, which is an exponent and nothing else.
+  // Upstream has patterns for f8E8M0FNU, which is only an exponent.
   bool isScale =
       isa<Float8E8M0FNUType>(from) || isa<Float8E8M0FNUType>(element);
   if (isSmall(from) && !isScale)
@@ -146,7 +146,7 @@ Value FloatEmitter::convert(Value value, Type element) {
   return arith::TruncFOp::create(*this, type, value);
 }
 
-/// The width under which `op` cannot take floats, or 0.
+/// The least float width that `op` can be lowered for, or 0 for any.
 static unsigned getMinWidth(Operation *op) {
   if (isa<math::MathDialect>(op->getDialect()) || isa<arith::RemFOp>(op))
     return isa<math::FmaOp>(op) ? 9 : 32;
@@ -171,8 +171,8 @@ static void widen(Operation *op, unsigned minWidth) {
       });
 }
 
-/// Upstream leaves the direction to the processor's current mode. This rounds
-/// to the nearest, and takes a step back if that went the wrong way.
+/// Upstream's lowering uses the processor's current rounding mode. This rounds
+/// to nearest, and corrects by one ulp if that went in the wrong direction.
 static LogicalResult roundInDirection(arith::TruncFOp op) {
   using enum arith::RoundingMode;
   arith::RoundingMode mode = op.getRoundingmode().value_or(to_nearest_even);

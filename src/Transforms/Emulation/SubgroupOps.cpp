@@ -46,8 +46,8 @@ private:
 };
 } // namespace
 
-/// The lanes that reach the op. Hardware need not have brought all of them
-/// together again after a branch, so it is asked only where that is unknown.
+/// The mask of lanes that execute the op. Hardware need not reconverge after a
+/// branch, so the active mask is read only if control flow may be divergent.
 Int SubgroupExpansion::participants(bool isUniform) {
   Operation *parent = op->getParentOp();
   if (isUniform ||
@@ -64,7 +64,7 @@ Values SubgroupExpansion::expand(gpu::ShuffleOp shuffle) {
                : mode == gpu::ShuffleMode::UP   ? lane - offset
                : mode == gpu::ShuffleMode::DOWN ? lane + offset
                                                 : offset;
-  // A lane past the width trades with itself, and holds up no other.
+  // A lane beyond the width shuffles with itself, and so blocks no other.
   Int takesPart = lane.lt(width);
   Int isValid = takesPart & source.lt(width.min(countLanes()));
   Int lanes = takesPart.select(firstLanes(width), laneBit(lane));
@@ -79,7 +79,7 @@ Values SubgroupExpansion::expand(gpu::RotateOp rotate) {
   Int source = first | ((lane + rotate.getOffset()) & (width - 1));
   Int isValid = lane.lt(width);
   Int lanes = firstLanes(i32(width));
-  // The later groups of `width` lanes rotate too, as far as they are here.
+  // The active lanes of the later groups of `width` rotate too.
   if (width < subgroupSize)
     lanes = isValid.select(lanes, (lanes << first.toBits(subgroupSize)) &
                                       participants(/*isUniform=*/false));

@@ -1,5 +1,6 @@
-// Expands `gpu.warp_execute_on_lane_0` with upstream's pattern, giving each
-// warp of the block its own part of the workgroup memory that values cross in.
+// Expands `gpu.warp_execute_on_lane_0` with upstream's pattern. Values enter
+// and leave the region through workgroup memory, of which each warp gets a
+// slice.
 
 #include "IR/LaneEmitter.h"
 #include "Transforms/Emulation/Passes.h"
@@ -60,8 +61,8 @@ static LogicalResult expandWarpRegions(ModuleOp module, const Target &target) {
   auto regions = collect<gpu::WarpExecuteOnLane0Op>(module);
   if (regions.empty())
     return success();
-  // The pattern orders the values that cross. These order the region's other
-  // effects, and one trip of a loop against the next.
+  // The pattern synchronizes only the values that enter and leave. These
+  // barriers order the region's other effects, also across loop iterations.
   for (gpu::WarpExecuteOnLane0Op warp : regions) {
     OpBuilder before(warp), after(warp->getNextNode());
     WarpEmitter(before, warp, target).synchronize();

@@ -10,7 +10,6 @@
 #include "contracts/Abi.h"
 
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
-#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -66,7 +65,7 @@ Value HostOpLowering::getToken() {
         isa<LLVM::LLVMPointerType>(stream.getType())
             ? LLVM::PtrToIntOp::create(*this, getI64Type(), stream)
             : toI64(stream));
-  // A token-free op follows all other work anyway.
+  // An op without a token is ordered after all other work anyway.
   if (!hasToken(op))
     return i64(noToken);
   ValueRange dependencies =
@@ -116,7 +115,7 @@ void HostOpLowering::lower(gpu::AllocOp alloc) {
       reinterpret(LLVM::LoadOp::create(*this, descriptorType, header), type));
 }
 
-/// Whether a GPU may align a kernel's parameter otherwise than the host does.
+/// Whether a GPU may align such a kernel parameter differently from the host.
 static bool isWide(Type type) {
   if (auto integer = dyn_cast<IntegerType>(type))
     return integer.getWidth() > 64;
@@ -135,8 +134,8 @@ void HostOpLowering::lower(gpu::LaunchFuncOp launch) {
         launch.getClusterSizeZ(), Value(launch.getDynamicSharedMemorySize())})
     shape.push_back(size ? toI64(size) : Value(i64(0)));
 
-  // A descriptor's fields lie just as they would as separate parameters. The
-  // last field has no size, and marks where the arguments end.
+  // A descriptor has the same layout as its fields passed separately. The
+  // zero-sized last field marks the end of the arguments.
   SmallVector<Value> fields;
   for (Value operand : launch.getKernelOperands())
     fields.push_back(convert(operand));

@@ -1,4 +1,4 @@
-// The passes of Passes.td.
+// Declares the passes on the host module.
 
 #ifndef GPURUNNER_TRANSFORMS_HOST_PASSES_H
 #define GPURUNNER_TRANSFORMS_HOST_PASSES_H

@@ -3,7 +3,7 @@
 include "IR/PassBase.td"
 
 def PlaceWaits : ModulePass<"place-waits",
-  "Wait for token-free GPU ops where the host could observe them">;
+  "Wait for GPU ops without tokens only where the host may observe their effects">;
 
 def LowerHostAsserts : ModulePass<"lower-host-asserts",
   "Turn cf.assert into a call that fails the run">;

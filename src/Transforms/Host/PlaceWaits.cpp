@@ -1,7 +1,8 @@
-// The host sees the effects of a token-free GPU op, but need not wait for one
-// until it could tell. This puts a call to gpurunnerSettle at those places, and
-// as far outside loops as it can: a loop of launches never waits, and a loop of
-// host code never asks.
+// Lazy synchronization. A GPU op without a token is synchronous by definition,
+// but the host need not wait for it before an op that could observe its
+// effects. This inserts a call to gpurunnerSettle before such ops, outside
+// loops where possible: neither a loop of launches nor a loop of host code
+// contains one.
 
 #include "IR/Conventions.h"
 #include "IR/Emitter.h"
@@ -23,7 +24,8 @@ static bool isTokenFree(Operation *op) {
          !cast<gpu::AsyncOpInterface>(op).getAsyncToken();
 }
 
-/// Whether other threads take over from `op` or the ends of its regions.
+/// Whether `op`, or an exit from its regions, may pass control to another
+/// thread.
 static bool isAsync(Operation *op) {
   return op->getName().getDialectNamespace() == "async";
 }
@@ -40,15 +42,15 @@ private:
   bool observesItself(Operation *op);
   bool observes(Operation *op);
   bool mustSettleOnExit(Operation *op);
-  void place(Block &block, bool isPending, bool settleAtEnd);
-  void place(Region &region);
+  void insertWaits(Block &block, bool isPending, bool settleAtEnd);
+  void insertWaits(Region &region);
 
   ModuleOp module;
   SymbolTable symbols;
-  /// Of functions, counting what they call.
+  /// The functions that transitively issue GPU work, and those that observe it.
   DenseSet<Operation *> issuers, observers;
-  /// Functions that code which we cannot see may call.
-  DenseSet<Operation *> escaped;
+  /// Address-taken functions, which unknown code may call.
+  DenseSet<Operation *> addressTaken;
 };
 } // namespace
 
@@ -63,7 +65,8 @@ WaitPlacer::WaitPlacer(ModuleOp module) : module(module), symbols(module) {
   if (auto uses = SymbolTable::getSymbolUses(&module.getBodyRegion()))
     for (SymbolTable::SymbolUse use : *uses)
       if (!isa<CallOpInterface>(use.getUser()))
-        escaped.insert(symbols.lookup(use.getSymbolRef().getRootReference()));
+        addressTaken.insert(
+            symbols.lookup(use.getSymbolRef().getRootReference()));
 }
 
 /// The function with a body that `op` calls, or null.
@@ -83,7 +86,7 @@ bool WaitPlacer::issues(Operation *op) {
   });
 }
 
-/// Whether `op`, its regions aside, could tell that the device is behind.
+/// Whether `op`, not counting its regions, may observe pending GPU work.
 bool WaitPlacer::observesItself(Operation *op) {
   // The runtime orders these itself.
   if (isa<gpu::GPUDialect>(op->getDialect()) || op->hasAttr(deferredAttrName))
@@ -110,14 +113,14 @@ bool WaitPlacer::observes(Operation *op) {
 
 /// Whether pending work must not outlive the regions of `op`.
 bool WaitPlacer::mustSettleOnExit(Operation *op) {
-  if (isAsync(op) || escaped.contains(op))
+  if (isAsync(op) || addressTaken.contains(op))
     return true;
   // The work may be using the stack.
   return isa<FunctionOpInterface, memref::AllocaScopeOp>(op) &&
          hasOp<memref::AllocaOp>(op);
 }
 
-void WaitPlacer::place(Block &block, bool isPending, bool settleAtEnd) {
+void WaitPlacer::insertWaits(Block &block, bool isPending, bool settleAtEnd) {
   auto settleBefore = [&](Operation &op) {
     if (std::exchange(isPending, false))
       Emitter(&op).call(RuntimeCall::Settle);
@@ -131,14 +134,14 @@ void WaitPlacer::place(Block &block, bool isPending, bool settleAtEnd) {
     if (!getCallee(&op) && observesItself(&op))
       settleBefore(op);
     for (Region &region : op.getRegions())
-      place(region);
+      insertWaits(region);
     isPending = true;
   }
 }
 
-/// Work may be pending on entry. It stays so only along the cycles that issue
-/// more, and out of the region.
-void WaitPlacer::place(Region &region) {
+/// Assumes pending work on entry. It stays pending only around the CFG cycles
+/// that issue more, and on exit from the region.
+void WaitPlacer::insertWaits(Region &region) {
   if (region.empty())
     return;
   DenseSet<Block *> issuingCycles;
@@ -154,8 +157,8 @@ void WaitPlacer::place(Region &region) {
   for (Block &block : region) {
     bool isPending = block.isEntryBlock() ||
                      llvm::any_of(block.getPredecessors(), isInCycle);
-    place(block, isPending,
-          block.hasNoSuccessors() ? settleOnExit : !isInCycle(&block));
+    insertWaits(block, isPending,
+                block.hasNoSuccessors() ? settleOnExit : !isInCycle(&block));
   }
 }
 
@@ -164,13 +167,11 @@ void WaitPlacer::run() {
       module.getOps<FunctionOpInterface>());
   for (FunctionOpInterface function : functions)
     if (issuers.contains(function))
-      place(function.getFunctionBody());
+      insertWaits(function.getFunctionBody());
 }
-
-static void placeWaits(ModuleOp module) { WaitPlacer(module).run(); }
 
 namespace gpurunner {
 #define GEN_PASS_DEF_PLACEWAITS
 #include "Transforms/Host/Passes.h.inc"
-GPURUNNER_DEFINE_PASS(PlaceWaits, placeWaits(getOperation()))
+GPURUNNER_DEFINE_PASS(PlaceWaits, WaitPlacer(getOperation()).run())
 } // namespace gpurunner

@@ -1,5 +1,6 @@
-// The ops that make a handle all become one call, and so do the products. The
-// runtime tells the libraries apart, so a handle may come from anywhere.
+// Lowers the GPU dialect's sparse ops to runtime calls: one for all matrix
+// constructors, and one for SpMV, SpMM and SDDMM. The runtime picks the
+// library, so a handle's origin need not be known statically.
 
 #include "Transforms/Host/SparseOps.h"
 #include "IR/BufferEmitter.h"
@@ -31,8 +32,8 @@ static std::optional<Element> findElement(Type type) {
 }
 
 namespace {
-/// The types of handles and tokens are not those that the ops declare any more,
-/// so this goes by the order of the operands.
+/// Handles and tokens are already converted, which breaks the ops' typed
+/// accessors. So operands are accessed by position.
 class SparseOpLowering : BufferEmitter {
 public:
   SparseOpLowering(Operation *op, Value token,
@@ -59,7 +60,7 @@ private:
   Operation *op;
   Value token;
   ValueRange operands;
-  /// Those that it does not set are sizes of workspaces.
+  /// Results that are left unset are workspace sizes.
   SmallVector<Value> results;
   LogicalResult outcome = success();
 };
@@ -98,7 +99,7 @@ Value SparseOpLowering::storeProduct(Routine routine, ValueRange matrices) {
        getElement(op->getAttrOfType<TypeAttr>("computeType").getValue())});
 }
 
-/// `sizes` are the first of a Layout's.
+/// `sizes` are the leading size fields of a `Layout`. The rest are 1.
 void SparseOpLowering::createMatrix(Format format, ValueRange sizes,
                                     ValueRange memrefs) {
   SmallVector<Value> layout = {

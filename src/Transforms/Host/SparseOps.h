@@ -12,9 +12,9 @@ class LLVMTypeConverter;
 namespace gpurunner {
 
 bool isSparseOp(mlir::Operation *op);
-/// The type that stands for `type`, if that is one of their handles.
+/// The lowered type of a sparse handle, or nullopt for any other type.
 std::optional<mlir::Type> convertSparseHandle(mlir::Type type);
-/// Replaces `op`, whose handles have that type by now, with work on `token`.
+/// Replaces `op` by calls on the stream `token`. Its handles must be converted.
 mlir::LogicalResult lowerSparseOp(mlir::Operation *op, mlir::Value token,
                                   const mlir::LLVMTypeConverter &converter);
 

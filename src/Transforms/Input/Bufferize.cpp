@@ -1,8 +1,8 @@
-// Turns tensors into buffers, with upstream's rewrites and our own analysis.
-// Functions take and return dense memrefs, which is what the command line can
-// pass.
+// Turns tensors into buffers with One-Shot Bufferize's rewrites but not its
+// analysis: after insert-copies, every op can bufferize in place. Function
+// boundaries use identity layouts, which is what the command line can pass.
 
-#include "IR/Emitter.h"
+#include "IR/Search.h"
 #include "Transforms/Input/Passes.h"
 #include "Transforms/Program/Passes.h"
 #include "Transforms/Workarounds/Bufferization.h"
@@ -10,8 +10,6 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
-#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -39,8 +37,8 @@ static void canonicalizeOnly(ModuleOp module) {
           GreedyRewriteStrictness::ExistingAndNewOps));
 }
 
-/// What was updated in place is still carried through loops, and copied from a
-/// view to an equal one.
+/// Removes the loop-carried buffers and self-copies that in-place updates
+/// leave.
 static void removeLeftovers(ModuleOp module) {
   canonicalizeOnly<ToBufferOp, ToTensorOp, scf::ForOp>(module);
   for (auto copy : collect<memref::CopyOp>(module)) {
@@ -59,7 +57,7 @@ static LogicalResult bufferize(ModuleOp module) {
   bufferizeBranches(module);
   for (Operation *op :
        collect<memref::AllocOp, memref::CastOp, memref::GetGlobalOp>(module))
-    op->setAttr(givenAttrName, UnitAttr::get(module.getContext()));
+    op->setAttr(preexistingAttrName, UnitAttr::get(module.getContext()));
   for (Operation *one : collect<ModuleOp, gpu::GPUModuleOp>(module))
     if (failed(rewriteOps(one)))
       return failure();
@@ -67,7 +65,7 @@ static LogicalResult bufferize(ModuleOp module) {
   importHelpers(module);
   removeLeftovers(module);
   for (auto cast : collect<memref::CastOp>(module))
-    if (!cast->hasAttr(givenAttrName))
+    if (!cast->hasAttr(preexistingAttrName))
       copyUnlessDense(cast);
   llvm::for_each(collect<memref::SubViewOp>(module), separateRankReduction);
   return success();

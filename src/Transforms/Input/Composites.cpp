@@ -2,6 +2,7 @@
 // cannot turn into loops, whatever their shapes.
 
 #include "IR/Emitter.h"
+#include "IR/Types.h"
 #include "Transforms/Input/Passes.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -45,7 +46,7 @@ static linalg::GenericOp buildGeneric(Emitter &emit, ValueRange inputs,
       });
 }
 
-/// A tensor like `shape`, of what `formula` makes of each element's indices.
+/// A tensor like `shape`, whose elements are `formula` of their indices.
 static Value tabulate(Emitter &emit, Value shape, Formula formula) {
   int64_t rank = cast<ShapedType>(shape.getType()).getRank();
   return buildGeneric(emit, {}, shape, emit.getMultiDimIdentityMap(rank),
@@ -110,8 +111,8 @@ static Value expand(Emitter &emit, linalg::UnPackOp unpack) {
 }
 
 namespace {
-/// The slices of a tensor that a gather or a scatter picks by a table. They are
-/// stacked in another tensor, whose leading axes are the table's.
+/// The slices that a gather or scatter selects with an index tensor, `table`.
+/// The `stack` tensor holds them, and its leading axes are the table's.
 class Slices {
 public:
   Slices(TypedValue<RankedTensorType> table, ArrayRef<int64_t> picked,
@@ -209,8 +210,8 @@ static void expandAll(ModuleOp module) {
   }
 }
 
-/// Upstream would take an operand as the output, and a sparse one has room only
-/// for the entries that it holds.
+/// Upstream would use an operand as the destination, but a sparse one has
+/// storage only for its existing entries.
 static void expandSparseElementwise(Operation *op) {
   Emitter emit(op);
   auto type = cast<RankedTensorType>(op->getResult(0).getType());
@@ -247,11 +248,9 @@ static LogicalResult expandTensorOps(ModuleOp module) {
   linalg::populateDecomposeWinogradOpsPatterns(patterns);
   tensor::populateDecomposeTensorConcatPatterns(patterns);
   vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
-  SmallVector<Operation *> ops;
-  module.walk([&](Operation *op) {
-    if (llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) &&
-        !sparse_tensor::hasAnySparseOperandOrResult(op))
-      ops.push_back(op);
+  auto ops = collectIf(module, [](Operation *op) {
+    return hasTensor(op->getResultTypes()) &&
+           !sparse_tensor::hasAnySparseOperandOrResult(op);
   });
   // Upstream would fold `x - x` into a constant, even of a dynamic shape.
   return applyOpPatternsGreedily(
@@ -261,8 +260,8 @@ static LogicalResult expandTensorOps(ModuleOp module) {
           .enableFolding(false));
 }
 
-/// The output is written last, so it may be the input. Floats of under 32 bits
-/// are computed on as f32, for a sum of many would stop growing.
+/// The output is written last, so it may alias the input. Floats narrower than
+/// 32 bits are computed in f32, since a long sum would lose its small terms.
 static void expand(linalg::SoftmaxOp softmax) {
   Emitter emit(softmax);
   Value input = softmax.getInput();
@@ -283,27 +282,29 @@ static void expand(linalg::SoftmaxOp softmax) {
   auto widen = [&](Value x) {
     return element == stored ? x : emit.make<arith::ExtFOp>(element, x);
   };
-  auto weigh = [&](ValueRange x) {
+  auto shiftedExp = [&](ValueRange x) {
     return emit.make<math::ExpOp>(emit.make<arith::SubFOp>(widen(x[0]), x[1]));
   };
   const llvm::fltSemantics &semantics = element.getFloatSemantics();
-  Value peaks = allocateRows(APFloat::getLargest(semantics, /*Negative=*/true));
-  buildGeneric(emit, input, peaks, {all, rows}, [&](ValueRange x) {
+  Value maxima =
+      allocateRows(APFloat::getLargest(semantics, /*Negative=*/true));
+  buildGeneric(emit, input, maxima, {all, rows}, [&](ValueRange x) {
     return emit.make<arith::MaxNumFOp>(widen(x[0]), x[1]);
   });
   Value sums = allocateRows(APFloat::getZero(semantics));
-  buildGeneric(
-      emit, {input, peaks}, sums, {all, rows, rows},
-      [&](ValueRange x) { return emit.make<arith::AddFOp>(weigh(x), x[2]); });
+  buildGeneric(emit, {input, maxima}, sums, {all, rows, rows},
+               [&](ValueRange x) {
+                 return emit.make<arith::AddFOp>(shiftedExp(x), x[2]);
+               });
   auto divide = [&](ValueRange x) {
-    Value share = emit.make<arith::DivFOp>(weigh(x), x[2]);
-    return element == stored ? share
-                             : emit.make<arith::TruncFOp>(stored, share);
+    Value quotient = emit.make<arith::DivFOp>(shiftedExp(x), x[2]);
+    return element == stored ? quotient
+                             : emit.make<arith::TruncFOp>(stored, quotient);
   };
-  buildGeneric(emit, {input, peaks, sums}, softmax.getOutput(),
+  buildGeneric(emit, {input, maxima, sums}, softmax.getOutput(),
                {all, rows, rows, all}, divide)
       ->setDiscardableAttrs(softmax->getDiscardableAttrDictionary());
-  memref::DeallocOp::create(emit, peaks);
+  memref::DeallocOp::create(emit, maxima);
   memref::DeallocOp::create(emit, sums);
   softmax.erase();
 }

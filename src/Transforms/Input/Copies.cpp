@@ -1,11 +1,11 @@
-// Copies tensors so that every op can then write its result in place.
-// Upstream's analysis misses aliases through switches, calls, loops and
-// kernels, and takes cubic time; this one copies wherever it has no proof.
+// In-place bufferization analysis: inserts tensor copies so that every op can
+// then write its result in place. One-Shot Bufferize's analysis misses aliases
+// through switches, calls, loops and kernels, and takes cubic time. This one
+// copies wherever it cannot prove that there is no read-after-write conflict.
 //
-// It is destructive-update analysis by liveness, in one pass over each
-// function. No fixed point is needed, because what a loop or a branch passes on
-// is moved: the operand must be writable and dead, or else a copy is passed.
-// So a block argument is a buffer that no other tensor has.
+// It needs one pass over each function and no fixed point, because loops and
+// branches have move semantics: a forwarded operand must be writable and dead,
+// or else it is copied. So a block argument aliases no other live tensor.
 
 #include "Transforms/Input/Liveness.h"
 #include "Transforms/Input/Passes.h"
@@ -27,7 +27,7 @@ using namespace gpurunner;
 namespace {
 class CopyInserter {
 public:
-  CopyInserter() : models(options), storage(models) {}
+  CopyInserter() : models(options), aliases(models) {}
   void visit(FunctionOpInterface function);
 
   bool hasFailed = false;
@@ -41,13 +41,13 @@ private:
   void visitLoop(Operation *loop);
   bool visitYield(Block &body);
   void visitParallelInsertion(tensor::ParallelInsertSliceOp insertion);
-  void placeResult(OpResult result);
-  void placeResults(func::CallOp call, func::FuncOp callee);
+  void assignAliases(OpResult result);
+  void assignCallAliases(func::CallOp call, func::FuncOp callee);
 
   bool anyRoot(Value tensor, function_ref<bool(Value)> holds);
   bool mayWriteInPlace(OpOperand &write);
   void makeWritable(OpOperand &write);
-  void expose(OpOperand &use, Operation *reader);
+  void markEscaped(OpOperand &use, Operation *reader);
   Value buildCopy(OpBuilder builder, Value tensor, bool needsContents);
   void passCopy(OpOperand &use, Operation *before = nullptr);
   BufferizableOpInterface findModel(Operation *op);
@@ -55,7 +55,7 @@ private:
   BufferizationOptions options;
   BufferizationState state;
   AnalysisState models;
-  Storage storage;
+  AliasState aliases;
   SymbolTableCollection symbols;
   DenseSet<Operation *> entered, finished;
 };
@@ -84,8 +84,8 @@ static bool isSparse(Value tensor) {
 }
 
 bool CopyInserter::anyRoot(Value tensor, function_ref<bool(Value)> holds) {
-  return llvm::any_of(storage.getPlaces(tensor),
-                      [&](const Place &place) { return holds(place.root); });
+  return llvm::any_of(aliases.getPaths(tensor),
+                      [&](const AccessPath &path) { return holds(path.root); });
 }
 
 Value CopyInserter::buildCopy(OpBuilder builder, Value tensor,
@@ -96,17 +96,17 @@ Value CopyInserter::buildCopy(OpBuilder builder, Value tensor,
   hasFailed |= failed(copy);
   if (failed(copy))
     return tensor;
-  storage.addRoot(*copy, /*isWritable=*/true);
+  aliases.addRoot(*copy, /*isWritable=*/true);
   return *copy;
 }
 
 void CopyInserter::passCopy(OpOperand &use, Operation *before) {
   use.set(buildCopy(OpBuilder(before ? before : use.getOwner()), use.get(),
-                    storage.isRead(use)));
+                    aliases.isRead(use)));
 }
 
-/// Upstream's description of what `op` writes and aliases, or null. Those
-/// descriptions do not cover what flows through the arguments of regions.
+/// The BufferizableOpInterface of `op`, or null. It is not trusted for an op
+/// whose regions have tensor arguments.
 BufferizableOpInterface CopyInserter::findModel(Operation *op) {
   for (Region &region : op->getRegions())
     if (llvm::any_of(region.getArguments(), isTensor))
@@ -118,27 +118,28 @@ BufferizableOpInterface CopyInserter::findModel(Operation *op) {
 static bool isSequentialFor(Operation *op, Value root) {
   for (; !op->getParentRegion()->isAncestor(root.getParentRegion());
        op = op->getParentOp())
-    if (!isSelection(op->getParentOp()) &&
+    if (!runsRegionOnce(op->getParentOp()) &&
         !isa<scf::ForOp, scf::WhileOp>(op->getParentOp()))
       return false;
   return true;
 }
 
-/// If only slices are in the way, this copies those, which are smaller.
+/// If only slices conflict, copies those instead, as they are smaller.
 bool CopyInserter::mayWriteInPlace(OpOperand &write) {
   if (anyRoot(write.get(), [&](Value root) {
-        return storage.readOnly.contains(root) ||
+        return aliases.readOnly.contains(root) ||
                !isSequentialFor(write.getOwner(), root);
       }))
     return false;
-  SetVector<Value> clobbered = storage.findClobbered(write);
+  SetVector<Value> clobbered = aliases.findClobbered(write);
   if (clobbered.empty())
     return true;
   auto isSmaller = [&](Value tensor) {
     return tensor.getDefiningOp<tensor::ExtractSliceOp>() &&
-           !isSparse(tensor) && !storage.hasViews(tensor) &&
-           llvm::all_of(storage.getPlaces(write.get()),
-                        [](const Place &place) { return place.path.empty(); });
+           !isSparse(tensor) && !aliases.hasViews(tensor) &&
+           llvm::all_of(
+               aliases.getPaths(write.get()),
+               [](const AccessPath &path) { return path.views.empty(); });
   };
   if (!llvm::all_of(clobbered, isSmaller))
     return false;
@@ -146,14 +147,14 @@ bool CopyInserter::mayWriteInPlace(OpOperand &write) {
     Value copy = buildCopy(OpBuilder(slice.getDefiningOp()->getNextNode()),
                            slice, /*needsContents=*/true);
     slice.replaceAllUsesExcept(copy, copy.getDefiningOp());
-    storage.detach(slice);
+    aliases.detach(slice);
   }
   return true;
 }
 
-/// Whether the buffer of `root` is one that the program has said is not its
-/// own.
-static bool isOthers(Value root) {
+/// Whether the buffer of `root` is external: it comes from `to_tensor`, or from
+/// an argument with a `bufferization.writable` attribute.
+static bool isExternalBuffer(Value root) {
   auto argument = dyn_cast<BlockArgument>(root);
   if (!argument)
     return isa<ToTensorOp>(root.getDefiningOp());
@@ -166,7 +167,8 @@ static bool isOthers(Value root) {
 void CopyInserter::makeWritable(OpOperand &write) {
   Operation *op = write.getOwner();
   if (!mayWriteInPlace(write)) {
-    if (isa<MaterializeInDestinationOp>(op) && anyRoot(write.get(), isOthers)) {
+    if (isa<MaterializeInDestinationOp>(op) &&
+        anyRoot(write.get(), isExternalBuffer)) {
       op->emitError("the destination cannot be written in place, because it "
                     "is read-only or its old value is used later; an argument "
                     "needs {bufferization.writable = true}");
@@ -174,39 +176,38 @@ void CopyInserter::makeWritable(OpOperand &write) {
     }
     passCopy(write);
   }
-  for (const Place &place : storage.getPlaces(write.get())) {
-    storage.written.insert(place.root);
-    if (repeatsFor(op, place.root))
-      storage.rewritten.insert(place.root);
+  for (const AccessPath &path : aliases.getPaths(write.get())) {
+    aliases.written.insert(path.root);
+    if (repeatsFor(op, path.root))
+      aliases.writtenInLoop.insert(path.root);
   }
 }
 
-/// From `reader` on, the buffer may be read at any time. Later writes will see
-/// that, but those of a loop's next trip have been allowed already.
-void CopyInserter::expose(OpOperand &use, Operation *reader) {
+/// Marks the buffer as escaping at `reader`, so that later writes copy it. The
+/// next iteration's writes are already in place, so then `reader` gets a copy.
+void CopyInserter::markEscaped(OpOperand &use, Operation *reader) {
   if (anyRoot(use.get(),
-              [&](Value root) { return storage.rewritten.contains(root); }))
+              [&](Value root) { return aliases.writtenInLoop.contains(root); }))
     passCopy(use, reader);
-  for (const Place &place : storage.getPlaces(use.get())) {
-    storage.readOnly.insert(place.root);
-    storage.exposed.insert(place.root);
+  for (const AccessPath &path : aliases.getPaths(use.get())) {
+    aliases.readOnly.insert(path.root);
+    aliases.escaped.insert(path.root);
   }
 }
 
-/// Whether `op` gives a memref, a token or a handle, through which it may go on
-/// reading its tensors.
-static bool keepsReading(Operation *op) {
+/// Whether `op` returns a memref, token or handle that may capture its tensors.
+static bool mayCapture(Operation *op) {
   return !llvm::all_of(op->getResultTypes(),
                        llvm::IsaPred<TensorType, IntegerType, IndexType,
                                      FloatType, ComplexType, VectorType>);
 }
 
-void CopyInserter::placeResult(OpResult result) {
+void CopyInserter::assignAliases(OpResult result) {
   Operation *op = result.getOwner();
   BufferizableOpInterface model = findModel(op);
   SmallVector<OpOperand *> sources;
   auto convert = dyn_cast<sparse_tensor::ConvertOp>(op);
-  // Between like formats, a conversion gives its operand.
+  // A sparse-to-sparse or dense-to-dense conversion may alias its operand.
   if (!model || (convert && isSparse(result) == isSparse(convert.getSource())))
     sources = getTensorOperands(op);
   else
@@ -214,19 +215,19 @@ void CopyInserter::placeResult(OpResult result) {
       sources.push_back(source.opOperand);
 
   for (OpOperand *source : sources)
-    storage.assign(result, storage.getPlaces(source->get()),
-                   isSelection(op) ||
+    aliases.assign(result, aliases.getPaths(source->get()),
+                   runsRegionOnce(op) ||
                        isa<tensor::CastOp, arith::SelectOp>(op) ||
                        (model && models.bufferizesToMemoryWrite(*source)));
   if (sources.empty() || (!model && op->getNumRegions()))
-    storage.addRoot(result, model && model.isWritable(result, models));
+    aliases.addRoot(result, model && model.isWritable(result, models));
   bool isViewOfUndefined =
       isa<tensor::ExtractSliceOp, tensor::CastOp, tensor::CollapseShapeOp,
           tensor::ExpandShapeOp>(op) &&
-      storage.undefined.contains(op->getOperand(0));
+      aliases.undefined.contains(op->getOperand(0));
   // An empty sparse tensor holds zeros.
   if (isViewOfUndefined || (isEmptyTensor(result) && !isSparse(result)))
-    storage.undefined.insert(result);
+    aliases.undefined.insert(result);
 }
 
 void CopyInserter::visitPlain(Operation *op) {
@@ -237,103 +238,103 @@ void CopyInserter::visitPlain(Operation *op) {
       makeWritable(*operand);
   for (Region &region : op->getRegions()) {
     for (Value argument : getTensors(region.getArguments()))
-      storage.addRoot(argument, /*isWritable=*/false);
+      aliases.addRoot(argument, /*isWritable=*/false);
     visit(region);
   }
 
-  bool isKept = keepsReading(op) && !isSelection(op);
-  // The buffers that a sparse tensor is assembled of are not its to change.
-  if (isKept || isa<sparse_tensor::AssembleOp>(op))
+  bool captures = mayCapture(op) && !runsRegionOnce(op);
+  // A sparse tensor must not modify the buffers that it is assembled from.
+  if (captures || isa<sparse_tensor::AssembleOp>(op))
     for (OpOperand *operand : getTensorOperands(op))
-      expose(*operand, op);
-  if (isKept || (givesTensors && !isModelled))
+      markEscaped(*operand, op);
+  if (captures || (givesTensors && !isModelled))
     visitUsedValuesDefinedAbove(op->getRegions(),
-                                [&](OpOperand *use) { expose(*use, op); });
+                                [&](OpOperand *use) { markEscaped(*use, op); });
   for (Value result : getTensors(op->getResults()))
-    placeResult(cast<OpResult>(result));
+    assignAliases(cast<OpResult>(result));
 }
 
-/// Only a buffer that the region made is moved, so that one which comes from
-/// outside has all its tensors in sight.
+/// Only a buffer that is defined in this region is moved, so that all the
+/// aliases of an outer buffer stay known.
 void CopyInserter::visitBranch(Operation *branch) {
   Region *region = branch->getParentRegion();
   auto isForeign = [&](Value root) {
     return !region->isAncestor(root.getParentRegion()) ||
            llvm::is_contained(region->getArguments(), root) ||
-           storage.rewritten.contains(root);
+           aliases.writtenInLoop.contains(root);
   };
   SmallVector<OpOperand *> operands = getTensorOperands(branch);
   for (OpOperand *operand : operands)
     if (anyRoot(operand->get(), isForeign) || !mayWriteInPlace(*operand))
       passCopy(*operand);
   for (OpOperand *operand : operands)
-    for (const Place &place : storage.getPlaces(operand->get()))
-      storage.readOnly.insert(place.root);
+    for (const AccessPath &path : aliases.getPaths(operand->get()))
+      aliases.readOnly.insert(path.root);
 }
 
-/// Moves what `body` yields to the next trip. Returns whether each buffer is
-/// new or keeps its position.
+/// Moves the operands that `body` yields to the next iteration. Returns whether
+/// each buffer is new or stays in its iter_arg position.
 bool CopyInserter::visitYield(Block &body) {
   SmallVector<Value> arguments = getTensors(body.getArguments());
   auto isForeign = [&](Value root) {
     return !body.getParent()->isAncestor(root.getParentRegion()) ||
            root.getDefiningOp<ToTensorOp>();
   };
-  bool isStraight = true;
+  bool keepsPositions = true;
   for (auto [i, operand] :
        llvm::enumerate(getTensorOperands(body.getTerminator()))) {
     if (anyRoot(operand->get(), isForeign) || !mayWriteInPlace(*operand))
       passCopy(*operand);
-    for (const Place &place : storage.getPlaces(operand->get()))
-      isStraight &= !llvm::is_contained(arguments, place.root) ||
-                    (i < arguments.size() && place == Place{arguments[i]});
+    for (const AccessPath &path : aliases.getPaths(operand->get()))
+      keepsPositions &=
+          !llvm::is_contained(arguments, path.root) ||
+          (i < arguments.size() && path == AccessPath{arguments[i]});
   }
-  return isStraight;
+  return keepsPositions;
 }
 
 void CopyInserter::visitLoop(Operation *loop) {
   SmallVector<OpOperand *> inits = getTensorOperands(loop);
   for (OpOperand *init : inits)
     makeWritable(*init);
-  // While the loop runs, its arguments alone stand for those buffers.
-  SetVector<Value> lent;
+  // Inside the loop, only the iter_args may write to these buffers.
+  SetVector<Value> borrowed;
   for (OpOperand *init : inits)
-    for (const Place &place : storage.getPlaces(init->get()))
-      lent.insert(place.root);
-  storage.readOnly.insert_range(lent);
+    for (const AccessPath &path : aliases.getPaths(init->get()))
+      borrowed.insert(path.root);
+  aliases.readOnly.insert_range(borrowed);
 
-  bool isStraight = true, isExposed = false;
+  bool keepsPositions = true, anyEscaped = false;
   for (Region &region : loop->getRegions()) {
     SmallVector<Value> arguments = getTensors(region.getArguments());
     auto forall = dyn_cast<scf::ForallOp>(loop);
     for (Value argument : arguments)
-      storage.addRoot(
+      aliases.addRoot(
           argument,
           !forall ||
               !forall.getCombiningOps(cast<BlockArgument>(argument)).empty());
     visit(region);
-    isStraight &= visitYield(region.front());
-    isExposed |= llvm::any_of(
-        arguments, [&](Value one) { return storage.exposed.contains(one); });
+    keepsPositions &= visitYield(region.front());
+    anyEscaped |= llvm::any_of(
+        arguments, [&](Value one) { return aliases.escaped.contains(one); });
   }
-  for (Value root : lent) {
-    if (isExposed)
-      storage.exposed.insert(root);
-    if (!storage.exposed.contains(root))
-      storage.readOnly.erase(root);
+  for (Value root : borrowed) {
+    if (anyEscaped)
+      aliases.escaped.insert(root);
+    if (!aliases.escaped.contains(root))
+      aliases.readOnly.erase(root);
   }
 
   for (auto [i, result] : llvm::enumerate(getTensors(loop->getResults()))) {
     for (auto [j, init] : llvm::enumerate(inits))
-      if (!isStraight || i == j)
-        storage.assign(result, storage.getPlaces(init->get()), isStraight);
+      if (!keepsPositions || i == j)
+        aliases.assign(result, aliases.getPaths(init->get()), keepsPositions);
     if (i >= inits.size())
-      storage.addRoot(result, /*isWritable=*/true);
+      aliases.addRoot(result, /*isWritable=*/true);
   }
 }
 
-/// The destination is shared by all threads, so it is the source that gives
-/// way.
+/// All threads share the destination, so a conflict copies the source.
 void CopyInserter::visitParallelInsertion(
     tensor::ParallelInsertSliceOp insertion) {
   auto isOtherOutput = [&](Value root) {
@@ -341,32 +342,32 @@ void CopyInserter::visitParallelInsertion(
            root.getParentBlock() == insertion.getDest().getParentBlock() &&
            isa<BlockArgument>(root);
   };
-  if (!storage.isInPlaceOrApart(insertion) ||
+  if (!aliases.isInPlaceOrDisjoint(insertion) ||
       anyRoot(insertion.getSource(), isOtherOutput))
     passCopy(insertion.getSourceMutable(), insertion->getParentOp());
 }
 
-/// The places of the callee's results, as its caller sees them.
-void CopyInserter::placeResults(func::CallOp call, func::FuncOp callee) {
+/// Maps the alias sets of the callee's results into the caller.
+void CopyInserter::assignCallAliases(func::CallOp call, func::FuncOp callee) {
   DenseMap<Value, Value> roots;
   for (auto exit : callee.getOps<func::ReturnOp>()) {
     for (auto [result, given] :
          llvm::zip_equal(call.getResults(), exit.getOperands())) {
-      for (const Place &place : storage.getPlaces(given)) {
-        auto argument = dyn_cast<BlockArgument>(place.root);
+      for (const AccessPath &path : aliases.getPaths(given)) {
+        auto argument = dyn_cast<BlockArgument>(path.root);
         if (argument && argument.getOwner() == &callee.front()) {
-          storage.assign(
+          aliases.assign(
               result,
-              storage.getPlaces(call.getOperand(argument.getArgNumber())),
-              place.path.empty());
+              aliases.getPaths(call.getOperand(argument.getArgNumber())),
+              path.views.empty());
           continue;
         }
-        Value root = roots.try_emplace(place.root, result).first->second;
-        storage.assign(result, {Place{root}}, place.path.empty());
+        Value root = roots.try_emplace(path.root, result).first->second;
+        aliases.assign(result, {AccessPath{root}}, path.views.empty());
         // Each call may give the same memref.
-        if (storage.readOnly.contains(place.root) ||
-            place.root.getDefiningOp<ToTensorOp>())
-          storage.readOnly.insert(root);
+        if (aliases.readOnly.contains(path.root) ||
+            path.root.getDefiningOp<ToTensorOp>())
+          aliases.readOnly.insert(root);
       }
     }
   }
@@ -376,32 +377,32 @@ void CopyInserter::visitCall(func::CallOp call) {
   auto callee =
       symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
   visit(cast<FunctionOpInterface>(*callee));
-  // A function is not finished yet if this call closes a cycle.
+  // The callee is still unfinished if this call is recursive.
   bool isKnown = finished.contains(callee);
   for (OpOperand *operand : getTensorOperands(call)) {
     unsigned position = operand->getOperandNumber();
     auto access = callee.getArgAttrOfType<StringAttr>(
         position, BufferizationDialect::kBufferAccessAttrName);
     if (callee.isExternal() ? access && access.getValue().contains("write")
-                            : !isKnown || storage.written.contains(
+                            : !isKnown || aliases.written.contains(
                                               callee.getArgument(position)))
       makeWritable(*operand);
   }
   for (OpOperand *operand : getTensorOperands(call))
     if (callee.isExternal()
-            ? keepsReading(call)
-            : !isKnown || storage.exposed.contains(
+            ? mayCapture(call)
+            : !isKnown || aliases.escaped.contains(
                               callee.getArgument(operand->getOperandNumber())))
-      expose(*operand, call);
+      markEscaped(*operand, call);
 
   if (isKnown)
-    placeResults(call, callee);
+    assignCallAliases(call, callee);
   for (Value result : getTensors(call.getResults())) {
-    if (!storage.getPlaces(result).empty())
+    if (!aliases.getPaths(result).empty())
       continue;
-    storage.addRoot(result, /*isWritable=*/false);
+    aliases.addRoot(result, /*isWritable=*/false);
     for (OpOperand *operand : getTensorOperands(call))
-      storage.assign(result, storage.getPlaces(operand->get()),
+      aliases.assign(result, aliases.getPaths(operand->get()),
                      /*isWhole=*/false);
   }
 }
@@ -425,7 +426,7 @@ void CopyInserter::visit(Region &region) {
   for (Block *block : llvm::ReversePostOrderTraversal<Region *>(&region)) {
     if (!block->isEntryBlock())
       for (Value argument : getTensors(block->getArguments()))
-        storage.addRoot(argument, /*isWritable=*/true);
+        aliases.addRoot(argument, /*isWritable=*/true);
     for (Operation *op : llvm::to_vector(llvm::make_pointer_range(*block)))
       visit(op);
   }
@@ -439,7 +440,7 @@ void CopyInserter::visit(FunctionOpInterface function) {
     auto isWritable = function.getArgAttrOfType<BoolAttr>(
         i, BufferizationDialect::kWritableAttrName);
     if (isTensor(argument))
-      storage.addRoot(argument, isa<func::FuncOp>(*function) &&
+      aliases.addRoot(argument, isa<func::FuncOp>(*function) &&
                                     (!isWritable || isWritable.getValue()));
   }
   visit(function.getFunctionBody());

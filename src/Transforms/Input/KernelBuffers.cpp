@@ -1,5 +1,5 @@
-// Scripts and bufferization allocate wherever they need a buffer, but a kernel
-// has no heap to speak of. This gives such buffers a static place.
+// Heap-to-stack promotion in kernels, where transform scripts and bufferization
+// leave `memref.alloc`s. Workgroup allocations become static buffers.
 
 #include "IR/Emitter.h"
 #include "IR/Escapes.h"
@@ -54,12 +54,11 @@ static LogicalResult placeKernelBuffers(ModuleOp module) {
       if (isa<memref::DeallocOp>(user))
         user->erase();
 
-    // In a loop, the stack would grow with each trip.
+    // In a loop, the stack would grow with each iteration.
     Emitter emit(op);
     emit.setInsertionPointToStart(&body->front());
     auto alignment = op->getAttrOfType<IntegerAttr>("alignment");
-    replace(op, isShared ? emit.workgroupBuffer(
-                               type, alignment ? alignment.getInt() : 0)
+    replace(op, isShared ? emit.workgroupBuffer(type, alignment)
                          : memref::AllocaOp::create(emit, type, alignment));
   }
   return success();

@@ -1,5 +1,5 @@
-// Climbs from an op to the region that defines a value, and places the use at
-// each level. A region of an op that is not known here is taken to repeat.
+// Orders a use against an op at each level of nesting, from the op up to the
+// region that defines the value. Regions of unknown ops are assumed to loop.
 
 #include "Transforms/Input/Liveness.h"
 
@@ -8,57 +8,57 @@
 using namespace mlir;
 using namespace gpurunner;
 
-bool gpurunner::isSelection(Operation *op) {
+bool gpurunner::runsRegionOnce(Operation *op) {
   return isa<scf::IfOp, scf::IndexSwitchOp, scf::ExecuteRegionOp>(op);
 }
 
-/// Whether a path of branches leads from `from` to `to`, and not into `home`.
-static bool reaches(Block *from, Block *to, Block *home) {
-  return to != home && from->isReachable(to, {home});
+/// Whether a CFG path leads from `from` to `to` without entering `defining`.
+static bool reaches(Block *from, Block *to, Block *defining) {
+  return to != defining && from->isReachable(to, {defining});
 }
 
 bool gpurunner::repeatsFor(Operation *op, Value value) {
   for (;; op = op->getParentOp()) {
-    Block *home = op->getParentRegion()->findAncestorBlockInRegion(
+    Block *defining = op->getParentRegion()->findAncestorBlockInRegion(
         *value.getParentBlock());
-    if (reaches(op->getBlock(), op->getBlock(), home))
+    if (reaches(op->getBlock(), op->getBlock(), defining))
       return true;
-    if (home)
+    if (defining)
       return false;
-    if (!isSelection(op->getParentOp()))
+    if (!runsRegionOnce(op->getParentOp()))
       return true;
   }
 }
 
 /// For `user` and `op` in one region, where `op` is or contains `point`.
-static Timing compareInRegion(OpOperand &use, Operation *user, OpOperand &point,
-                              Operation *op) {
-  Block *home = use.get().getParentBlock();
+static UseOrder compareInRegion(OpOperand &use, Operation *user,
+                                OpOperand &point, Operation *op) {
+  Block *defining = use.get().getParentBlock();
   Block *here = op->getBlock(), *there = user->getBlock();
-  if (reaches(here, there, home))
-    return Timing::Repeatedly;
+  if (reaches(here, there, defining))
+    return UseOrder::Repeatedly;
   if (user != op)
-    return here == there && op->isBeforeInBlock(user) ? Timing::After
-                                                      : Timing::Before;
+    return here == there && op->isBeforeInBlock(user) ? UseOrder::After
+                                                      : UseOrder::Before;
   if (op != point.getOwner())
-    return Timing::Before;
-  return use.getOwner() == op ? Timing::Together : Timing::Repeatedly;
+    return UseOrder::Before;
+  return use.getOwner() == op ? UseOrder::Together : UseOrder::Repeatedly;
 }
 
-Timing gpurunner::findTiming(OpOperand &use, OpOperand &point) {
-  Region *home = use.get().getParentRegion();
+UseOrder gpurunner::findUseOrder(OpOperand &use, OpOperand &point) {
+  Region *defining = use.get().getParentRegion();
   // A value of a region that has ended is not live.
-  if (!home->isAncestor(point.getOwner()->getParentRegion()))
-    return Timing::Before;
-  Timing timing = Timing::Before;
+  if (!defining->isAncestor(point.getOwner()->getParentRegion()))
+    return UseOrder::Before;
+  UseOrder order = UseOrder::Before;
   for (Operation *op = point.getOwner();; op = op->getParentOp()) {
     Region *region = op->getParentRegion();
     if (Operation *user = region->findAncestorOpInRegion(*use.getOwner()))
-      timing = std::max(timing, compareInRegion(use, user, point, op));
-    if (region == home)
-      return timing;
-    Operation *holder = op->getParentOp();
-    if (!isSelection(holder) && holder->isProperAncestor(use.getOwner()))
-      return Timing::Repeatedly;
+      order = std::max(order, compareInRegion(use, user, point, op));
+    if (region == defining)
+      return order;
+    Operation *parent = op->getParentOp();
+    if (!runsRegionOnce(parent) && parent->isProperAncestor(use.getOwner()))
+      return UseOrder::Repeatedly;
   }
 }

@@ -8,23 +8,23 @@
 namespace gpurunner {
 
 /// The latest that a use of a value may run, compared with another op.
-enum class Timing : uint8_t {
+enum class UseOrder : uint8_t {
   /// Only before the op, or on a path that excludes it.
   Before,
   /// It is an operand of the op, and the op runs once for each definition.
   Together,
-  /// After the op, in the same trip of each loop around that.
+  /// After the op, in the same iteration of every enclosing loop.
   After,
-  /// Within the op, or in another trip of a loop around it.
+  /// Within the op, or in another iteration of an enclosing loop.
   Repeatedly,
 };
 
-/// When `use` may run, compared with the op of `point`, and before the value of
-/// `use` is defined anew.
-Timing findTiming(mlir::OpOperand &use, mlir::OpOperand &point);
+/// Orders `use` against the owner of `point`, within the live range of one
+/// definition of the used value.
+UseOrder findUseOrder(mlir::OpOperand &use, mlir::OpOperand &point);
 
 /// Whether `op` runs at most one of its regions, and once.
-bool isSelection(mlir::Operation *op);
+bool runsRegionOnce(mlir::Operation *op);
 
 /// Whether `op` may run more than once for each definition of `value`.
 bool repeatsFor(mlir::Operation *op, mlir::Value value);

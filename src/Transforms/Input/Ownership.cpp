@@ -1,11 +1,11 @@
-// Frees the buffers that bufferization allocates. Upstream's deallocation takes
-// over every buffer of a function and refuses many GPU ops, so it cannot serve
-// a program that mixes tensors with memrefs of its own.
+// Ownership-based deallocation of the buffers that bufferization allocates.
+// Upstream's pass takes over every buffer of a function and rejects many GPU
+// ops, so it cannot handle a program that mixes tensors with its own memrefs.
 //
-// Each buffer has one block for its owner, which frees it after its last use.
-// A block that yields or returns such a buffer hands it over. Whatever else may
-// arrive in the same place is copied first, so ownership is known statically.
-// A buffer that escapes is never freed.
+// Each buffer is owned by one block, which frees it after its last use, or
+// transfers ownership by yielding or returning it. Any other value that may
+// reach the same result is copied first, so ownership is known statically. A
+// buffer that escapes is never freed.
 
 #include "IR/Emitter.h"
 #include "IR/Escapes.h"
@@ -20,31 +20,31 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// Whether an allocation or a global stands for a tensor.
+/// Whether bufferization created this allocation or global for a tensor.
 static bool isTensorBuffer(Operation *op) {
-  return !op->hasAttr(givenAttrName);
+  return !op->hasAttr(preexistingAttrName);
 }
 
 namespace {
-/// One position among what an op or a function passes on: all the operands that
-/// go there, and all the values that they become.
-struct Channel {
-  SmallVector<OpOperand *> senders;
-  SmallVector<Value> receivers;
+/// One result or loop-carried value: the operands that are forwarded to it, and
+/// the block arguments and results that they become.
+struct ValueFlow {
+  SmallVector<OpOperand *> operands;
+  SmallVector<Value> inputs;
 };
 
-class Owners {
+class Deallocator {
 public:
-  explicit Owners(bool defersFrees) : defersFrees(defersFrees) {}
+  explicit Deallocator(bool defersFrees) : defersFrees(defersFrees) {}
   void visit(FunctionOpInterface function);
 
 private:
-  Reach trace(Value buffer, function_ref<bool(OpOperand &)> isLeftOut);
-  bool isLost(const Reach &reach) const;
+  EscapeInfo trace(Value buffer, function_ref<bool(OpOperand &)> isIgnored);
+  bool mayEscape(const EscapeInfo &info) const;
   SetVector<Value> findTensorAliases(Value buffer);
-  bool mayHandOver(Value buffer, Operation *sender);
-  bool takeOver(const Channel &channel, Operation *scope);
-  void send(OpOperand &operand, Operation *scope);
+  bool mayTransfer(Value buffer, Operation *user);
+  bool transferOwnership(const ValueFlow &flow, Operation *scope);
+  void moveOrCopy(OpOperand &operand, Operation *scope);
   void free(Value buffer);
   void visit(func::CallOp call);
 
@@ -53,42 +53,42 @@ private:
   /// For each function visited, the results that its caller owns.
   DenseMap<Operation *, SmallVector<unsigned>> ownedResults;
   SetVector<Value> owned;
-  DenseSet<Value> handedOver;
+  DenseSet<Value> transferred;
 };
 } // namespace
 
-/// None for an op whose flow of values is not known here.
-static SmallVector<Channel> findChannels(Operation *op) {
-  SmallVector<Channel> channels;
+/// Empty for an op whose control flow is not modelled here.
+static SmallVector<ValueFlow> findFlows(Operation *op) {
+  SmallVector<ValueFlow> flows;
   auto getYielded = [](Region &region, unsigned i) {
     return &region.front().getTerminator()->getOpOperand(i);
   };
   if (auto loop = dyn_cast<scf::WhileOp>(op)) {
     for (auto [i, argument] : llvm::enumerate(loop.getBeforeArguments()))
-      channels.push_back(
+      flows.push_back(
           {{&op->getOpOperand(i), getYielded(loop.getAfter(), i)}, {argument}});
     for (auto [i, argument] : llvm::enumerate(loop.getAfterArguments()))
-      channels.push_back({{getYielded(loop.getBefore(), i + 1)},
-                          {argument, op->getResult(i)}});
+      flows.push_back({{getYielded(loop.getBefore(), i + 1)},
+                       {argument, op->getResult(i)}});
   } else if (auto loop = dyn_cast<scf::ForOp>(op)) {
     for (auto [i, argument] : llvm::enumerate(loop.getRegionIterArgs()))
-      channels.push_back(
+      flows.push_back(
           {{&loop.getInitArgsMutable()[i], getYielded(loop.getRegion(), i)},
            {argument, op->getResult(i)}});
   } else if (isa<scf::IfOp, scf::IndexSwitchOp, scf::ExecuteRegionOp>(op) &&
              llvm::all_of(op->getRegions(),
                           std::mem_fn(&Region::hasOneBlock))) {
     for (OpResult result : op->getResults()) {
-      channels.push_back({{}, {result}});
+      flows.push_back({{}, {result}});
       for (Region &region : op->getRegions())
-        channels.back().senders.push_back(
+        flows.back().operands.push_back(
             getYielded(region, result.getResultNumber()));
     }
   }
-  return channels;
+  return flows;
 }
 
-/// The buffer that `value` is all of.
+/// Strips the casts and reshapes that cover their whole source.
 static Value getWhole(Value value) {
   while (isa_and_present<memref::CastOp, memref::CollapseShapeOp,
                          memref::ExpandShapeOp, memref::ReshapeOp>(
@@ -101,95 +101,94 @@ static MemRefType getDenseType(MemRefType type) {
   return MemRefType::Builder(type).setLayout({});
 }
 
-/// Whether a new buffer can stand in for `value`.
+/// Whether a dense copy can be cast to the type of `value`.
 static bool canCopy(Value value) {
   auto type = dyn_cast<MemRefType>(value.getType());
   return type && memref::CastOp::areCastCompatible(getDenseType(type), type);
 }
 
-static Value copy(Emitter &emit, Value value) {
-  return copyToNewBuffer(emit, value, cast<MemRefType>(value.getType()));
-}
-
-/// What is owned apart is another buffer, or is this one after its handover.
-Reach Owners::trace(Value buffer, function_ref<bool(OpOperand &)> isLeftOut) {
-  return traceBuffer(buffer, symbols, isLeftOut,
+/// Stops at other owned values: each is a distinct buffer, or this one after
+/// its ownership was transferred.
+EscapeInfo Deallocator::trace(Value buffer,
+                              function_ref<bool(OpOperand &)> isIgnored) {
+  return traceBuffer(buffer, symbols, isIgnored,
                      [&](Value alias) { return owned.contains(alias); });
 }
 
-bool Owners::isLost(const Reach &reach) const {
-  return reach.escapes || (reach.isUsedByAsyncWork && !defersFrees);
+bool Deallocator::mayEscape(const EscapeInfo &info) const {
+  return info.escapes || (info.isUsedByAsyncWork && !defersFrees);
 }
 
-/// The aliases that stand for tensors, for which a copy would serve as well.
-SetVector<Value> Owners::findTensorAliases(Value buffer) {
+/// The aliases that were tensors, and so may be replaced by copies.
+SetVector<Value> Deallocator::findTensorAliases(Value buffer) {
   return trace(buffer,
                [](OpOperand &use) { return isFoldBarrier(use.getOwner()); })
       .aliases;
 }
 
-/// Whether `sender`, which ends the block of `buffer`, is all that outlasts it,
-/// and can pass copies in place of its other aliases.
-bool Owners::mayHandOver(Value buffer, Operation *sender) {
-  auto isSent = [&](OpOperand &use) { return use.getOwner() == sender; };
-  Reach reach = trace(buffer, isSent);
+/// Whether `buffer` leaves its block only through the terminator `user`, whose
+/// other operands that alias it can be replaced by copies.
+bool Deallocator::mayTransfer(Value buffer, Operation *user) {
+  auto isForwarded = [&](OpOperand &use) { return use.getOwner() == user; };
+  EscapeInfo info = trace(buffer, isForwarded);
   SetVector<Value> tensors = findTensorAliases(buffer);
-  return !isLost(reach) &&
-         llvm::all_of(sender->getOperands(), [&](Value operand) {
-           return !reach.aliases.contains(operand) ||
+  return !mayEscape(info) &&
+         llvm::all_of(user->getOperands(), [&](Value operand) {
+           return !info.aliases.contains(operand) ||
                   (tensors.contains(operand) && canCopy(operand));
          });
 }
 
 /// Makes `operand` a buffer that nothing else owns.
-void Owners::send(OpOperand &operand, Operation *scope) {
-  Operation *sender = operand.getOwner();
+void Deallocator::moveOrCopy(OpOperand &operand, Operation *scope) {
+  Operation *user = operand.getOwner();
   Value whole = getWhole(operand.get());
   // What enters a loop may still be in use within it, or after.
-  if (sender != scope && owned.contains(whole) &&
-      whole.getParentBlock() == sender->getBlock() &&
-      mayHandOver(whole, sender) && handedOver.insert(whole).second)
+  if (user != scope && owned.contains(whole) &&
+      whole.getParentBlock() == user->getBlock() && mayTransfer(whole, user) &&
+      transferred.insert(whole).second)
     return;
-  Emitter emit(sender);
-  operand.set(copy(emit, operand.get()));
+  Emitter emit(user);
+  Value value = operand.get();
+  operand.set(copyToNewBuffer(emit, value, cast<MemRefType>(value.getType())));
 }
 
-/// Gives the receivers ownership, if `channel` carries a buffer that is owned
-/// within `scope`.
-bool Owners::takeOver(const Channel &channel, Operation *scope) {
-  if (channel.senders.empty() || !canCopy(channel.senders.front()->get()) ||
-      (!channel.receivers.empty() && owned.contains(channel.receivers.front())))
+/// Transfers ownership to the successor inputs, if `flow` may carry a buffer
+/// that is owned within `scope`.
+bool Deallocator::transferOwnership(const ValueFlow &flow, Operation *scope) {
+  if (flow.operands.empty() || !canCopy(flow.operands.front()->get()) ||
+      (!flow.inputs.empty() && owned.contains(flow.inputs.front())))
     return false;
-  auto isSent = [&](Value buffer) {
+  auto isForwarded = [&](Value buffer) {
     SetVector<Value> aliases = findTensorAliases(buffer);
-    return llvm::any_of(channel.senders, [&](OpOperand *sender) {
-      return aliases.contains(sender->get());
+    return llvm::any_of(flow.operands, [&](OpOperand *operand) {
+      return aliases.contains(operand->get());
     });
   };
   bool isNeeded = llvm::any_of(owned, [&](Value buffer) {
     return scope->isAncestor(buffer.getParentBlock()->getParentOp()) &&
-           isSent(buffer);
+           isForwarded(buffer);
   });
-  // A caller takes a result for its own to write to, even a constant.
+  // A caller may write to a result, so a constant must be returned as a copy.
   if (isa<func::FuncOp>(scope))
     scope->walk([&](memref::GetGlobalOp global) {
-      isNeeded |= isTensorBuffer(global) && isSent(global);
+      isNeeded |= isTensorBuffer(global) && isForwarded(global);
     });
   if (!isNeeded)
     return false;
-  for (OpOperand *sender : channel.senders)
-    send(*sender, scope);
-  owned.insert_range(channel.receivers);
+  for (OpOperand *operand : flow.operands)
+    moveOrCopy(*operand, scope);
+  owned.insert_range(flow.inputs);
   return true;
 }
 
-void Owners::free(Value buffer) {
+void Deallocator::free(Value buffer) {
   Block *home = buffer.getParentBlock();
   Operation *last = buffer.getDefiningOp();
-  Reach reach = trace(buffer, nullptr);
-  if (isLost(reach))
+  EscapeInfo info = trace(buffer, nullptr);
+  if (mayEscape(info))
     return;
-  for (Value alias : reach.aliases) {
+  for (Value alias : info.aliases) {
     for (Operation *user : alias.getUsers()) {
       user = home->findAncestorOpInBlock(*user);
       if (!user)
@@ -205,8 +204,8 @@ void Owners::free(Value buffer) {
   memref::DeallocOp::create(emit, buffer);
 }
 
-/// A call that closes a cycle finds no results listed yet, and so frees none.
-void Owners::visit(func::CallOp call) {
+/// A recursive call finds no owned results recorded yet, and so frees none.
+void Deallocator::visit(func::CallOp call) {
   auto callee = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(
       call, call.getCalleeAttr());
   if (!callee)
@@ -216,7 +215,7 @@ void Owners::visit(func::CallOp call) {
     owned.insert(call.getResult(i));
 }
 
-void Owners::visit(FunctionOpInterface function) {
+void Deallocator::visit(FunctionOpInterface function) {
   if (!ownedResults.try_emplace(function).second)
     return;
   SetVector<Value> callers = std::exchange(owned, {});
@@ -227,35 +226,36 @@ void Owners::visit(FunctionOpInterface function) {
       owned.insert(op->getResult(0));
     if (auto call = dyn_cast<func::CallOp>(op))
       visit(call);
-    // What a loop owns in one position it may pass on in another.
-    SmallVector<Channel> channels = findChannels(op);
-    while (llvm::any_of(channels,
-                        [&](const Channel &one) { return takeOver(one, op); }))
+    // Iterate to a fixed point, since a loop may permute its iter_args.
+    SmallVector<ValueFlow> flows = findFlows(op);
+    while (llvm::any_of(flows, [&](const ValueFlow &one) {
+      return transferOwnership(one, op);
+    }))
       continue;
   }
 
   for (unsigned i : llvm::seq(function.getNumResults())) {
-    Channel result;
+    ValueFlow result;
     for (auto exit : function.getFunctionBody().getOps<func::ReturnOp>())
-      result.senders.push_back(&exit->getOpOperand(i));
-    if (takeOver(result, function))
+      result.operands.push_back(&exit->getOpOperand(i));
+    if (transferOwnership(result, function))
       ownedResults[function].push_back(i);
   }
   for (Value buffer : owned)
-    if (!handedOver.contains(buffer))
+    if (!transferred.contains(buffer))
       free(buffer);
   owned = std::move(callers);
 }
 
 static void freeTensorBuffers(ModuleOp module, bool defersFrees) {
   for (Operation *one : collect<ModuleOp, gpu::GPUModuleOp>(module)) {
-    Owners owners(defersFrees);
+    Deallocator deallocator(defersFrees);
     for (auto function : one->getRegion(0).getOps<FunctionOpInterface>())
-      owners.visit(function);
+      deallocator.visit(function);
   }
   for (Operation *op :
        collect<memref::AllocOp, memref::CastOp, memref::GetGlobalOp>(module))
-    op->removeAttr(givenAttrName);
+    op->removeAttr(preexistingAttrName);
 }
 
 namespace gpurunner {

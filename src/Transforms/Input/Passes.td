@@ -6,7 +6,7 @@ def deferOption : Option<"defersFrees", "defer-frees", "bool", "true",
     "Whether a buffer may be freed while the device still uses it">;
 
 def PrepareTensors : ModulePass<"prepare-tensors",
-  "Spell out what tensors mean at calls and at their conversions to buffers"> {
+  "Make the value semantics of tensors explicit at calls and memref conversions"> {
   let options = [entryOption];
 }
 
@@ -20,12 +20,12 @@ def Bufferize : ModulePass<"bufferize",
   "Turn tensors into buffers, in place; insert-copies must have run">;
 
 def FreeBuffers : ModulePass<"free-buffers",
-  "Free each buffer that stands for a tensor after its last use"> {
+  "Free each buffer that bufferization allocated after its last use"> {
   let options = [deferOption];
 }
 
 def ExpandSoftmax : ModulePass<"expand-softmax",
-  "Rewrite linalg.softmax on buffers">;
+  "Decompose linalg.softmax on buffers into linalg.generic ops">;
 
 def MarkBufferOps : ModulePass<"mark-buffer-ops",
   "Before bufferization, mark the ops whose operands may overlap">;

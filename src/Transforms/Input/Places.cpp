@@ -1,6 +1,6 @@
-// A write in place conflicts with every live tensor of the same root. There are
-// two exceptions: an op that reads each element just before it writes it, and a
-// write within a slice that a later insertion replaces anyway.
+// Read-after-write conflict detection for insert-copies. An in-place write
+// conflicts with every live tensor of the same root, with two exceptions: an
+// elementwise op, and a write within a slice that a later insertion replaces.
 
 #include "Transforms/Input/Places.h"
 #include "Transforms/Input/Liveness.h"
@@ -14,34 +14,35 @@
 using namespace mlir;
 using namespace gpurunner;
 
-void Storage::assign(Value tensor, const Places &found, bool isWhole) {
-  Places &own = places[tensor];
-  for (Place place : found) {
+void AliasState::assign(Value tensor, const AccessPaths &found, bool isWhole) {
+  AccessPaths &own = paths[tensor];
+  for (AccessPath path : found) {
     if (!isWhole)
-      place.path.push_back(tensor);
-    if (llvm::none_of(own, [&](Place &one) { return one.root == place.root; }))
-      residents[place.root].push_back(tensor);
-    if (!llvm::is_contained(own, place))
-      own.push_back(place);
+      path.views.push_back(tensor);
+    if (llvm::none_of(own,
+                      [&](AccessPath &one) { return one.root == path.root; }))
+      liveTensors[path.root].push_back(tensor);
+    if (!llvm::is_contained(own, path))
+      own.push_back(path);
   }
 }
 
-void Storage::addRoot(Value tensor, bool isWritable) {
-  assign(tensor, {Place{tensor}}, /*isWhole=*/true);
+void AliasState::addRoot(Value tensor, bool isWritable) {
+  assign(tensor, {AccessPath{tensor}}, /*isWhole=*/true);
   if (!isWritable)
     readOnly.insert(tensor);
 }
 
-void Storage::detach(Value tensor) {
-  for (const Place &place : std::exchange(places[tensor], {}))
-    llvm::erase(residents[place.root], tensor);
+void AliasState::detach(Value tensor) {
+  for (const AccessPath &path : std::exchange(paths[tensor], {}))
+    llvm::erase(liveTensors[path.root], tensor);
 }
 
-bool Storage::hasViews(Value slice) const {
-  for (const Place &place : getPlaces(slice))
-    for (Value tensor : residents.lookup(place.root))
-      for (const Place &other : getPlaces(tensor))
-        if (tensor != slice && llvm::is_contained(other.path, slice))
+bool AliasState::hasViews(Value slice) const {
+  for (const AccessPath &path : getPaths(slice))
+    for (Value tensor : liveTensors.lookup(path.root))
+      for (const AccessPath &other : getPaths(tensor))
+        if (tensor != slice && llvm::is_contained(other.views, slice))
           return true;
   return false;
 }
@@ -65,7 +66,7 @@ static bool isOverwritten(OpOperand &use) {
   return copy && &use == &copy.getDestMutable();
 }
 
-bool Storage::isRead(OpOperand &use) const {
+bool AliasState::isRead(OpOperand &use) const {
   return !undefined.contains(use.get()) &&
          !isa<tensor::DimOp, tensor::RankOp>(use.getOwner()) &&
          !isOverwritten(use);
@@ -89,19 +90,19 @@ static bool isInsertion(Operation *op) {
 
 /// Whether `tensor`, wherever it shares a root with the destination of
 /// `insertion`, is within the slice that is replaced.
-bool Storage::liesInSlice(Value tensor, Operation *insertion,
-                          bool isExactly) const {
-  for (const Place &whole : getPlaces(insertion->getOperand(1))) {
-    size_t depth = whole.path.size();
-    for (const Place &part : getPlaces(tensor)) {
+bool AliasState::liesInSlice(Value tensor, Operation *insertion,
+                             bool isExactly) const {
+  for (const AccessPath &whole : getPaths(insertion->getOperand(1))) {
+    size_t depth = whole.views.size();
+    for (const AccessPath &part : getPaths(tensor)) {
       if (part.root != whole.root)
         continue;
-      if (part.path.size() <= depth ||
-          (isExactly && part.path.size() != depth + 1) ||
-          !std::equal(whole.path.begin(), whole.path.end(), part.path.begin(),
-                      isSameView))
+      if (part.views.size() <= depth ||
+          (isExactly && part.views.size() != depth + 1) ||
+          !std::equal(whole.views.begin(), whole.views.end(),
+                      part.views.begin(), isSameView))
         return false;
-      auto slice = part.path[depth].getDefiningOp<tensor::ExtractSliceOp>();
+      auto slice = part.views[depth].getDefiningOp<tensor::ExtractSliceOp>();
       if (!slice || !isSameSlice(slice, insertion))
         return false;
     }
@@ -109,15 +110,15 @@ bool Storage::liesInSlice(Value tensor, Operation *insertion,
   return true;
 }
 
-bool Storage::isInPlaceOrApart(Operation *insertion) const {
+bool AliasState::isInPlaceOrDisjoint(Operation *insertion) const {
   return liesInSlice(insertion->getOperand(0), insertion, /*isExactly=*/true);
 }
 
-/// For two operands of one op.
-bool Storage::isElementwise(OpOperand &read, OpOperand &write) const {
+/// Whether the op of both operands reads each element just before writing it.
+bool AliasState::isElementwise(OpOperand &read, OpOperand &write) const {
   Operation *op = write.getOwner();
   if (isInsertion(op))
-    return isInPlaceOrApart(op);
+    return isInPlaceOrDisjoint(op);
   if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
     AffineMap map = structured.getMatchingIndexingMap(&write);
     // The sparsifier clears its output first.
@@ -128,51 +129,51 @@ bool Storage::isElementwise(OpOperand &read, OpOperand &write) const {
   } else if (!isa<bufferization::MaterializeInDestinationOp>(op)) {
     return false;
   }
-  for (const Place &one : getPlaces(read.get()))
-    for (const Place &other : getPlaces(write.get()))
+  for (const AccessPath &one : getPaths(read.get()))
+    for (const AccessPath &other : getPaths(write.get()))
       if (one.root == other.root &&
-          !std::ranges::equal(one.path, other.path, isSameView))
+          !std::ranges::equal(one.views, other.views, isSameView))
         return false;
   return true;
 }
 
-bool Storage::conflicts(OpOperand &use, OpOperand &write) const {
+bool AliasState::conflicts(OpOperand &use, OpOperand &write) const {
   Operation *user = use.getOwner();
-  switch (findTiming(use, write)) {
-  case Timing::Before:
+  switch (findUseOrder(use, write)) {
+  case UseOrder::Before:
     return false;
-  case Timing::Together:
+  case UseOrder::Together:
     if (&use == &write)
       return false;
-    // What a loop, a branch or a callee takes, it may write to.
+    // A loop, a branch or a callee may write to any of its operands.
     if (!isa<DestinationStyleOpInterface>(user) ||
         models.bufferizesToMemoryWrite(use))
       return true;
     return isRead(use) && !isElementwise(use, write);
-  case Timing::After:
+  case UseOrder::After:
     if (isInsertion(user) && use.getOperandNumber() == 1 &&
         liesInSlice(write.get(), user, /*isExactly=*/false))
       return false;
     return isRead(use);
-  case Timing::Repeatedly:
+  case UseOrder::Repeatedly:
     return isRead(use);
   }
   llvm_unreachable("all timings are covered");
 }
 
-SetVector<Value> Storage::findClobbered(OpOperand &write) {
-  // Forgetting these keeps a long chain of updates linear.
+SetVector<Value> AliasState::findClobbered(OpOperand &write) {
+  // Pruning dead tensors keeps a long chain of updates linear in time.
   auto isDead = [&](Value tensor) {
     return tensor.getParentBlock() == write.getOwner()->getBlock() &&
            !write.getOwner()->getNumSuccessors() &&
            llvm::all_of(tensor.getUses(), [&](OpOperand &use) {
-             return findTiming(use, write) == Timing::Before;
+             return findUseOrder(use, write) == UseOrder::Before;
            });
   };
   SetVector<Value> clobbered;
-  for (const Place &place : getPlaces(write.get())) {
-    llvm::erase_if(residents[place.root], isDead);
-    for (Value tensor : residents[place.root])
+  for (const AccessPath &path : getPaths(write.get())) {
+    llvm::erase_if(liveTensors[path.root], isDead);
+    for (Value tensor : liveTensors[path.root])
       if (llvm::any_of(tensor.getUses(),
                        [&](OpOperand &use) { return conflicts(use, write); }))
         clobbered.insert(tensor);

@@ -1,4 +1,4 @@
-// A points-to analysis of tensors: where each will lie once it is a buffer.
+// Alias analysis of tensors: which buffer each will occupy after bufferization.
 
 #ifndef GPURUNNER_TRANSFORMS_INPUT_PLACES_H
 #define GPURUNNER_TRANSFORMS_INPUT_PLACES_H
@@ -8,52 +8,53 @@
 
 namespace gpurunner {
 
-/// An abstract location: a buffer, and an access path within it.
-struct Place {
-  bool operator==(const Place &) const = default;
+/// An abstract location: a buffer, and a chain of views into it.
+struct AccessPath {
+  bool operator==(const AccessPath &) const = default;
 
-  /// The tensor that first had the buffer.
+  /// The tensor that introduces the buffer.
   mlir::Value root;
-  /// The views that lead from it, outermost first. Of a view that is not a
-  /// `tensor.extract_slice`, all that is known is that it lies in its source.
-  llvm::SmallVector<mlir::Value, 2> path;
+  /// Outermost first. Any view but a `tensor.extract_slice` is known only to
+  /// lie within its source.
+  llvm::SmallVector<mlir::Value, 2> views;
 };
 
-using Places = llvm::SmallVector<Place, 1>;
+using AccessPaths = llvm::SmallVector<AccessPath, 1>;
 
-/// The places of the tensors seen so far, and what may be done to their roots.
-/// A tensor is either exactly at one of its places, or in a buffer that only
-/// tensors with that place can share.
-class Storage {
+/// The points-to sets of the tensors visited so far, and the state of their
+/// roots. A tensor is either exactly at one of its paths, or in a buffer that
+/// only tensors with that path can alias.
+class AliasState {
 public:
-  explicit Storage(const mlir::bufferization::AnalysisState &models)
+  explicit AliasState(const mlir::bufferization::AnalysisState &models)
       : models(models) {}
 
-  Places getPlaces(mlir::Value tensor) const { return places.lookup(tensor); }
-  /// Adds `found` to the places of `tensor`, which is a view of those unless it
-  /// `isWhole`.
-  void assign(mlir::Value tensor, const Places &found, bool isWhole);
+  AccessPaths getPaths(mlir::Value tensor) const {
+    return paths.lookup(tensor);
+  }
+  /// Adds `found` to the paths of `tensor`, as views of them unless `isWhole`.
+  void assign(mlir::Value tensor, const AccessPaths &found, bool isWhole);
   void addRoot(mlir::Value tensor, bool isWritable);
   /// Forgets `tensor`, all of whose uses now get a copy.
   void detach(mlir::Value tensor);
-  /// Whether another tensor lies within `slice`, by way of it.
+  /// Whether another tensor is a view of `slice`.
   bool hasViews(mlir::Value slice) const;
 
-  /// Whether `use` may tell what its tensor holds.
+  /// Whether `use` may read the contents of its tensor.
   bool isRead(mlir::OpOperand &use) const;
   /// The tensors that would be read after `write` has changed their buffer.
   llvm::SetVector<mlir::Value> findClobbered(mlir::OpOperand &write);
-  /// Whether the source of a slice's insertion is that slice already, or is
-  /// apart from the destination.
-  bool isInPlaceOrApart(mlir::Operation *insertion) const;
+  /// Whether the source of `insertion` either is the destination slice already,
+  /// or does not alias the destination.
+  bool isInPlaceOrDisjoint(mlir::Operation *insertion) const;
 
-  /// Roots that must not change: constants, and what is read out of sight.
+  /// Roots that must not be written, such as constants and escaped buffers.
   llvm::DenseSet<mlir::Value> readOnly;
-  /// Of those, the ones that are read out of sight.
-  llvm::DenseSet<mlir::Value> exposed;
+  /// The read-only roots that may be read through an untracked reference.
+  llvm::DenseSet<mlir::Value> escaped;
   /// Roots that are written in place, and those of them written in a loop that
   /// they are defined outside of.
-  llvm::DenseSet<mlir::Value> written, rewritten;
+  llvm::DenseSet<mlir::Value> written, writtenInLoop;
   /// Tensors with no contents yet.
   llvm::DenseSet<mlir::Value> undefined;
 
@@ -64,9 +65,9 @@ private:
                    bool isExactly) const;
 
   const mlir::bufferization::AnalysisState &models;
-  llvm::DenseMap<mlir::Value, Places> places;
-  /// For each root, the tensors there that may still be live.
-  llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Value>> residents;
+  llvm::DenseMap<mlir::Value, AccessPaths> paths;
+  /// For each root, the tensors in its buffer that may still be live.
+  llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Value>> liveTensors;
 };
 
 } // namespace gpurunner

@@ -1,5 +1,5 @@
-// Brings a program on tensors into the form that insertCopies() and upstream's
-// rewrites take, and spells out what tensors mean at its borders.
+// Prepares a program for insert-copies and bufferization: makes the value
+// semantics of tensors explicit at function and memref boundaries.
 
 #include "IR/Emitter.h"
 #include "IR/Types.h"
@@ -12,15 +12,13 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
 using namespace mlir::bufferization;
 using namespace gpurunner;
 
-/// A tensor is a value, even where the analysis cannot see the other side of a
-/// call. So a function leaves an unknown caller's tensors as they are, and an
-/// external function is taken to do the same.
+/// Preserves value semantics across calls that the analysis cannot see: unknown
+/// callers' tensors are not writable, and external functions only read theirs.
 static void protectArguments(ModuleOp module, StringRef entry) {
   Builder builder(module);
   for (auto function : module.getOps<func::FuncOp>()) {
@@ -51,8 +49,8 @@ static void takeSnapshot(ToTensorOp op) {
   op.getResult().replaceAllUsesExcept(copy, copy);
 }
 
-/// Splits the edges that carry tensors out of a branch with several. Then a
-/// copy for one edge has a block to be in, and each such branch is a `cf.br`.
+/// Splits each CFG edge that carries tensors, so that a copy for that edge has
+/// a block to go in, and only `cf.br` forwards tensors.
 static void splitEdges(BranchOpInterface branch) {
   if (isa<cf::BranchOp>(branch))
     return;
@@ -80,8 +78,8 @@ static LogicalResult prepareTensors(ModuleOp module, StringRef entry) {
   llvm::for_each(collect<ToTensorOp>(module), takeSnapshot);
   for (auto op : collect<ToBufferOp>(module))
     addFoldBarrier(op.getResult());
-  // Whether a dense tensor has a buffer of its own is not the program's to
-  // know.
+  // Bufferization decides whether a dense tensor owns a buffer, so explicit
+  // deallocations are dropped.
   for (Operation *op : collect<DeallocTensorOp>(module))
     if (!sparse_tensor::hasAnySparseOperand(op))
       op->erase();

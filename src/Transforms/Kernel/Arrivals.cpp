@@ -1,5 +1,5 @@
-// A `gpu.all_reduce` takes a value from every thread of the block, and would
-// take rubbish for one that is absent. So the threads first count themselves.
+// Checks at run time that all threads of a block reach each `gpu.all_reduce`,
+// which would otherwise read uninitialized partial results.
 
 #include "IR/FindingEmitter.h"
 #include "Transforms/Kernel/Passes.h"
@@ -46,7 +46,7 @@ static bool isReachedByAll(Operation *op) {
   return op->getBlock()->isEntryBlock();
 }
 
-/// The reduction's own barriers keep the next reset from this count.
+/// The reduction's own barriers order the next reset after this count is read.
 static void countArrivals(gpu::AllReduceOp reduction, CheckContext where) {
   sanitizer::FindingEmitter emit(reduction, where);
   Value counter = emit.workgroupBuffer(ArrayRef<int64_t>(), emit.getI32Type());

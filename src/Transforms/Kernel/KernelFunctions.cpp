@@ -1,6 +1,5 @@
-// Makes ordinary functions of `gpu.func`s, and globals of all the ways to get
-// workgroup memory. Helpers can then do whatever a kernel can, and a backend
-// has one form of each to deal with.
+// Lowers `gpu.func` to `func.func`, and every kind of workgroup allocation to a
+// global, so that backends see one form of each in kernels and their callees.
 
 #include "IR/Emitter.h"
 #include "IR/Primitives.h"
@@ -40,15 +39,14 @@ static LogicalResult lowerAttributions(gpu::GPUFuncOp source) {
             ? source.getWorkgroupAttributionAttr(i, align)
             : source.getPrivateAttributionAttr(i - numWorkgroup, align));
     argument.replaceAllUsesWith(
-        i < numWorkgroup
-            ? builder.workgroupBuffer(type, alignment ? alignment.getInt() : 0)
-            : memref::AllocaOp::create(builder, type, alignment));
+        i < numWorkgroup ? builder.workgroupBuffer(type, alignment)
+                         : memref::AllocaOp::create(builder, type, alignment));
   }
   entry.eraseArguments(first, entry.getNumArguments() - first);
   return success();
 }
 
-/// A number of an odd width is passed in the bytes that it has in memory.
+/// Widens scalar parameters of odd widths to their size in memory.
 static void widenParameters(func::FuncOp kernel) {
   Emitter emit(kernel);
   for (BlockArgument argument : kernel.getArguments()) {
@@ -137,8 +135,8 @@ static void lowerCopy(memref::CopyOp copy) {
   copy.erase();
 }
 
-/// Backends take an external global for dynamic workgroup memory, and any other
-/// for static. In the source it is the size that tells, whatever the linkage.
+/// Backends treat an external global as dynamic workgroup memory, but the
+/// source marks that with a size of zero. This sets the linkage from the size.
 static LogicalResult linkWorkgroupGlobals(ModuleOp module) {
   for (auto global : module.getOps<memref::GlobalOp>()) {
     if (!isWorkgroupMemory(global.getType()))
@@ -172,8 +170,7 @@ static LogicalResult lowerWorkgroupMemory(ModuleOp module) {
     if (failed(checkStatic(op, type)))
       return failure();
     auto alignment = op->getAttrOfType<IntegerAttr>("alignment");
-    replace(op, Emitter(op).workgroupBuffer(type, alignment ? alignment.getInt()
-                                                            : 0));
+    replace(op, Emitter(op).workgroupBuffer(type, alignment));
   }
   for (auto dealloc : collect<memref::DeallocOp>(module))
     if (auto type = dyn_cast<MemRefType>(dealloc.getMemref().getType());

@@ -1,5 +1,5 @@
-// These ops become inline PTX, or fail in LLVM with a message of no use. LLVM
-// itself refuses the rest of what a chip lacks.
+// Rejects NVVM and NVGPU ops that the target chip lacks. It covers those that
+// become inline PTX or fail obscurely in LLVM. LLVM diagnoses the rest.
 
 #include "IR/Search.h"
 #include "IR/Sites.h"

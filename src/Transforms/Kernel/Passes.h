@@ -1,4 +1,4 @@
-// The passes of Passes.td, and what else this folder offers.
+// Declares the backend-independent passes on kernel modules.
 
 #ifndef GPURUNNER_TRANSFORMS_KERNEL_PASSES_H
 #define GPURUNNER_TRANSFORMS_KERNEL_PASSES_H
@@ -14,7 +14,7 @@ namespace gpurunner {
 void populateKernelExpansions(mlir::OpPassManager &passes,
                               const Target &target);
 
-/// One of Target::features, and who has it. Both are empty for most ops.
+/// A name in Target::features, and the chips that have it. Empty for most ops.
 struct NVIDIAFeature {
   llvm::StringRef name, architectures;
 };

@@ -17,7 +17,7 @@ def CheckArrivals : ModulePass<"check-arrivals",
 }
 
 def LowerKernelFunctions : ModulePass<"lower-kernel-functions",
-  "Turn gpu.func into func.func, and its attributions into buffers">;
+  "Turn gpu.func into func.func, workgroup memory into globals, and copies into loops">;
 
 def RelaxFloats : ModulePass<"relax-floats",
   "Let multiplications and additions fuse"> {

@@ -1,5 +1,5 @@
-// `--fp-contract` and `--fast-math`. As with nvcc's, infinities and NaNs keep
-// their meaning, for a softmax starts from one.
+// Sets fast-math flags for `--fp-contract` and `--fast-math`. As in nvcc,
+// `ninf` and `nnan` are never set: a softmax, for one, starts from -infinity.
 
 #include "Transforms/Kernel/Passes.h"
 

@@ -1,5 +1,5 @@
-// Refuses what the description of a target says that it lacks, so that the CPU
-// refuses it too when it stands in for that target.
+// Rejects the types and ops that a target's description lacks, so that the CPU
+// rejects them too when it emulates that target.
 
 #include "IR/Search.h"
 #include "IR/Sites.h"
@@ -13,7 +13,8 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// As a target names it. Empty for the types that are built of others.
+/// The element type's name in a Target. Empty for types that targets do not
+/// list.
 static std::string getTypeName(Type type) {
   type = getElementTypeOrSelf(getElementTypeOrSelf(type));
   if (!type.isIntOrFloat())

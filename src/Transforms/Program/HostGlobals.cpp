@@ -1,6 +1,6 @@
-// A host global that a kernel uses is a plain host buffer like any other. Each
-// GPU module got a copy of it along with its helpers; this replaces the copy by
-// an argument, passed down from the launch.
+// Passes mutable host globals to kernels as arguments. import-helpers clones
+// each into the GPU modules that use it. This replaces the clone by a
+// parameter, threaded from the launch through the call graph.
 
 #include "IR/Emitter.h"
 #include "IR/Types.h"
@@ -14,7 +14,7 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// By the names of their kernels.
+/// The launches of each kernel, by its symbol.
 using Launches = DenseMap<SymbolRefAttr, SmallVector<gpu::LaunchFuncOp>>;
 
 namespace {
@@ -102,8 +102,7 @@ static LogicalResult passHostGlobals(ModuleOp module) {
     for (Operation *op : collect<memref::GlobalOp, LLVM::GlobalOp>(kernels)) {
       if (!hostGlobals.contains(op->getLoc()))
         continue;
-      // A constant is as good as its copy, and other memory spaces are the
-      // device's own.
+      // A constant can stay a clone, and other memory spaces are device-only.
       if (auto global = dyn_cast<LLVM::GlobalOp>(op)) {
         if (!global.getConstant() && global.getAddrSpace() == 0)
           return op->emitError("a kernel cannot share this variable with the "

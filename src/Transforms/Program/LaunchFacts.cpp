@@ -1,11 +1,11 @@
-// Tells each kernel what all its launches have in common. This looks no further
-// than the function with a launch, and leaves the rest to the guard.
+// Propagates constants and no-alias facts from launches to their kernels. The
+// analysis is intraprocedural. The rest is left to the guard of
+// core/FastGuard.h.
 
 #include "IR/LaunchFacts.h"
-#include "IR/Primitives.h"
+#include "IR/Conventions.h"
 #include "Transforms/Program/Passes.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -56,7 +56,7 @@ static SmallVector<int64_t> findExtents(Value memref) {
   return extents;
 }
 
-/// Whether `memref` is all of a new buffer, which is aligned, and is small.
+/// Whether `memref` is a whole allocation, hence aligned, with 31-bit extents.
 static bool isSmallAllocation(Value memref, ArrayRef<int64_t> extents) {
   Operation *source = stripCasts(memref).getDefiningOp();
   return isa_and_present<memref::AllocOp, gpu::AllocOp>(source) &&
@@ -123,8 +123,8 @@ Facts Facts::of(gpu::LaunchFuncOp launch) {
   };
   facts.grid = getConstantSizes(launch.getGridSizeOperandValues(), INT32_MAX);
   auto written = launch->getAttrOfType<DenseBoolArrayAttr>(writtenAttrName);
-  // A bare pointer, say, may lead into any of the buffers.
-  bool hasOtherWays =
+  // Any other operand, such as a bare pointer, may alias the buffers.
+  bool hasOpaqueOperands =
       !llvm::all_of(launch.getKernelOperands().getTypes(),
                     llvm::IsaPred<MemRefType, IntegerType, IndexType, FloatType,
                                   ComplexType, VectorType>);
@@ -137,7 +137,8 @@ Facts Facts::of(gpu::LaunchFuncOp launch) {
       continue;
     }
     add(Role::Other);
-    add(written[i] || hasOtherWays ? Role::WrittenPointer : Role::ReadPointer);
+    add(written[i] || hasOpaqueOperands ? Role::WrittenPointer
+                                        : Role::ReadPointer);
     SmallVector<int64_t> extents = findExtents(operand);
     for (int64_t extent : extents)
       add(Role::Extent, extent);

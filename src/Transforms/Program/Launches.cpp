@@ -1,12 +1,11 @@
-// Checks launches, readies their bodies for outlining, and folds their sizes.
+// Checks launches, prepares their bodies for outlining, and folds their
+// operands.
 
 #include "IR/Emitter.h"
 #include "IR/Types.h"
 #include "Transforms/Program/Passes.h"
 
-#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/GPU/Utils/GPUUtils.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -14,8 +13,8 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// Whether `op` belongs in the kernel that uses its result.
-static bool isSunk(Operation *op) {
+/// Whether to sink `op` into the launches that use it, rather than capture it.
+static bool shouldSink(Operation *op) {
   if (auto global = dyn_cast<memref::GetGlobalOp>(op))
     return isWorkgroupMemory(global.getType());
   // An unranked memref points into the host's stack.
@@ -66,7 +65,8 @@ static LogicalResult prepareLaunches(ModuleOp module) {
     SetVector<Value> captured;
     getUsedValuesDefinedAbove(launch.getBody(), captured);
     for (Value value : captured)
-      if (Operation *source = value.getDefiningOp(); source && isSunk(source))
+      if (Operation *source = value.getDefiningOp();
+          source && shouldSink(source))
         replaceAllUsesInRegionWith(value, builder.clone(*source)->getResult(0),
                                    launch.getBody());
   }

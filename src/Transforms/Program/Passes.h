@@ -1,4 +1,4 @@
-// The passes of Passes.td, and what else this folder offers.
+// Declares the passes that see the host and its kernels together.
 
 #ifndef GPURUNNER_TRANSFORMS_PROGRAM_PASSES_H
 #define GPURUNNER_TRANSFORMS_PROGRAM_PASSES_H
@@ -15,8 +15,8 @@ namespace gpurunner {
 /// What import-helpers does. The module need not verify yet.
 void importHelpers(mlir::ModuleOp module);
 
-/// What infer-launch-facts has found, by the names of the kernels in a module
-/// of them.
+/// Reads the results of infer-launch-facts from a kernel module, by kernel
+/// name.
 std::map<std::string, LaunchFacts> readLaunchFacts(mlir::ModuleOp kernels);
 
 } // namespace gpurunner

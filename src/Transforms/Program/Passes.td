@@ -6,7 +6,7 @@ def ImportHelpers : ModulePass<"import-helpers",
   "Copy the host's functions and globals into the GPU modules that use them">;
 
 def AvoidLibraryNames : ModulePass<"avoid-library-names",
-  "Rename the program's definitions that have a name of the C library's"> {
+  "Rename the program's definitions whose names clash with the C library's"> {
   let options = [entryOption];
 }
 
@@ -16,13 +16,13 @@ def DropUnreachable : ModulePass<"drop-unreachable",
 }
 
 def PrepareLaunches : ModulePass<"prepare-launches",
-  "Ready each gpu.launch for outlining">;
+  "Check launches, and sink constants into each gpu.launch before outlining">;
 
 def FoldLaunchSizes : ModulePass<"fold-launch-sizes",
-  "Make constants of the launch sizes that fold">;
+  "Constant-fold the sizes and integer arguments of launches">;
 
 def ThawWrittenConstants : ModulePass<"thaw-written-constants",
-  "Make a variable of each constant global that the program writes to">;
+  "Make each constant global that the program writes to mutable">;
 
 def MarkWrittenBuffers : ModulePass<"mark-written-buffers",
   "Record on each launch which operands its kernel may write through">;

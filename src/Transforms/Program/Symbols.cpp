@@ -1,7 +1,7 @@
-// Sorts a program's symbols between the host and its GPU modules: a helper goes
-// wherever it is called, and the host keeps only what it can reach.
+// Passes on symbols: cloning callees into the GPU modules that use them,
+// renaming those that clash with the C library, and dead symbol elimination.
 
-#include "IR/Emitter.h"
+#include "IR/Search.h"
 #include "Transforms/Program/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -28,7 +28,7 @@ static StringAttr getName(Operation *op) {
   return op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
 }
 
-/// Unlike a SymbolTable, this bears with names that are defined twice.
+/// Unlike a SymbolTable, this tolerates duplicate names.
 static DenseMap<StringAttr, Operation *> getSymbols(Block &block) {
   DenseMap<StringAttr, Operation *> symbols;
   for (Operation &op : block)
@@ -94,7 +94,7 @@ static LogicalResult avoidLibraryNames(ModuleOp module, StringRef entry) {
   return success();
 }
 
-/// The public functions, but for the helpers that only a kernel can run.
+/// Public symbols are roots, except those that were cloned into a GPU module.
 static bool isHostRoot(Operation *op, const DenseSet<Location> &imported) {
   return SymbolTable::getSymbolVisibility(op) ==
              SymbolTable::Visibility::Public &&

@@ -1,6 +1,7 @@
-// Follows buffers through a program, to find out which of them it writes to.
+// Mod/ref analysis: follows a buffer's aliases to find whether it is written.
 
 #include "IR/Conventions.h"
+#include "IR/Escapes.h"
 #include "IR/Search.h"
 #include "Transforms/Program/Passes.h"
 
@@ -15,12 +16,12 @@ using namespace mlir;
 using namespace gpurunner;
 
 namespace {
-/// The most that is seen to become of a buffer.
-enum class Fate { Read, Unknown, Written };
+/// The strongest effect that is found on a buffer.
+enum class Effect { Read, Unknown, Written };
 
-class Tracer {
+class WriteAnalysis {
 public:
-  Fate trace(Value buffer);
+  Effect trace(Value buffer);
 
   SymbolTableCollection symbols;
 
@@ -34,8 +35,8 @@ private:
 } // namespace
 
 /// Follows one of the `arguments` of a call or a launch into `callee`.
-bool Tracer::enter(OpOperand &use, SymbolRefAttr callee,
-                   OperandRange arguments) {
+bool WriteAnalysis::enter(OpOperand &use, SymbolRefAttr callee,
+                          OperandRange arguments) {
   if (!callee || arguments.empty())
     return false;
   unsigned position = use.getOperandNumber() - arguments.getBeginOperandIndex();
@@ -51,7 +52,7 @@ bool Tracer::enter(OpOperand &use, SymbolRefAttr callee,
   return true;
 }
 
-bool Tracer::leave(func::FuncOp function, unsigned position) {
+bool WriteAnalysis::leave(func::FuncOp function, unsigned position) {
   auto uses = function.getSymbolUses(function->getParentOp());
   return uses && llvm::all_of(*uses, [&](SymbolTable::SymbolUse use) {
            auto call = dyn_cast<func::CallOp>(use.getUser());
@@ -61,10 +62,9 @@ bool Tracer::leave(func::FuncOp function, unsigned position) {
          });
 }
 
-/// If `use` only passes its buffer on, and to known places, adds those.
-bool Tracer::follow(OpOperand &use) {
+/// If `use` only forwards its buffer to known values, adds those as aliases.
+bool WriteAnalysis::follow(OpOperand &use) {
   Operation *user = use.getOwner();
-  unsigned position = use.getOperandNumber();
   if (isa<ViewLikeOpInterface, memref::CastOp, memref::TransposeOp,
           arith::SelectOp>(user)) {
     aliases.insert_range(user->getResults());
@@ -76,26 +76,16 @@ bool Tracer::follow(OpOperand &use) {
     return enter(use, dyn_cast<SymbolRefAttr>(call.getCallableForCallee()),
                  call.getArgOperands());
   if (auto exit = dyn_cast<func::ReturnOp>(user))
-    return leave(exit.getParentOp(), position);
-  if (auto branch = dyn_cast<BranchOpInterface>(user)) {
-    std::optional<BlockArgument> receiver =
-        branch.getSuccessorBlockArgument(position);
-    if (receiver)
-      aliases.insert(*receiver);
-    return receiver.has_value();
-  }
-  RegionBranchSuccessorMapping receivers;
-  if (auto holder = dyn_cast<RegionBranchOpInterface>(
-          user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user))
-    holder.getSuccessorOperandInputMapping(receivers);
-  aliases.insert_range(receivers.lookup(&use));
-  return receivers.contains(&use);
+    return leave(exit.getParentOp(), use.getOperandNumber());
+  SmallVector<Value> inputs = findSuccessorInputs(use);
+  aliases.insert_range(inputs);
+  return !inputs.empty();
 }
 
-Fate Tracer::trace(Value buffer) {
+Effect WriteAnalysis::trace(Value buffer) {
   aliases.clear();
   aliases.insert(buffer);
-  Fate fate = Fate::Read;
+  Effect effect = Effect::Read;
   // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
   for (size_t i = 0; i < aliases.size(); ++i) {
     for (OpOperand &use : aliases[i].getUses()) {
@@ -103,21 +93,21 @@ Fate Tracer::trace(Value buffer) {
       if (isa<memref::DimOp>(user) || follow(use))
         continue;
       if (hasEffect<MemoryEffects::Write>(user, use.get()))
-        return Fate::Written;
+        return Effect::Written;
       if (!hasEffect<MemoryEffects::Read>(user, use.get()))
-        fate = Fate::Unknown;
+        effect = Effect::Unknown;
       // Such an op may compute an address within the buffer.
       if (isPure(user))
         aliases.insert_range(user->getResults());
     }
   }
-  return fate;
+  return effect;
 }
 
 static void markWrittenBuffers(ModuleOp module) {
-  Tracer tracer;
+  WriteAnalysis analysis;
   for (auto launch : collect<gpu::LaunchFuncOp>(module)) {
-    auto kernel = tracer.symbols.lookupSymbolIn<gpu::GPUFuncOp>(
+    auto kernel = analysis.symbols.lookupSymbolIn<gpu::GPUFuncOp>(
         module, launch.getKernel());
     if (!kernel)
       continue;
@@ -125,26 +115,26 @@ static void markWrittenBuffers(ModuleOp module) {
     for (Value argument :
          kernel.getArguments().take_front(kernel.getNumArguments()))
       written.push_back(isa<MemRefType>(argument.getType()) &&
-                        tracer.trace(argument) != Fate::Read);
+                        analysis.trace(argument) != Effect::Read);
     launch->setAttr(writtenAttrName,
                     DenseBoolArrayAttr::get(module.getContext(), written));
   }
 }
 
-/// MLIR leaves such a store undefined, and LLVM would drop it without a word.
+/// A store to a constant global is undefined, and LLVM would silently drop it.
 static void thawWrittenConstants(ModuleOp module) {
   static constexpr StringLiteral constantAttrName = "constant";
-  Tracer tracer;
+  WriteAnalysis analysis;
   // A global's copies in GPU modules have its location.
   DenseSet<Location> written;
   for (Operation *op :
        collect<memref::GetGlobalOp, LLVM::AddressOfOp>(module)) {
     auto buffer = dyn_cast<memref::GetGlobalOp>(op);
-    Operation *global = tracer.symbols.lookupNearestSymbolFrom(
+    Operation *global = analysis.symbols.lookupNearestSymbolFrom(
         op, buffer ? buffer.getNameAttr()
                    : cast<LLVM::AddressOfOp>(op).getGlobalNameAttr());
     if (global && global->hasAttr(constantAttrName) &&
-        tracer.trace(op->getResult(0)) == Fate::Written)
+        analysis.trace(op->getResult(0)) == Effect::Written)
       written.insert(global->getLoc());
   }
   for (Operation *global : collect<memref::GlobalOp, LLVM::GlobalOp>(module))

@@ -1,6 +1,5 @@
-// Which elements each op that loads or stores touches.
+// Inserts bounds and alignment checks before each op that loads or stores.
 
-#include "IR/Messages.h"
 #include "Transforms/Sanitizer/BoundsEmitter.h"
 #include "Transforms/Sanitizer/Passes.h"
 
@@ -22,13 +21,13 @@ public:
 
 private:
   /// How far an access reaches along one dimension.
-  struct Reach {
+  struct Span {
     int64_t extent = 1;
-    /// Whether it stops by itself at the end.
+    /// Whether the op masks out-of-bounds elements itself, as a transfer may.
     bool isClipped = false;
   };
 
-  void check(Value memref, ValueRange indices, ArrayRef<Reach> reach,
+  void check(Value memref, ValueRange indices, ArrayRef<Span> spans,
              Value mask);
   void checkVector(Value memref, ValueRange indices, VectorType type = {},
                    Value mask = {});
@@ -53,16 +52,15 @@ static Type getElementType(Value memref) {
   return cast<MemRefType>(memref.getType()).getElementType();
 }
 
-/// The mask has the extents for its shape, or is null.
-void AccessCheck::check(Value memref, ValueRange indices, ArrayRef<Reach> reach,
+/// `mask` is null, or has the shape of the extents.
+void AccessCheck::check(Value memref, ValueRange indices, ArrayRef<Span> spans,
                         Value mask) {
   Point shape = getShape(memref);
-  Box box =
-      makeBox(indices,
-              llvm::map_to_vector(reach, [](Reach one) { return one.extent; }));
+  Box box = makeBox(
+      indices, llvm::map_to_vector(spans, [](Span one) { return one.extent; }));
   Int isAccessed = always();
   for (auto [first, last, size, one] :
-       llvm::zip_equal(box.first, box.last, shape, reach)) {
+       llvm::zip_equal(box.first, box.last, shape, spans)) {
     if (one.isClipped) {
       isAccessed = isAccessed & isLess(first, size);
       last = isLess(last, size).select(last, size - 1);
@@ -75,9 +73,9 @@ void AccessCheck::check(Value memref, ValueRange indices, ArrayRef<Reach> reach,
     forEachLane(mask, [&](Int lane) {
       Point point = box.first;
       Int isWithin = always();
-      for (size_t i = point.size(); i--; lane = lane / reach[i].extent) {
-        point[i] = point[i] + lane % reach[i].extent;
-        if (reach[i].isClipped)
+      for (size_t i = point.size(); i--; lane = lane / spans[i].extent) {
+        point[i] = point[i] + lane % spans[i].extent;
+        if (spans[i].isClipped)
           isWithin = isWithin & isLess(point[i], shape[i]);
       }
       checkBox(memref, {point, point}, shape, isWithin);
@@ -85,7 +83,7 @@ void AccessCheck::check(Value memref, ValueRange indices, ArrayRef<Reach> reach,
   });
 }
 
-/// Without a claim, a vector needs no more than its elements do.
+/// Without an `alignment` attribute, an access needs only its element's.
 void AccessCheck::checkClaimedAlignment(Value memref, ValueRange indices) {
   auto claim = op->getAttrOfType<IntegerAttr>("alignment");
   Type element = getElementType(memref);
@@ -99,23 +97,23 @@ void AccessCheck::checkClaimedAlignment(Value memref, ValueRange indices) {
 /// `type` is null for one element.
 void AccessCheck::checkVector(Value memref, ValueRange indices, VectorType type,
                               Value mask) {
-  SmallVector<Reach> reach(indices.size());
+  SmallVector<Span> spans(indices.size());
   if (type && !isa<VectorType>(getElementType(memref)))
     for (auto [one, extent] :
-         llvm::zip(llvm::reverse(reach), llvm::reverse(type.getShape())))
+         llvm::zip(llvm::reverse(spans), llvm::reverse(type.getShape())))
       one.extent = extent;
-  check(memref, indices, reach, mask);
+  check(memref, indices, spans, mask);
   checkClaimedAlignment(memref, indices);
 }
 
 void AccessCheck::checkTransfer(VectorTransferOpInterface transfer) {
-  SmallVector<Reach> reach(transfer.getIndices().size());
+  SmallVector<Span> spans(transfer.getIndices().size());
   for (auto [i, result] :
        llvm::enumerate(transfer.getPermutationMap().getResults()))
     if (auto dimension = dyn_cast<AffineDimExpr>(result))
-      reach[dimension.getPosition()] = {transfer.getVectorType().getDimSize(i),
+      spans[dimension.getPosition()] = {transfer.getVectorType().getDimSize(i),
                                         !transfer.isDimInBounds(i)};
-  check(transfer.getBase(), transfer.getIndices(), reach,
+  check(transfer.getBase(), transfer.getIndices(), spans,
         transfer.getMask() ? transfer.getMask() : getOuterMask());
 }
 
@@ -159,8 +157,8 @@ void AccessCheck::checkScattered(Value memref, ValueRange indices,
   });
 }
 
-/// The lines of a matrix are the op's own distance apart. They are the memref's
-/// rows only if that is its stride too.
+/// The rows of a matrix are `leadDimension` apart. They are checked as the
+/// memref's rows only if that equals its stride.
 template <typename Op>
 void AccessCheck::checkMatrix(Op access, Value memref, Type matrix) {
   auto type = cast<MemRefType>(memref.getType());
@@ -204,10 +202,10 @@ void AccessCheck::checkPosition(VectorType type,
   Int isInside = always();
   for (auto [at, size] : llvm::zip(point, shape))
     isInside = isInside & (at + 1).lt(size + 1);
-  Wording wording = begin("out of bounds");
-  ((wording << "is at index ").index(point) << " of a vector of shape ")
+  FindingText message = begin("out of bounds");
+  ((message << "is at index ").index(point) << " of a vector of shape ")
       .shape(shape);
-  failIf(isInside ^ 1, wording, /*memref=*/{});
+  failIf(isInside ^ 1, message, /*memref=*/{});
 }
 
 void AccessCheck::run() {

@@ -1,4 +1,5 @@
-// An index is compared as unsigned, which refuses a negative one too.
+// Emits bounds checks. Indices compare as unsigned, which rejects negative
+// ones.
 
 #include "Transforms/Sanitizer/BoundsEmitter.h"
 #include "IR/Primitives.h"
@@ -28,7 +29,7 @@ Point BoundsEmitter::getShape(Value memref) {
   return toPoint(memref::getMixedSizes(*this, getLoc(), memref));
 }
 
-/// With a sign.
+/// A signed comparison.
 Int BoundsEmitter::isLess(Int a, Int::Operand b) {
   return wrap(make<arith::CmpIOp>(arith::CmpIPredicate::slt, Value(a),
                                   Value(a.like(b))));
@@ -65,13 +66,13 @@ Int BoundsEmitter::isOutside(const Box &box, const Point &shape) {
 
 void BoundsEmitter::checkBox(Value memref, const Box &box, const Point &shape,
                              Int isAccessed) {
-  Wording wording = begin("out of bounds");
+  FindingText message = begin("out of bounds");
   if (llvm::equal(box.first, box.last, std::equal_to<Value>()))
-    (wording << "is at index ").index(box.first);
+    (message << "is at index ").index(box.first);
   else
-    ((wording << "spans index ").index(box.first) << " to ").index(box.last);
-  (wording << " of a buffer of shape ").shape(shape);
-  failIf(isAccessed & isOutside(box, shape), wording, memref);
+    ((message << "spans index ").index(box.first) << " to ").index(box.last);
+  (message << " of a buffer of shape ").shape(shape);
+  failIf(isAccessed & isOutside(box, shape), message, memref);
 }
 
 void BoundsEmitter::checkAlignment(Value memref, ValueRange indices,
@@ -81,12 +82,12 @@ void BoundsEmitter::checkAlignment(Value memref, ValueRange indices,
   Int excess = wrap(LLVM::PtrToIntOp::create(*this, getI64Type(),
                                              elementAddress(memref, indices))) %
                alignment;
-  Wording wording = begin("misaligned access");
-  wording << "needs a multiple of " << Twine(alignment)
+  FindingText message = begin("misaligned access");
+  message << "needs a multiple of " << Twine(alignment)
           << " bytes, but its address is " << excess << " past one, at index ";
-  (wording.index(toPoint(indices)) << " of a buffer of shape ")
+  (message.index(toPoint(indices)) << " of a buffer of shape ")
       .shape(getShape(memref));
-  failIf(isAccessed & excess.ne(0), wording, memref);
+  failIf(isAccessed & excess.ne(0), message, memref);
 }
 
 void BoundsEmitter::checkSameShape(Value memref, const char *verb,
@@ -94,11 +95,11 @@ void BoundsEmitter::checkSameShape(Value memref, const char *verb,
   Int differs = always() ^ 1;
   for (auto [one, other] : llvm::zip_equal(from, to))
     differs = differs | one.ne(other);
-  Wording wording = begin("out of bounds");
-  ((wording << verb << " a buffer of shape ").shape(from)
+  FindingText message = begin("out of bounds");
+  ((message << verb << " a buffer of shape ").shape(from)
    << " to one of shape ")
       .shape(to);
-  failIf(differs, wording, memref);
+  failIf(differs, message, memref);
 }
 
 Value BoundsEmitter::flatten(Value vector) {
@@ -142,10 +143,7 @@ Value sanitizer::spanDynamicMemory(Emitter &emit, Value memref) {
 }
 
 SmallVector<Operation *> sanitizer::findMemRefUsers(ModuleOp module) {
-  SmallVector<Operation *> ops;
-  module.walk([&](Operation *op) {
-    if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>))
-      ops.push_back(op);
+  return collectIf(module, [](Operation *op) {
+    return llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
   });
-  return ops;
 }

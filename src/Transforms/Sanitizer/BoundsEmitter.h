@@ -40,7 +40,7 @@ protected:
   }
   void checkAlignment(mlir::Value memref, mlir::ValueRange indices,
                       int64_t alignment, Int isAccessed);
-  /// Says that the op `verb`s a buffer of the shape `from` to the shape `to`.
+  /// Fails if the shapes differ. `verb` describes the op in the report.
   void checkSameShape(mlir::Value memref, const char *verb, const Point &from,
                       const Point &to);
 
@@ -49,9 +49,8 @@ protected:
   mlir::Value flatten(mlir::Value vector);
 };
 
-/// A workgroup global of length 0 stands for dynamic workgroup memory. This
-/// gives it the length that the launch leaves room for, and leaves any other
-/// `memref` as it is.
+/// A workgroup global of length 0 denotes dynamic workgroup memory. Casts it to
+/// the size that the launch provides, and returns any other `memref` unchanged.
 mlir::Value spanDynamicMemory(Emitter &emit, mlir::Value memref);
 
 llvm::SmallVector<mlir::Operation *> findMemRefUsers(mlir::ModuleOp module);

@@ -1,4 +1,4 @@
-// The passes of Passes.td, and what else this folder offers.
+// Declares the instrumentation passes of `--sanitize`.
 
 #ifndef GPURUNNER_TRANSFORMS_SANITIZER_PASSES_H
 #define GPURUNNER_TRANSFORMS_SANITIZER_PASSES_H
@@ -11,7 +11,7 @@ namespace gpurunner {
 #define GEN_PASS_REGISTRATION
 #include "Transforms/Sanitizer/Passes.h.inc"
 
-/// It comes before any other lowering.
+/// Must run before any other lowering.
 void populateSanitizerPipeline(mlir::OpPassManager &passes,
                                mlir::ModuleOp module, bool inKernel,
                                bool hasRuntime);

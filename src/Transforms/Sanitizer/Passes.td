@@ -1,5 +1,5 @@
-// What `--sanitize` adds. The checks of bounds are compiled in whole; for the
-// others, code tells wrappers/sanitizer what it does.
+// The instrumentation of `--sanitize`. Bounds checks are inline. The other
+// checks call the runtime in wrappers/sanitizer.
 
 include "IR/PassBase.td"
 

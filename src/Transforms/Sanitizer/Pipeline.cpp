@@ -1,4 +1,4 @@
-// The order of the sanitizer's steps, and the least of them.
+// The sanitizer's pipeline, and its small preparatory passes.
 
 #include "IR/Conventions.h"
 #include "IR/Emitter.h"
@@ -19,14 +19,13 @@ using namespace mlir;
 using namespace gpurunner;
 
 static void keepLoads(ModuleOp module) {
-  SmallVector<Operation *> loads;
-  module.walk([&](Operation *op) {
-    if (op->getNumResults() == 1 && !op->getNumRegions() &&
-        hasSingleEffect<MemoryEffects::Read>(op))
-      loads.push_back(isa<vector::MaskOp>(op->getParentOp()) ? op->getParentOp()
-                                                             : op);
-  });
-  for (Operation *load : loads) {
+  auto isLoad = [](Operation *op) {
+    return op->getNumResults() == 1 && !op->getNumRegions() &&
+           hasSingleEffect<MemoryEffects::Read>(op);
+  };
+  for (Operation *load : collectIf(module, isLoad)) {
+    if (isa<vector::MaskOp>(load->getParentOp()))
+      load = load->getParentOp();
     Value value = load->getResult(0);
     std::string type;
     llvm::raw_string_ostream(type) << value.getType();
@@ -46,8 +45,8 @@ static void putNamesInLocations(ModuleOp module) {
   });
 }
 
-/// A `linalg.copy` that converts nothing only moves its elements, so it may
-/// move those that nothing wrote.
+/// A `linalg.copy` without a conversion may copy uninitialized elements. As a
+/// `memref.copy`, it is not reported for reading them.
 static void exposeCopies(ModuleOp module) {
   for (auto copy : collect<linalg::CopyOp>(module)) {
     Value from = copy.getInputs().front(), to = copy.getOutputs().front();

@@ -1,9 +1,8 @@
-// The calls by which the runtime learns what LLVM IR no longer shows: buffers
-// with their shapes, and which atomics their author meant to order memory.
+// Inserts calls that tell the sanitizer's runtime what LLVM IR no longer shows:
+// buffers with their shapes, and which atomics have release semantics.
 
 #include "IR/BufferEmitter.h"
 #include "IR/Conventions.h"
-#include "IR/Messages.h"
 #include "IR/Sites.h"
 #include "IR/Types.h"
 #include "Transforms/Sanitizer/BoundsEmitter.h"
@@ -36,7 +35,7 @@ private:
   void track(memref::CopyOp copy);
   void fenceIfReleasing(LLVM::AtomicOrdering ordering,
                         std::optional<StringRef> scope);
-  Value getSite(Operation *place) { return i32(getSiteId(place->getLoc())); }
+  Value getSite(Operation *owner) { return i32(getSiteId(owner->getLoc())); }
 
   Operation *op;
   CheckContext where;
@@ -97,8 +96,8 @@ void Tracker::track(memref::DeallocOp dealloc) {
        [&] { op->moveBefore(getInsertionBlock(), getInsertionPoint()); });
 }
 
-/// As loads and stores, a copy would count as a use of the elements that
-/// nothing wrote. So the runtime makes it.
+/// The runtime performs the copy, since loads would be reported for reading
+/// uninitialized elements.
 void Tracker::track(memref::CopyOp copy) {
   if (!llvm::all_of(copy->getOperands(), hasDescriptor))
     return;
@@ -142,7 +141,7 @@ void Tracker::run() {
       });
 }
 
-/// The runtime does not see a frame end, so this is told from the IR.
+/// The runtime does not see functions return, so this is checked statically.
 static LogicalResult checkReturn(Operation *op) {
   if (!isa<func::ReturnOp>(op))
     return success();

@@ -1,7 +1,6 @@
-// Which elements each view takes in. The accesses through a view are checked
-// against its own shape, so it has to lie within its source.
+// Inserts checks that each view lies within its source, since accesses through
+// a view are checked only against the view's own shape.
 
-#include "IR/Messages.h"
 #include "Transforms/Sanitizer/BoundsEmitter.h"
 #include "Transforms/Sanitizer/Passes.h"
 
@@ -87,7 +86,7 @@ std::optional<Int> ViewCheck::countAllocated(Value memref) {
   auto rootType = dyn_cast<MemRefType>(root.getType());
   bool isPlain = rootType && rootType.getLayout().isIdentity() &&
                  rootType.getElementType() == type.getElementType();
-  // On a GPU, an argument has to stand for its allocation.
+  // Without the runtime, an argument is assumed to be its whole allocation.
   if (isPlain &&
       (findAllocation(root) || (!where.hasRuntime && rootType.getRank())))
     return multiply(getShape(root));
@@ -95,8 +94,8 @@ std::optional<Int> ViewCheck::countAllocated(Value memref) {
     return std::nullopt;
   Int base =
       wrap(memref::ExtractAlignedPointerAsIndexOp::create(*this, memref));
-  Value pointer = LLVM::IntToPtrOp::create(
-      *this, getType<LLVM::LLVMPointerType>(), Value(base.toBits(64)));
+  Value pointer =
+      LLVM::IntToPtrOp::create(*this, getPointerType(), Value(base.toBits(64)));
   return wrap(call(RuntimeCall::SanitizeRoom, pointer)).toIndex() /
          countBytes(type.getElementType());
 }
@@ -175,7 +174,7 @@ void ViewCheck::check(memref::CopyOp copy) {
          begin("out of bounds") << "copies a buffer of rank " << rank
                                 << " to one of rank " << otherRank,
          {});
-  // There is no `memref.dim` of a type of rank 0, even in a loop of no trips.
+  // `memref.dim` is invalid on rank 0, even in a loop that never runs.
   if (llvm::any_of(op->getOperandTypes(), [](Type type) {
         auto ranked = dyn_cast<MemRefType>(type);
         return ranked && !ranked.getRank();

@@ -1,28 +1,32 @@
-// The sparsifier visits only the points where an expression may be other than
-// zero. Elsewhere an output keeps its old value if the body reads that, and is
-// zero if not. So it is right for `old + e` and for `e`, where each op of `e`
-// is one whose zeros it knows, and it is not trusted with anything else.
+// Decides which ops MLIR's sparsifier compiles correctly, and densifies others.
+//
+// The sparsifier visits only points where an expression may be nonzero.
+// Elsewhere the output keeps its old value if the body reads it, and is zero if
+// not. That is correct for `e` and `old + e`, if the sparsifier models how each
+// op of `e` propagates zeros. We trust it with nothing else.
 
-#include "Transforms/Sparse/Densify.h"
 #include "IR/Emitter.h"
 #include "Transforms/Input/Passes.h"
+#include "Transforms/Sparse/Passes.h"
 #include "Transforms/Workarounds/Sparsifier.h"
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Linalg/Utils/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace gpurunner;
 using sparse_tensor::getSparseTensorEncoding;
 
 namespace {
-/// What a value in the body is made of. An op has at least the greatest kind of
-/// its operands.
+/// A lattice of what a value in the body depends on. An op's kind is at least
+/// the maximum of its operands'.
 enum class Kind : uint8_t {
-  /// Indices, and what is the same at every point.
+  /// Indices and loop invariants.
   Scalar,
   /// Dense inputs too.
   Dense,
@@ -38,13 +42,13 @@ public:
 
 private:
   bool knowsZeros(Operation *op) const;
-  bool isRectifier(arith::SelectOp select) const;
+  bool isRelu(arith::SelectOp select) const;
   bool takesUnion(Operation *op) const;
 
   /// Whether an input lacks one of the loops.
   bool broadcasts = false;
   unsigned numTensors = 0;
-  /// What is defined outside is missing, and so scalar.
+  /// Values from outside the body are absent, and so default to Scalar.
   DenseMap<Value, Kind> kinds;
 };
 } // namespace
@@ -53,7 +57,7 @@ static bool isZero(Value value) {
   return matchPattern(value, m_Zero()) || matchPattern(value, m_PosZeroFloat());
 }
 
-static bool keepsZero(Operation *op) {
+static bool preservesZero(Operation *op) {
   return isa<arith::BitcastOp, arith::ExtFOp, arith::ExtSIOp, arith::ExtUIOp,
              arith::FPToSIOp, arith::FPToUIOp, arith::IndexCastOp,
              arith::NegFOp, arith::SIToFPOp, arith::TruncFOp, arith::TruncIOp,
@@ -68,7 +72,7 @@ static bool isProduct(Operation *op) {
   return isa<arith::AndIOp, arith::MulFOp, arith::MulIOp, complex::MulOp>(op);
 }
 
-/// Whether a zero on either side gives the other.
+/// Whether zero is the identity of `op`.
 static bool isSum(Operation *op) {
   return isa<arith::AddFOp, arith::AddIOp, arith::OrIOp, arith::XOrIOp,
              complex::AddOp>(op);
@@ -88,7 +92,7 @@ static bool failsForZeros(Operation *op) {
 }
 
 /// Whether it is `x > 0 ? x : 0`.
-bool Body::isRectifier(arith::SelectOp select) const {
+bool Body::isRelu(arith::SelectOp select) const {
   Operation *test = select.getCondition().getDefiningOp();
   return test && failsForZeros(test) && isZero(select.getFalseValue()) &&
          test->getOperand(0) == select.getTrueValue() &&
@@ -108,13 +112,13 @@ bool Body::takesUnion(Operation *op) const {
 
 bool Body::knowsZeros(Operation *op) const {
   if (auto select = dyn_cast<arith::SelectOp>(op))
-    return isRectifier(select) ||
+    return isRelu(select) ||
            (takesUnion(op) && getKind(select.getCondition()) <= Kind::Dense &&
             llvm::all_of(select->getOperands(), llvm::IsaPred<BlockArgument>));
   if (isa<arith::DivFOp, arith::DivSIOp, arith::DivUIOp, complex::DivOp,
           arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp>(op))
     return matchPattern(op->getOperand(1), m_Constant());
-  return keepsZero(op) || isProduct(op) ||
+  return preservesZero(op) || isProduct(op) ||
          (takesUnion(op) &&
           (isSum(op) || isDifference(op) || failsForZeros(op)));
 }
@@ -153,7 +157,7 @@ static bool onlyScales(Value value, Value old) {
   Operation *op = value.getDefiningOp();
   if (!op || op->getBlock() != old.getParentBlock())
     return value == old;
-  if (keepsZero(op))
+  if (preservesZero(op))
     return onlyScales(op->getOperand(0), old);
   return isProduct(op) && (isInvariant(op->getOperand(0))
                                ? onlyScales(op->getOperand(1), old)
@@ -176,17 +180,19 @@ static bool mishandlesBlocks(linalg::GenericOp op, Operation *accumulation) {
   return op.getNumReductionLoops() == 0 ||
          llvm::count_if(op->getOperandTypes(), getSparseTensorEncoding) > 1 ||
          llvm::any_of(op.getBlock()->without_terminator(), [&](Operation &one) {
-           return &one != accumulation && !keepsZero(&one) &&
+           return &one != accumulation && !preservesZero(&one) &&
                   !isProduct(&one) && !one.hasTrait<OpTrait::ConstantLike>();
          });
 }
 
-bool gpurunner::hasSemiringOps(linalg::GenericOp op) {
+/// Whether `op` uses semiring ops, which define the result for absent entries.
+static bool hasSemiringOps(linalg::GenericOp op) {
   return hasOp<sparse_tensor::BinaryOp, sparse_tensor::ReduceOp,
                sparse_tensor::SelectOp, sparse_tensor::UnaryOp>(op);
 }
 
-bool gpurunner::maySkipZeros(linalg::GenericOp op) {
+/// Whether `op` may skip the points where its sparse operands have no entry.
+static bool maySkipZeros(linalg::GenericOp op) {
   Block *block = op.getBlock();
   if (hasSemiringOps(op))
     return true;
@@ -229,7 +235,8 @@ bool gpurunner::maySkipZeros(linalg::GenericOp op) {
          !mishandlesBlocks(op, last);
 }
 
-void gpurunner::densify(linalg::GenericOp op) {
+/// Rewrites `op` to work on dense copies of its sparse operands.
+static void densify(linalg::GenericOp op) {
   Emitter emit(op);
   auto convert = [&](Type type, Value tensor) -> Value {
     return sparse_tensor::ConvertOp::create(emit, type, tensor);
@@ -243,3 +250,69 @@ void gpurunner::densify(linalg::GenericOp op) {
       retype(emit, result, cast<RankedTensorType>(type).dropEncoding(),
              [&](Value dense) { return convert(type, dense); });
 }
+
+/// A sparse output that the op overwrites must start empty. If the op only
+/// fills it with zeros, the empty tensor replaces the op.
+static void emptyOutput(linalg::GenericOp op) {
+  if (op.getNumResults() != 1 || !sparse_tensor::hasAnySparseResult(op))
+    return;
+  OpOperand *output = op.getDpsInitOperand(0);
+  if (op.payloadUsesValueFromOperand(output) ||
+      !op.getMatchingIndexingMap(output).isPermutation())
+    return;
+  Emitter emit(op);
+  if (!isEmptyTensor(output->get()))
+    output->set(tensor::EmptyOp::create(
+        emit, output->get().getType(),
+        tensor::createDynamicDimValues(emit, op.getLoc(), output->get())));
+  Value element = op.getBlock()->getTerminator()->getOperand(0);
+  if (auto argument = dyn_cast<BlockArgument>(element);
+      argument && argument.getOwner() == op.getBlock())
+    element = op.getMatchingOpOperand(argument)->get();
+  if (isZero(element))
+    replace(op, output->get());
+}
+
+static void densifyUnproved(ModuleOp module, bool warns) {
+  // The sparsifier will see the bodies folded.
+  SmallVector<Operation *> bodies;
+  for (linalg::GenericOp op : findSparseOps(module))
+    llvm::append_range(bodies, llvm::make_pointer_range(*op.getBlock()));
+  (void)applyOpPatternsGreedily(
+      bodies, FrozenRewritePatternSet(),
+      GreedyRewriteConfig().setStrictness(
+          GreedyRewriteStrictness::ExistingAndNewOps));
+  llvm::for_each(findSparseOps(module), emptyOutput);
+  for (linalg::GenericOp op : findSparseOps(module)) {
+    if (maySkipZeros(op))
+      continue;
+    if (warns)
+      warnOfHost(op.getLoc(), "it cannot skip zeros, and so works on "
+                              "dense copies");
+    densify(op);
+  }
+}
+
+/// Densifies the ops that the sparsifier left, except semiring ops, which
+/// distinguish absent entries from zeros.
+static LogicalResult densifyTheRest(ModuleOp module) {
+  for (linalg::GenericOp op : findSparseOps(module))
+    if (!hasSemiringOps(op))
+      densify(op);
+  return checkEach(module, [](Operation *op) -> LogicalResult {
+    if (op->getName().getDialectNamespace() != "linalg" ||
+        !sparse_tensor::hasAnySparseOperandOrResult(op))
+      return success();
+    return op->emitError(
+        "MLIR's sparsifier cannot make loops of this op; convert an "
+        "operand to another format, or to a dense tensor");
+  });
+}
+
+namespace gpurunner {
+#define GEN_PASS_DEF_DENSIFYUNPROVED
+#define GEN_PASS_DEF_DENSIFYTHEREST
+#include "Transforms/Sparse/Passes.h.inc"
+GPURUNNER_DEFINE_PASS(DensifyUnproved, densifyUnproved(getOperation(), warns))
+GPURUNNER_DEFINE_PASS(DensifyTheRest, densifyTheRest(getOperation()))
+} // namespace gpurunner

@@ -1,8 +1,8 @@
-// Upstream's patterns take more ops than they get right, so they are applied
-// only to chosen ones. The launches are our own: upstream's have one block, and
-// copy back only the first buffer that the loop uses.
+// Sparsifies ops into cuSPARSE calls, GPU kernels or host loops. Upstream's
+// patterns match more ops than they get right, so they run only on chosen ones.
+// We build the launches ourselves: upstream's have one block, and copy back
+// only the first buffer that the loop uses.
 
-#include "Transforms/Sparse/Offload.h"
 #include "IR/Emitter.h"
 #include "Support/Guard.h"
 #include "Transforms/Sparse/Passes.h"
@@ -12,7 +12,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/SparseTensor/Transforms/Passes.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/LoopInvariantCodeMotionUtils.h"
@@ -28,8 +28,8 @@ static constexpr int64_t maxBlocks = 65535;
 /// The sparsifier marks the loops that it makes with this.
 static constexpr StringLiteral emittedAttrName = "Emitted from";
 
-/// The sparsifier adds 0 to a result of a while loop from within that loop, and
-/// counts on a fold that patterns on chosen ops do not get.
+/// The sparsifier adds 0 to a while loop's result inside that loop, and relies
+/// on a fold that does not run when patterns are restricted to chosen ops.
 static void sinkUsesOfLoops(Operation *root) {
   for (auto add : collect<arith::AddIOp>(root)) {
     Operation *loop = add.getLhs().getDefiningOp();
@@ -39,7 +39,8 @@ static void sinkUsesOfLoops(Operation *root) {
 }
 
 /// Upstream crashes on some valid ops, such as a union with a BSR matrix.
-/// Taking the ops one at a time tells which it was.
+/// Rewriting one op at a time under a crash guard lets the error name the op.
+/// Test: upstream/sparse-union-with-blocks.mlir
 static LogicalResult applyTo(ArrayRef<Operation *> ops,
                              RewritePatternSet patterns) {
   FrozenRewritePatternSet frozen(std::move(patterns));
@@ -48,13 +49,13 @@ static LogicalResult applyTo(ArrayRef<Operation *> ops,
   Operation *module =
       ops.empty() ? nullptr : ops[0]->getParentOfType<ModuleOp>();
   for (Operation *op : ops) {
-    Location place = op->getLoc();
+    Location location = op->getLoc();
     Status status = runGuarded([&] {
       (void)applyOpPatternsGreedily(op, frozen, config);
       return Status();
     });
     if (status.failed())
-      return emitError(place)
+      return emitError(location)
              << "MLIR's sparsifier fails on this op; convert an operand to "
                 "another format, or to a dense tensor ("
              << status.failure().error.text << ")";
@@ -64,8 +65,8 @@ static LogicalResult applyTo(ArrayRef<Operation *> ops,
   return success();
 }
 
-void gpurunner::warnOfHost(Location place, StringRef reason) {
-  emitWarning(place) << "this op runs on the host, because " << reason;
+void gpurunner::warnOfHost(Location location, StringRef reason) {
+  emitWarning(location) << "this op runs on the host, because " << reason;
 }
 
 /// Why the library must not get `op`, even if that is one of its products.
@@ -105,8 +106,8 @@ static LogicalResult callSparseLibrary(ModuleOp module) {
   for (linalg::GenericOp op : findSparseOps(module))
     if (findLibraryObstacle(op).empty())
       chosen.push_back(op);
-  // "With the runtime library", COO gets an array for each dimension, which is
-  // what cuSPARSE takes. Ours are views, and gpu.memcpy can copy those.
+  // With `enableRT`, COO gets one array per dimension, as cuSPARSE requires.
+  // Ours are strided views, which gpu.memcpy can copy.
   RewritePatternSet patterns(module.getContext());
   populateSparseGPULibgenPatterns(patterns, /*enableRT=*/true);
   if (failed(applyTo(chosen, std::move(patterns))))
@@ -138,12 +139,12 @@ static LogicalResult sparsifyInParallel(ModuleOp module) {
   populateSparsificationPatterns(patterns, options);
 
   SmallVector<Operation *> chosen;
-  SmallVector<Location> places;
+  SmallVector<Location> locations;
   for (linalg::GenericOp op : findSparseOps(module)) {
     if (op.getNumLoops() &&
         op.getIteratorTypesArray().front() == utils::IteratorType::parallel) {
       chosen.push_back(op);
-      places.push_back(op.getLoc());
+      locations.push_back(op.getLoc());
     } else {
       warnOfHost(op.getLoc(),
                  "the order of its storage puts a reduction outermost");
@@ -154,10 +155,11 @@ static LogicalResult sparsifyInParallel(ModuleOp module) {
 
   DenseSet<Location> parallel;
   module.walk([&](scf::ParallelOp loop) { parallel.insert(loop.getLoc()); });
-  for (Location place : places)
-    if (!parallel.contains(place))
-      warnOfHost(place, "it builds a sparse result, or merges the entries of "
-                        "its outermost loop, in order");
+  for (Location location : locations)
+    if (!parallel.contains(location))
+      warnOfHost(location,
+                 "it builds a sparse result, or merges the entries of "
+                 "its outermost loop, in order");
   return success();
 }
 
@@ -174,20 +176,21 @@ static void launch(scf::ParallelOp loop) {
   emit.setInsertionPointToStart(&kernel.getBody().front());
   Int thread =
       emit.wrap(kernel.getBlockIds().x) * blockSize + kernel.getThreadIds().x;
-  auto share =
+  auto threadLoop =
       scf::ForOp::create(emit, begin + thread * step, end,
                          emit.wrap(kernel.getGridSize().x) * blockSize * step);
   gpu::TerminatorOp::create(emit);
 
   IRRewriter rewriter(emit);
   rewriter.eraseOp(loop.getBody()->getTerminator());
-  rewriter.inlineBlockBefore(loop.getBody(), share.getBody()->getTerminator(),
-                             share.getInductionVar());
+  rewriter.inlineBlockBefore(loop.getBody(),
+                             threadLoop.getBody()->getTerminator(),
+                             threadLoop.getInductionVar());
   rewriter.eraseOp(loop);
 }
 
 static void launchSparseLoops(ModuleOp module) {
-  // A kernel is to take the sizes that it needs, and not their whole struct.
+  // Hoisting makes a kernel capture single sizes, not the storage specifier.
   for (auto loop : collect<LoopLikeOpInterface>(module))
     if (loop->hasAttr(emittedAttrName))
       moveLoopInvariantCode(loop);

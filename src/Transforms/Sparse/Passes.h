@@ -1,4 +1,4 @@
-// The passes of Passes.td, and what else this folder offers.
+// Declares the passes and the pipeline around MLIR's sparsifier.
 
 #ifndef GPURUNNER_TRANSFORMS_SPARSE_PASSES_H
 #define GPURUNNER_TRANSFORMS_SPARSE_PASSES_H
@@ -11,6 +11,9 @@ namespace gpurunner {
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "Transforms/Sparse/Passes.h.inc"
+
+/// Warns that an op stays on the host, though `--sparse` asks for the device.
+void warnOfHost(mlir::Location location, llvm::StringRef reason);
 
 bool usesSparseTensors(mlir::ModuleOp module);
 /// Turns sparse tensors into buffers, and the ops on them into loops or the GPU

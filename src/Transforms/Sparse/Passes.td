@@ -28,13 +28,13 @@ def SparsifyOnHost : ModulePass<"sparsify-on-host",
   "Sparsify the remaining ops into sequential loops">;
 
 def DensifyTheRest : ModulePass<"densify-the-rest",
-  "Run on dense copies each op that the sparsifier has turned down">;
+  "Run on dense copies each op that the sparsifier left unconverted">;
 
 def CheckAllStored : ModulePass<"check-all-stored",
-  "Refuse the ops on sparse tensors that have no storage code">;
+  "Refuse the ops on sparse tensors that sparse-tensor-codegen cannot lower">;
 
 def DescribeBufferUses : ModulePass<"describe-buffer-uses",
-  "Mark which buffers of dense tensors the sparsifier's loops write to">;
+  "Set read_only on to_buffer ops and writable on to_tensor ops around sparse loops">;
 
 def LaunchSparseLoops : ModulePass<"launch-sparse-loops",
   "After bufferization, make a launch of each loop of sparsify-in-parallel">;

@@ -1,29 +1,22 @@
-// The steps of MLIR's sparsifier, up to buffers. Storage is generated as plain
-// memrefs, so no support library is needed but for files.
+// The pipeline that lowers sparse tensors to buffers, and its small passes. It
+// generates storage as plain memrefs, so only file I/O needs a support library.
 
-#include "IR/Emitter.h"
 #include "IR/Escapes.h"
+#include "IR/Search.h"
 #include "Transforms/Input/Passes.h"
-#include "Transforms/Sparse/Densify.h"
-#include "Transforms/Sparse/Offload.h"
 #include "Transforms/Sparse/Passes.h"
 #include "Transforms/Workarounds/Bufferization.h"
 #include "Transforms/Workarounds/Passes.h"
-#include "Transforms/Workarounds/Sparsifier.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/SparseTensor/Transforms/BufferizableOpInterfaceImpl.h"
 #include "mlir/Dialect/SparseTensor/Transforms/Passes.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Dialect/Tensor/Utils/Utils.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -71,49 +64,6 @@ static void generalize(ModuleOp module) {
   }
 }
 
-/// A sparse output that the op replaces must start without entries, and filling
-/// one with zeros gives just that.
-static void emptyOutput(linalg::GenericOp op) {
-  if (op.getNumResults() != 1 || !hasSparseTensor(op.getResultTypes()))
-    return;
-  OpOperand *output = op.getDpsInitOperand(0);
-  if (op.payloadUsesValueFromOperand(output) ||
-      !op.getMatchingIndexingMap(output).isPermutation())
-    return;
-  Emitter emit(op);
-  if (!isEmptyTensor(output->get()))
-    output->set(tensor::EmptyOp::create(
-        emit, output->get().getType(),
-        tensor::createDynamicDimValues(emit, op.getLoc(), output->get())));
-  Value element = op.getBlock()->getTerminator()->getOperand(0);
-  if (auto argument = dyn_cast<BlockArgument>(element);
-      argument && argument.getOwner() == op.getBlock())
-    element = op.getMatchingOpOperand(argument)->get();
-  if (matchPattern(element, m_Zero()) ||
-      matchPattern(element, m_PosZeroFloat()))
-    replace(op, output->get());
-}
-
-static void densifyUnproved(ModuleOp module, bool warns) {
-  // The sparsifier will see the bodies folded.
-  SmallVector<Operation *> bodies;
-  for (linalg::GenericOp op : findSparseOps(module))
-    llvm::append_range(bodies, llvm::make_pointer_range(*op.getBlock()));
-  (void)applyOpPatternsGreedily(
-      bodies, FrozenRewritePatternSet(),
-      GreedyRewriteConfig().setStrictness(
-          GreedyRewriteStrictness::ExistingAndNewOps));
-  llvm::for_each(findSparseOps(module), emptyOutput);
-  for (linalg::GenericOp op : findSparseOps(module)) {
-    if (maySkipZeros(op))
-      continue;
-    if (warns)
-      warnOfHost(op.getLoc(), "it cannot skip zeros, and so works on "
-                              "dense copies");
-    densify(op);
-  }
-}
-
 /// The sparsifier's loops work on the buffers of dense tensors, without saying
 /// which of those they write to.
 static void describeBufferUses(ModuleOp module) {
@@ -133,23 +83,6 @@ static void describeBufferUses(ModuleOp module) {
       op.setWritable(true);
 }
 
-/// What the sparsifier has turned down works on dense copies too, unless it
-/// tells entries from zeros.
-static LogicalResult densifyTheRest(ModuleOp module) {
-  for (linalg::GenericOp op : findSparseOps(module))
-    if (!hasSemiringOps(op))
-      densify(op);
-  return checkEach(module, [](Operation *op) -> LogicalResult {
-    if (op->getName().getDialectNamespace() != "linalg" ||
-        !sparse_tensor::hasAnySparseOperandOrResult(op))
-      return success();
-    return op->emitError(
-        "MLIR's sparsifier cannot make loops of this op; convert an "
-        "operand to another format, or to a dense tensor");
-  });
-}
-
-/// What is left by now must be an op that upstream has storage code for.
 static LogicalResult checkAllStored(ModuleOp module) {
   return checkEach(module, [](Operation *op) -> LogicalResult {
     bool isSlice = isa<tensor::ExtractSliceOp>(op) &&
@@ -180,7 +113,7 @@ void gpurunner::populateSparsePipeline(OpPassManager &passes, ModuleOp module,
   passes.addPass(createDensifyUnproved({/*warns=*/mode != SparseMode::Host}));
   passes.addPass(createRewriteBeforeSparsifying());
   addToFunctions(bufferization::createEmptyTensorToAllocTensorPass());
-  // The steps from here on write to sparse tensors in place.
+  // The passes from here on write to sparse tensors in place.
   passes.addPass(createInsertCopies());
   passes.addPass(createCopyByLevels());
 
@@ -214,15 +147,11 @@ void gpurunner::populateSparsePipeline(OpPassManager &passes, ModuleOp module,
 namespace gpurunner {
 #define GEN_PASS_DEF_CHECKSPARSEENTRY
 #define GEN_PASS_DEF_SPARSEGENERALIZE
-#define GEN_PASS_DEF_DENSIFYUNPROVED
-#define GEN_PASS_DEF_DENSIFYTHEREST
 #define GEN_PASS_DEF_CHECKALLSTORED
 #define GEN_PASS_DEF_DESCRIBEBUFFERUSES
 #include "Transforms/Sparse/Passes.h.inc"
 GPURUNNER_DEFINE_PASS(CheckSparseEntry, checkSparseEntry(getOperation(), entry))
 GPURUNNER_DEFINE_PASS(SparseGeneralize, generalize(getOperation()))
-GPURUNNER_DEFINE_PASS(DensifyUnproved, densifyUnproved(getOperation(), warns))
-GPURUNNER_DEFINE_PASS(DensifyTheRest, densifyTheRest(getOperation()))
 GPURUNNER_DEFINE_PASS(CheckAllStored, checkAllStored(getOperation()))
 GPURUNNER_DEFINE_PASS(DescribeBufferUses, describeBufferUses(getOperation()))
 } // namespace gpurunner

@@ -22,13 +22,17 @@ static bool carriesAsyncValues(ModuleOp host) {
 
 void gpurunner::populateAsyncToRuntimePipeline(OpPassManager &passes,
                                                ModuleOp host) {
-  // Upstream can suspend a task within an scf.while, and not an scf.for.
+  // Upstream can suspend a task within an scf.while, but not an scf.for. In an
+  // async.func it cannot within an scf.if either.
+  // Test: upstream/async-{await-in-for,func-awaits-in-if}.mlir
   passes.addPass(createForToWhileLoopPass());
   passes.addNestedPass<async::FuncOp>(createSCFToControlFlowPass());
   passes.addPass(createAsyncFuncToAsyncRuntimePass());
   passes.addPass(createAsyncToAsyncRuntimePass());
-  // Upstream cannot count those references, so such a program keeps its
-  // tokens.
+  // Upstream's reference counting rejects branches that forward tokens, and
+  // drops a loop's token twice. Such a program leaks its tokens instead.
+  // Test: upstream/async-counting-refuses-branches.mlir
+  // Test: upstream/async-counting-drops-loop-token-twice.mlir
   if (!carriesAsyncValues(host))
     passes.addPass(createAsyncRuntimeRefCountingPass());
 }

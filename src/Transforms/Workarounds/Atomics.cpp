@@ -1,5 +1,8 @@
-// Expands the atomics that LLVM has no instruction for to a loop of relaxed
-// compare-and-swaps. Upstream's loop takes neither floats nor control flow.
+// Expands atomics to loops of relaxed compare-and-swap. Upstream does not lower
+// products, emits invalid IR for 8-bit floats, and its own loop for
+// generic_atomic_rmw supports neither floats nor control flow.
+// Test: upstream/atomic-{product-not-converted,on-8-bit-float}.mlir
+// Test: upstream/generic-atomic-{on-float,with-control-flow}.mlir
 
 #include "IR/Emitter.h"
 #include "Transforms/Workarounds/Passes.h"
@@ -13,8 +16,8 @@ using namespace mlir;
 using namespace gpurunner;
 
 /// Applies `update` to one element, and returns the value that it replaced.
-static Value swapUntilDone(Emitter &builder, Value memref, ValueRange indices,
-                           function_ref<Value(Value)> update) {
+static Value buildCasLoop(Emitter &builder, Value memref, ValueRange indices,
+                          function_ref<Value(Value)> update) {
   Value address = builder.elementAddress(memref, indices);
   Type element = cast<MemRefType>(memref.getType()).getElementType();
   Type bits = builder.getIntegerType(element.getIntOrFloatBitWidth());
@@ -61,8 +64,8 @@ static LogicalResult expandAtomics(ModuleOp module) {
           builder.clone(inner, mapping);
         return mapping.lookupOrDefault(body.getTerminator()->getOperand(0));
       };
-      replace(op, swapUntilDone(builder, generic.getMemref(),
-                                generic.getIndices(), update));
+      replace(op, buildCasLoop(builder, generic.getMemref(),
+                               generic.getIndices(), update));
       continue;
     }
 
@@ -74,12 +77,12 @@ static LogicalResult expandAtomics(ModuleOp module) {
                           kind != arith::AtomicRMWKind::assign;
     if (!isProduct && !isOnSmallFloat)
       continue;
-    replace(op, swapUntilDone(builder, atomic.getMemref(), atomic.getIndices(),
-                              [&](Value current) {
-                                return arith::getReductionOp(
-                                    kind, builder, builder.getLoc(), current,
-                                    atomic.getValue());
-                              }));
+    replace(op, buildCasLoop(builder, atomic.getMemref(), atomic.getIndices(),
+                             [&](Value current) {
+                               return arith::getReductionOp(
+                                   kind, builder, builder.getLoc(), current,
+                                   atomic.getValue());
+                             }));
   }
   return success();
 }

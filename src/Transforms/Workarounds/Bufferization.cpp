@@ -1,5 +1,4 @@
-// Keeps from upstream's bufferization and folders the cases that they get
-// wrong.
+// Rewrites the cases that upstream's bufferization and folders get wrong.
 
 #include "Transforms/Workarounds/Bufferization.h"
 #include "IR/Emitter.h"
@@ -18,8 +17,10 @@ using namespace mlir::bufferization;
 
 static constexpr StringLiteral barrierAttrName = "gpurunner.fold_barrier";
 
-/// It is a cast that does nothing, and whose spare result keeps it from being
-/// folded itself.
+/// The barrier is an identity cast, whose extra result keeps it from folding.
+/// On a `to_buffer`, it also keeps the memref distinct from its tensor, which
+/// upstream would update in place under it.
+/// Test: upstream/tensor-updated-under-its-buffer.mlir
 void gpurunner::addFoldBarrier(Value value) {
   OpBuilder builder(value.getContext());
   builder.setInsertionPointAfterValue(value);
@@ -40,15 +41,16 @@ static void removeFoldBarriers(ModuleOp module) {
       replace(op, {op->getOperand(0), op->getOperand(0)});
 }
 
-/// Upstream bufferizes only a region with one way out.
+/// Upstream bufferizes only a region with a single yield.
+/// Test: upstream/execute-region-with-two-exits.mlir
 void gpurunner::joinExits(scf::ExecuteRegionOp op) {
   auto exits = llvm::to_vector(op.getOps<scf::YieldOp>());
   if (exits.size() < 2 || !hasTensor(op.getResultTypes()))
     return;
   Emitter emit(op);
-  SmallVector<Location> places(op.getNumResults(), op.getLoc());
+  SmallVector<Location> locations(op.getNumResults(), op.getLoc());
   Block *end = emit.createBlock(&op.getRegion(), op.getRegion().end(),
-                                op.getResultTypes(), places);
+                                op.getResultTypes(), locations);
   scf::YieldOp::create(emit, end->getArguments());
   for (scf::YieldOp exit : exits) {
     Emitter there(exit);
@@ -57,8 +59,9 @@ void gpurunner::joinExits(scf::ExecuteRegionOp op) {
   }
 }
 
-/// Upstream bufferizes no affine op. What is within one may be valid only
-/// there, so that is lowered too.
+/// Upstream cannot bufferize affine.for or affine.if. The affine ops inside may
+/// be valid only there, so they are lowered too.
+/// Test: upstream/affine-ops-not-bufferized.mlir
 LogicalResult gpurunner::lowerAffineOnTensors(ModuleOp module) {
   SmallVector<Operation *> ops;
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
@@ -84,6 +87,7 @@ LogicalResult gpurunner::lowerAffineOnTensors(ModuleOp module) {
 
 /// Upstream folds the write of what was read from a tensor into that tensor,
 /// whatever the masks of the two.
+/// Test: upstream/write-of-read-folds-despite-masks.mlir
 void gpurunner::keepMasks(vector::TransferWriteOp write) {
   auto read = write.getVector().getDefiningOp<vector::TransferReadOp>();
   auto masked = write.getVector().getDefiningOp<vector::MaskOp>();
@@ -100,6 +104,7 @@ static BaseMemRefType getDenseBufferType(Value tensor) {
 
 /// Upstream cannot always infer the layouts of blocks' arguments in nested
 /// loops, so branches pass dense buffers. Only `cf.br` has tensors by now.
+/// Test: upstream/tensors-in-nested-branch-loops.mlir
 void gpurunner::bufferizeBranches(ModuleOp module) {
   SetVector<Value> arguments;
   for (auto branch : collect<cf::BranchOp>(module)) {
@@ -134,8 +139,9 @@ Value gpurunner::copyToNewBuffer(Emitter &emit, Value value, MemRefType type) {
   return emit.make<memref::CastOp>(type, fresh);
 }
 
-/// Upstream takes a view to be dense if the dense type's strides are dynamic,
-/// though they follow from its sizes.
+/// Upstream casts a strided view to an identity layout without a copy if that
+/// layout's strides are dynamic, though they follow from its sizes.
+/// Test: upstream/strided-slice-cast-to-dense.mlir
 void gpurunner::copyUnlessDense(memref::CastOp cast) {
   auto from = dyn_cast<MemRefType>(cast.getSource().getType());
   auto to = dyn_cast<MemRefType>(cast.getType());
@@ -147,8 +153,9 @@ void gpurunner::copyUnlessDense(memref::CastOp cast) {
   replace(cast, copyToNewBuffer(emit, cast.getSource(), to));
 }
 
-/// Upstream tells which unit axes a subview drops by their strides, and crashes
-/// where steps have changed those. So the steps are taken first.
+/// Upstream infers the unit axes that a subview drops from their strides, and
+/// crashes if steps changed those. So a separate subview applies the steps.
+/// Test: upstream/rank-reducing-subview-with-steps.mlir
 void gpurunner::separateRankReduction(memref::SubViewOp view) {
   int64_t rank = view.getSourceType().getRank();
   if (view.getType().getRank() == rank ||

@@ -1,4 +1,4 @@
-// The workarounds that are steps of the passes on tensors.
+// The workarounds that the passes on tensors call.
 
 #ifndef GPURUNNER_TRANSFORMS_WORKAROUNDS_BUFFERIZATION_H
 #define GPURUNNER_TRANSFORMS_WORKAROUNDS_BUFFERIZATION_H

@@ -1,7 +1,8 @@
-// A bump allocator takes the place of PTX's `alloca`, which cannot be trusted.
-// LLVM hoists one of a constant size out of its loop, and ptxas 13.0 takes the
-// results of two for equal, or for addresses in a frame that it has promoted to
-// registers.
+// Replaces dynamic `alloca`s by a bump allocator, since PTX's is miscompiled.
+// LLVM hoists one of a constant size out of its loop, and ptxas 13.0 assumes
+// that two are equal, or point into a frame that it has promoted to registers.
+// Test: upstream/nvptx-hoists-alloca-out-of-loop.ll
+// Test: upstream/ptxas-takes-alloca-for-promoted-frame.ll
 
 #include "IR/LLVMSites.h"
 #include "IR/Primitives.h"
@@ -12,7 +13,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;

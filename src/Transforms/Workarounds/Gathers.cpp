@@ -1,6 +1,7 @@
-// Upstream adds the indices of a gather or a scatter to an address, whatever
-// the memref's strides. Its vectorizer makes indices that count elements in
-// row-major order, across rows too, and so that is what they mean here.
+// Upstream adds the indices of a gather or scatter to the base address,
+// ignoring the memref's strides. We read them as its vectorizer means them: as
+// row-major element positions, which may cross rows.
+// Test: upstream/{gather,scatter}-ignores-strides.mlir
 
 #include "IR/Emitter.h"
 #include "Transforms/Workarounds/Passes.h"
@@ -11,7 +12,7 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// Has `op` access a row that starts where its memref does, by distances.
+/// Rewrites `op` to access a 1-D view, with the strides applied to its indices.
 template <typename Op>
 static void applyStrides(Op op) {
   auto type = dyn_cast<MemRefType>(op.getBase().getType());

@@ -9,8 +9,8 @@
 
 namespace gpurunner {
 
-/// Serves the `alloca`s that are not a part of the frame from an array that is.
-/// Adds the assertions that it has room to `messages`.
+/// Allocates dynamic `alloca`s from a fixed array in the frame. Appends the
+/// messages of its overflow checks to `messages`.
 void lowerDynamicAllocas(llvm::Function &function,
                          std::vector<DeviceMessage> &messages);
 
@@ -19,10 +19,12 @@ void packOddVectors(llvm::Module &module);
 void rewriteCastsForX86(llvm::Module &module);
 void widenBoolCasts(llvm::Function &function);
 
-/// The same program, line for line.
+/// Rewrites the instructions that ptxas miscompiles. Line numbers are
+/// preserved.
 std::string prepareForAssembler(llvm::StringRef ptx);
 
-/// Their conversion to bf16 flushes subnormals, and LLVM takes it for exact.
+/// These features' bf16 conversion flushes subnormals, yet LLVM selects it.
+/// Test: upstream/x86-bf16-rounding-flushes-subnormals.ll
 inline constexpr const char *withoutInexactX86Features =
     ",-avx512bf16,-avxneconvert";
 

@@ -1,4 +1,7 @@
-// Builds subtraction and negation of matrices from the ops that upstream knows.
+// Upstream's conversion to NVVM crashes on the elementwise matrix ops that it
+// lacks. This builds subtraction and negation from others, and rejects the
+// rest.
+// Test: upstream/matrix-elementwise-crashes-nvvm.mlir
 
 #include "IR/Emitter.h"
 #include "IR/Sites.h"
@@ -9,8 +12,6 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// Upstream knows only some of the elementwise ops on matrices, and crashes on
-/// the others.
 static LogicalResult expandMatrixElementwise(ModuleOp module) {
   using Kind = gpu::MMAElementwiseOp;
   for (auto op : collect<gpu::SubgroupMmaElementwiseOp>(module)) {

@@ -1,5 +1,5 @@
-// The instructions that mislead ptxas come out of instruction selection, after
-// the last pass on the IR. So those are replaced in the text.
+// Works around miscompilations in NVPTX and ptxas. The patterns that ptxas gets
+// wrong arise in instruction selection, so they are rewritten in the PTX text.
 
 #include "Transforms/Workarounds/LLVMPasses.h"
 
@@ -12,6 +12,7 @@
 using namespace llvm;
 
 /// LLVM converts a true i1 to the bf16 1, even as a signed number.
+/// Test: upstream/nvptx-true-to-bf16-is-one.ll
 void gpurunner::widenBoolCasts(Function &function) {
   for (Instruction &cast : make_early_inc_range(instructions(function))) {
     if (!isa<SIToFPInst>(cast) ||
@@ -81,6 +82,7 @@ static bool isFloatOp(const Line &line) {
 
 /// A store of fewer bits than its register has should truncate. If a float op
 /// gave the value, ptxas 13.0 converts that to an integer instead.
+/// Test: upstream/ptxas-converts-float-in-truncating-store.ll
 static bool truncateFirst(const Line &line, const StringSet<> &floats,
                           raw_ostream &out) {
   unsigned stored = 0;
@@ -118,6 +120,7 @@ static bool splitsWideRegister(const Line &line) {
 
 /// Unpacking a half of a 64-bit register again, ptxas 13.0 may read the next
 /// register for its upper 16 bits.
+/// Test: upstream/ptxas-misreads-half-of-wide-register.ll
 static bool unpackByShift(const Line &line, const StringSet<> &halves,
                           raw_ostream &out) {
   if (line.opcode != "mov.b32" || !line.first.starts_with('{') ||
@@ -137,7 +140,8 @@ static bool unpackByShift(const Line &line, const StringSet<> &halves,
   return true;
 }
 
-/// ptxas 13.0 may invert a later comparison of the result with an operand.
+/// ptxas 13.0 may invert a comparison of a 16-bit min or max with its operand.
+/// Test: upstream/ptxas-inverts-comparison-with-minimum.ll
 static bool widenMinOrMax(const Line &line, raw_ostream &out) {
   if (!is_contained({"min.u16", "min.s16", "max.u16", "max.s16"},
                     line.opcode) ||

@@ -1,4 +1,4 @@
-// Keeps vectors of narrow elements away from where LLVM mishandles them.
+// Rewrites the bitcasts and kernel arguments of vectors that LLVM miscompiles.
 
 #include "IR/Emitter.h"
 #include "Transforms/Workarounds/Passes.h"
@@ -11,8 +11,8 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// The same bits in lanes of `toWidth`. Each pass brings to every lane its next
-/// piece, from the one lane of `source` that has it.
+/// Bitcasts to lanes of `toWidth`. Each round shuffles into every result lane
+/// the next source lane that overlaps it, and shifts that into position.
 static Int regroup(Emitter &emit, Value source, int64_t toWidth) {
   auto type = cast<VectorType>(source.getType());
   int64_t fromWidth = type.getElementTypeBitWidth();
@@ -52,6 +52,7 @@ static Int regroup(Emitter &emit, Value source, int64_t toWidth) {
 /// other's, and merges bitcasts into such ones. It also misplaces the tail of a
 /// row of sub-byte elements that it has to pad. So where a width, or the length
 /// of such a row, is not a power of two, the bits are moved by shifts instead.
+/// Test: upstream/odd-width-bitcast-folded-wrongly.ll
 static void expand(Operation *bitcast) {
   Value source = bitcast->getOperand(0);
   Type type = bitcast->getResult(0).getType();
@@ -100,8 +101,9 @@ static std::optional<unsigned> findPassedWidth(Type type) {
   return width;
 }
 
-/// The host packs the elements of a vector, and a GPU takes those of a kernel's
-/// parameter to be padded.
+/// The host packs sub-byte vector elements, but NVPTX reads those of a kernel
+/// parameter as if they were padded.
+/// Test: upstream/nvptx-kernel-reads-past-packed-vector.ll
 static void widenVectorArguments(ModuleOp module) {
   SymbolTableCollection symbols;
   for (auto launch : collect<gpu::LaunchFuncOp>(module)) {

@@ -1,14 +1,15 @@
-// A vector of narrow elements is packed in memory, and instruction selection
-// forgets that in places. It splits a load or a store of 6-bit elements at
-// bytes, and lays out arguments and results as if each element had a byte. So
-// such a vector goes there as one integer.
+// Loads, stores and passes vectors of narrow elements as single integers. They
+// are bit-packed, but instruction selection splits accesses to 6-bit elements
+// at bytes, and lays out arguments and results as if elements were padded.
+// Test: upstream/odd-width-vector-load-split-at-bytes.ll
+// Test: upstream/nvptx-sub-byte-rows-overlap.ll
+// Test: upstream/avx512-one-bit-vector-argument.ll
 
 #include "Transforms/Workarounds/LLVMPasses.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace gpurunner;
@@ -20,8 +21,9 @@ static bool hasOddElements(Type *type) {
          !isPowerOf2_32(type->getScalarSizeInBits());
 }
 
-/// Instruction selection takes the rest of such a vector's last byte for zeros,
-/// though vector-combine narrows a longer load to it.
+/// Instruction selection assumes that the rest of such a vector's last byte is
+/// zero, but vector-combine may have narrowed a longer load to it.
+/// Test: upstream/narrowed-load-leaks-into-last-lane.ll
 static bool endsWithinByte(Type *type) {
   return isa<FixedVectorType>(type) && type->isIntOrIntVectorTy() &&
          type->getPrimitiveSizeInBits() % 8;
@@ -82,7 +84,7 @@ static Value *convert(IRBuilderBase &builder, Value *value, Type *to) {
   return result;
 }
 
-/// The members of an aggregate keep their places, so each is accessed alone.
+/// Members of an aggregate keep their offsets, so each is accessed separately.
 static Value *load(IRBuilderBase &builder, Type *type, Value *address,
                    bool isVolatile) {
   if (!type->isAggregateType())
@@ -119,7 +121,7 @@ static FunctionType *getPacked(FunctionType *type) {
       type->isVarArg());
 }
 
-/// Without those of the values whose types change.
+/// Drops the attributes of the parameters and results whose types change.
 static AttributeList keepValid(AttributeList attributes, FunctionType *type) {
   for (auto [i, one] : enumerate(type->subtypes()))
     if (getPacked(one) != one)

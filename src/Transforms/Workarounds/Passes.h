@@ -1,4 +1,4 @@
-// The passes of Passes.td, and what else this folder offers.
+// Declares the passes that work around upstream's defects.
 
 #ifndef GPURUNNER_TRANSFORMS_WORKAROUNDS_PASSES_H
 #define GPURUNNER_TRANSFORMS_WORKAROUNDS_PASSES_H

@@ -16,7 +16,7 @@ def ExpandGathers : ModulePass<"expand-gathers",
   "Apply a memref's strides to the indices of gathers and scatters">;
 
 def ExpandNarrowBitcasts : ModulePass<"expand-narrow-bitcasts",
-  "Make shifts of the bitcasts of vectors with sub-byte elements">;
+  "Expand bitcasts of vectors with odd widths or lengths to shifts">;
 
 def WidenVectorArguments : ModulePass<"widen-vector-arguments",
   "Pass vectors with sub-byte elements to kernels in whole bytes">;
@@ -25,7 +25,7 @@ def ExpandVectorOps : ModulePass<"expand-vector-ops",
   "Rewrite the vector ops that upstream's conversion refuses or gets wrong">;
 
 def ExpandVectorAccesses : ModulePass<"expand-vector-accesses",
-  "Split vector accesses that are not to adjacent bits; none may be in a vector.mask">;
+  "Rewrite n-D, strided and padded vector accesses; none may be in a vector.mask">;
 
 def ExpandMatrixElementwise : ModulePass<"expand-matrix-elementwise",
   "Rewrite the element-wise matrix ops on which the conversion to NVVM crashes">;
@@ -46,4 +46,4 @@ def GenerateStorageCode : ModulePass<"generate-storage-code",
   "Run sparse-tensor-codegen, and free its workspaces in the region that allocates them">;
 
 def RemoveFoldBarriers : ModulePass<"remove-fold-barriers",
-  "Remove the casts that kept wrong folds from tensors during bufferization">;
+  "Remove the casts that blocked unsound folds during bufferization">;

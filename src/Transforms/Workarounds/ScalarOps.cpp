@@ -16,10 +16,10 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// Upstream's conversion takes these on integers only.
+/// Upstream does not convert these ops on `index`.
+/// Test: upstream/{addui-extended,ipowi}-on-index.mlir
 static void avoidIndexType(ModuleOp module) {
-  for (Operation *op : collect<arith::AddUIExtendedOp, arith::MulSIExtendedOp,
-                               arith::MulUIExtendedOp, math::IPowIOp>(module)) {
+  for (Operation *op : collect<arith::AddUIExtendedOp, math::IPowIOp>(module)) {
     Type index = op->getOperand(0).getType();
     if (!getElementTypeOrSelf(index).isIndex())
       continue;
@@ -33,7 +33,8 @@ static void avoidIndexType(ModuleOp module) {
   }
 }
 
-/// Upstream would compare only the low 32 bits.
+/// Upstream compares only the low 32 bits, so the cases are renumbered from 0.
+/// Test: upstream/index-switch-compares-32-bits.mlir
 static void numberCases(scf::IndexSwitchOp op) {
   Emitter emit(op);
   auto count = static_cast<int64_t>(op.getNumCases());
@@ -44,7 +45,8 @@ static void numberCases(scf::IndexSwitchOp op) {
   op.setCases(llvm::to_vector(llvm::seq(count)));
 }
 
-/// `free` takes a generic pointer.
+/// Upstream passes `free` a pointer in the memref's address space, uncast.
+/// Test: upstream/dealloc-in-memory-space.mlir
 static void freeInDefaultSpace(memref::DeallocOp op) {
   auto type = dyn_cast<MemRefType>(op.getMemref().getType());
   if (!type || !type.getMemorySpace())
@@ -55,11 +57,11 @@ static void freeInDefaultSpace(memref::DeallocOp op) {
       memref::MemorySpaceCastOp::create(emit, generic, op.getMemref()));
 }
 
-/// Upstream can have no control flow in a scope, and yields only LLVM's types.
+/// Upstream cannot lower control flow in a scope, nor convert its result types.
+/// Test: upstream/alloca-scope-{with-control-flow,yields-index}.mlir
 static void inlineScope(memref::AllocaScopeOp scope) {
   Emitter emit(scope);
-  Value stack =
-      LLVM::StackSaveOp::create(emit, emit.getType<LLVM::LLVMPointerType>());
+  Value stack = LLVM::StackSaveOp::create(emit, emit.getPointerType());
   Block &body = scope.getBodyRegion().front();
   Operation *end = body.getTerminator();
   scope->getBlock()->getOperations().splice(scope->getIterator(),
@@ -70,6 +72,8 @@ static void inlineScope(memref::AllocaScopeOp scope) {
   scope->erase();
 }
 
+/// Upstream has no conversion to LLVM.
+/// Test: upstream/isnormal-not-converted.mlir
 static void expandIsNormal(math::IsNormalOp op) {
   Type type = op.getOperand().getType();
   if (getElementTypeOrSelf(type).getIntOrFloatBitWidth() > 64)
@@ -87,6 +91,8 @@ static void expandIsNormal(math::IsNormalOp op) {
                     .lt(bitsOf(APFloat::getLargest(semantics)) - least + 1)));
 }
 
+/// Upstream has no conversion to LLVM.
+/// Test: upstream/isinf-not-converted.mlir
 static void expandIsInf(math::IsInfOp op) {
   Type type = op.getOperand().getType();
   // A smaller type may have no infinity, and is widened later.
@@ -102,7 +108,8 @@ static void expandIsInf(math::IsInfOp op) {
                                           magnitude, infinity)));
 }
 
-/// The real part has the low bits, as it does in memory.
+/// Upstream has no conversion. The real part has the low bits, as in memory.
+/// Test: upstream/complex-bitcast-not-converted.mlir
 static void expandBitcast(complex::BitcastOp op) {
   Value source = op.getOperand();
   if (source.getType() == op.getType())
@@ -147,6 +154,9 @@ static LogicalResult callLibmFor(ModuleOp module) {
   return applyPartialConversion(module, target, std::move(patterns));
 }
 
+/// Upstream's conversion to LLVM lacks these, or is inaccurate near zero.
+/// Test: upstream/libm-ops-not-converted.mlir
+/// Test: upstream/{expm1,log1p}-loses-small-values.mlir
 static LogicalResult expandMathToLibm(ModuleOp module) {
   return callLibmFor<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp,
                      math::ErfOp, math::ErfcOp, math::ExpM1Op, math::Log1pOp>(

@@ -1,5 +1,5 @@
-// Each step here runs one of upstream's, or comes before one, and keeps it from
-// a case that it gets wrong.
+// Passes that wrap or precede those of upstream's sparsifier, to avoid its
+// bugs.
 
 #include "Transforms/Workarounds/Sparsifier.h"
 #include "IR/Emitter.h"
@@ -18,12 +18,8 @@ using namespace mlir;
 using namespace gpurunner;
 
 SmallVector<linalg::GenericOp> gpurunner::findSparseOps(ModuleOp module) {
-  SmallVector<linalg::GenericOp> ops;
-  module.walk([&](linalg::GenericOp op) {
-    if (sparse_tensor::hasAnySparseOperandOrResult(op))
-      ops.push_back(op);
-  });
-  return ops;
+  return llvm::filter_to_vector(collect<linalg::GenericOp>(module),
+                                sparse_tensor::hasAnySparseOperandOrResult);
 }
 
 bool gpurunner::hasBlocks(Type type) {
@@ -31,9 +27,12 @@ bool gpurunner::hasBlocks(Type type) {
   return encoding && !encoding.isPermutation();
 }
 
-/// Upstream folds a conversion into the op that gives its operand, whose output
-/// is then an empty tensor of the new type. A dense one lacks the zeros that a
-/// sum starts from, and not every op on dense tensors can fill a sparse one.
+/// Upstream folds a conversion into its producer, whose output becomes an empty
+/// tensor of the new type. A dense one lacks the zeros that a sum starts from,
+/// and not every op can fill a sparse one.
+/// Test: upstream/sparse-conversion-folded-into-dense-op.mlir
+/// Test: upstream/sparse-conversion-to-blocks-folded.mlir
+/// Test: upstream/sparse-sum-folded-to-dense-lacks-zeros.mlir
 static bool survivesFolding(sparse_tensor::ConvertOp convert) {
   Value source = convert.getSource();
   if (sparse_tensor::hasAnySparseResult(convert)) {
@@ -60,7 +59,8 @@ static void rewriteBeforeSparsifying(ModuleOp module) {
   for (auto convert : collect<sparse_tensor::ConvertOp>(module))
     if (!survivesFolding(convert))
       keep(convert.getSource());
-  // Upstream can fuse into a dense result only a sum that starts from a copy.
+  // Fusing a sum into a dense result crashes unless the sum starts from a copy.
+  // Test: upstream/sparse-sampling-of-sum-from-constant.mlir
   for (linalg::GenericOp op : findSparseOps(module))
     for (Value input : op.getInputs())
       if (auto sum = input.getDefiningOp<linalg::GenericOp>();
@@ -68,11 +68,7 @@ static void rewriteBeforeSparsifying(ModuleOp module) {
           !sum.getOutputs()[0].getDefiningOp<bufferization::AllocTensorOp>())
         keep(input);
 
-  SmallVector<Operation *> ops;
-  module.walk([&](Operation *op) {
-    if (sparse_tensor::hasAnySparseOperandOrResult(op))
-      ops.push_back(op);
-  });
+  auto ops = collectIf(module, sparse_tensor::hasAnySparseOperandOrResult);
   RewritePatternSet patterns(module.getContext());
   populatePreSparsificationRewriting(patterns);
   (void)applyOpPatternsGreedily(
@@ -83,8 +79,9 @@ static void rewriteBeforeSparsifying(ModuleOp module) {
     use->erase();
 }
 
-/// Upstream would drop the source of a copy whose levels are not its
-/// dimensions, so that is made in terms of levels.
+/// Upstream drops the source of a copy whose dimension-to-level map is not the
+/// identity, so this copies in level space.
+/// Test: upstream/sparse-copy-loses-its-source.mlir
 static void copyByLevels(ModuleOp module) {
   for (auto op : collect<bufferization::AllocTensorOp>(module)) {
     sparse_tensor::SparseTensorType type(op.getType());
@@ -100,16 +97,16 @@ static void copyByLevels(ModuleOp module) {
   }
 }
 
-/// On a generic op: how many of its first inputs stand for indices.
+/// On a generic op: how many of its leading inputs replace `linalg.index` ops.
 static constexpr StringLiteral numIndicesAttrName = "gpurunner.num_indices";
 
 static void setMaps(linalg::GenericOp op, ArrayRef<AffineMap> maps) {
   op.setIndexingMapsAttr(Builder(op).getAffineMapArrayAttr(maps));
 }
 
-/// Upstream reorders an op's loops and rewrites its maps, but forgets
-/// `linalg.index`. Meanwhile each is an input with a map, and of one dimension,
-/// so that it has no say in the order.
+/// Upstream permutes an op's loops and maps, but not its `linalg.index` ops. So
+/// each becomes an input with a map, 1-D so as not to constrain the loop order.
+/// Test: upstream/sparse-loop-order-forgets-index.mlir
 static void turnIndicesIntoInputs(ModuleOp module) {
   for (auto index : collect<linalg::IndexOp>(module)) {
     auto op = index->getParentOfType<linalg::LinalgOp>();
@@ -157,6 +154,7 @@ static void restoreIndices(ModuleOp module) {
 
 /// Upstream allocates the workspace of an expanded access pattern where the
 /// output is defined, and frees it after all loops, even the program's own.
+/// Test: upstream/sparse-workspace-freed-outside-loop.mlir
 static LogicalResult generateStorageCode(ModuleOp module) {
   PassManager passes(module.getContext());
   passes.enableVerifier(false);

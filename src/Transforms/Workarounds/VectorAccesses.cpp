@@ -1,11 +1,10 @@
-// Upstream takes a vector in memory to be one row of adjacent bits. This
-// rewrites the accesses to memrefs whose elements do not lie so.
+// Upstream lowers a vector access as one contiguous, bit-packed access. This
+// rewrites those to memrefs with several rows, strides or padded elements.
 
 #include "IR/Emitter.h"
 #include "Transforms/Workarounds/Passes.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -17,7 +16,10 @@ static bool isPadded(Type element) {
              element.getIntOrFloatBitWidth();
 }
 
-/// A load or a store becomes a transfer, which upstream can take apart.
+/// Upstream converts only 1-D loads and stores, and masked ones ignore the
+/// stride. It can unroll a transfer, so they become transfers.
+/// Test: upstream/nd-load-and-store-not-converted.mlir
+/// Test: upstream/masked-access-ignores-stride.mlir
 template <typename Op>
 static void turnIntoTransfer(Op op) {
   constexpr bool isMasked = requires { op.getMask(); };
@@ -50,7 +52,8 @@ static void turnIntoTransfer(Op op) {
   }
 }
 
-/// An expanding load or a compressing store becomes an access for each lane.
+/// Upstream ignores the stride of these ops, so each lane gets its own access.
+/// Test: upstream/expand-and-compress-ignore-stride.mlir
 template <typename Op>
 static void splitIntoLanes(Op op) {
   VectorType type = op.getVectorType();
@@ -81,7 +84,8 @@ static void splitIntoLanes(Op op) {
   replace(op, isLoad ? ArrayRef(lanes) : ArrayRef<Value>());
 }
 
-/// Has an access see padded elements as integers that take in the padding.
+/// Upstream ignores the padding of elements, so this accesses wider integers.
+/// Test: upstream/vector-load-ignores-padding.mlir
 template <typename Op>
 static void includePadding(Op op) {
   auto memref = dyn_cast<MemRefType>(op.getBase().getType());
@@ -109,7 +113,9 @@ static void includePadding(Op op) {
            });
 }
 
-/// Each row of a vector is padded to a power of two, and no view can undo that.
+/// Upstream ignores that a vector's rows are padded to a power of two. No view
+/// can express that, so such a cast is rejected.
+/// Test: upstream/type-cast-ignores-row-padding.mlir
 static LogicalResult checkLayout(vector::TypeCastOp op) {
   Type from = op.getMemRefType().getElementType();
   Type to = op.getResultMemRefType().getElementType();

@@ -1,4 +1,4 @@
-// Expands the forms of vector ops that upstream's conversion does not take.
+// Expands the vector ops that upstream's conversion rejects or gets wrong.
 
 #include "IR/Identities.h"
 #include "Transforms/Workarounds/Passes.h"
@@ -12,7 +12,9 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// For an op that works on each element alone, whatever the shape.
+/// Upstream converts these lane-wise ops correctly only on 1-D vectors.
+/// Test: upstream/nd-{integer-ops,scatter}-not-converted.mlir
+/// Test: upstream/nd-float-ops-give-invalid-ir.mlir
 static void flatten(Operation *op) {
   Emitter emit(op);
   auto getFlat = [](Type type) {
@@ -32,8 +34,9 @@ static void flatten(Operation *op) {
       });
 }
 
-/// LLVM takes an index that is not a constant only along the innermost axis.
-/// For another, this tries each value. `inserted` is null for an extraction.
+/// Upstream converts a dynamic position only on the innermost axis. On the
+/// others, this selects among all values. `inserted` is null for an extraction.
+/// Test: upstream/dynamic-outer-position-not-converted.mlir
 static Value select(Emitter &emit, Value vector,
                     ArrayRef<OpFoldResult> position, Value inserted) {
   if (position.empty())
@@ -71,7 +74,8 @@ static void expandDynamicPosition(Operation *op) {
                      extract ? Value() : insert.getValueToStore()));
 }
 
-/// Upstream takes a product of narrower operands only in some shapes.
+/// Upstream lowers a mixed-precision contraction only as a matrix product.
+/// Test: upstream/widening-contraction-not-converted.mlir
 static void widenOperands(vector::ContractionOp op) {
   Type wide = getElementTypeOrSelf(op.getAcc());
   Emitter emit(op.isMasked() ? op->getParentOp() : op);
@@ -89,7 +93,8 @@ static void widenOperands(vector::ContractionOp op) {
   }
 }
 
-/// Upstream would drop an access's own mask for the one around it.
+/// Upstream replaces an access's own mask by that of the enclosing vector.mask.
+/// Test: upstream/mask-replaces-{gather,transfer}-mask.mlir
 static void joinMasks(vector::MaskOp masking) {
   Emitter emit(masking);
   Int outer = emit.wrap(masking.getMask());
@@ -104,8 +109,9 @@ static void joinMasks(vector::MaskOp masking) {
   }
 }
 
-/// Gives the lanes that are off the identity. Upstream's own is wrong for
+/// Fills masked-off lanes with the identity. Upstream uses a wrong one for
 /// `maximumf` and `minimumf`.
+/// Test: upstream/masked-{maximumf,minimumf}-wrong-identity.mlir
 static void unmask(vector::ReductionOp op) {
   auto masking = dyn_cast<vector::MaskOp>(op->getParentOp());
   if (!masking)
@@ -129,9 +135,10 @@ static void unmask(vector::ReductionOp op) {
   replace(masking, isSmall ? emit.make<arith::TruncFOp>(type, result) : result);
 }
 
-/// Upstream's conversion leaves it to the target whether a `vector.fma` rounds
-/// once. One that the program wrote must, and one that is a step of a product
-/// may only by leave of the float mode.
+/// Upstream lowers `vector.fma` to `fmuladd`, which may round twice. The
+/// program's own must round once. Those that come from lowering a contraction
+/// are unfused, so that `--fp-contract` decides.
+/// Test: upstream/vector-fma-may-round-twice.mlir
 static void fuse(vector::FMAOp op) {
   replace(op,
           Emitter(op).make<math::FmaOp>(op.getLhs(), op.getRhs(), op.getAcc()));
@@ -156,7 +163,8 @@ static LogicalResult expandVectorOps(ModuleOp module) {
   llvm::for_each(collect<vector::ContractionOp>(module), widenOperands);
   llvm::for_each(collect<vector::MaskOp>(module), joinMasks);
 
-  // Upstream's conversion of the vector dialect expects these to be gone.
+  // Upstream's conversion does not apply the patterns that lower these ops.
+  // Test: upstream/vector-conversion-needs-other-patterns.mlir
   if (!hasOp<vector::MaskOp, vector::MultiDimReductionOp, vector::ScanOp,
              vector::ContractionOp, vector::OuterProductOp,
              vector::TransferReadOp, vector::TransferWriteOp, vector::ShuffleOp,

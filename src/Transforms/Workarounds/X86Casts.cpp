@@ -1,4 +1,4 @@
-// Casts for which LLVM's x86 backend selects no instruction under AVX-512.
+// Rewrites the casts that LLVM's x86 backend fails to select under AVX-512.
 
 #include "Transforms/Workarounds/LLVMPasses.h"
 
@@ -6,13 +6,13 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace gpurunner;
 
-/// It has moves between a mask register and an integer, and none for a half or
-/// a vector of one element.
+/// The backend can bitcast a mask to or from an integer, but not a half or a
+/// one-element vector.
+/// Test: upstream/avx512-{half-to-mask,mask-to-half,mask-to-one-element}.ll
 static bool lacksMaskMove(Type *mask, Type *other) {
   auto *vector = dyn_cast<FixedVectorType>(other);
   return mask->isVectorTy() && mask->isIntOrIntVectorTy(1) &&
@@ -33,7 +33,8 @@ static Value *castThroughRegister(CastInst &cast) {
   return builder.CreateBitCast(builder.CreateTrunc(held, bits), cast.getType());
 }
 
-/// Whether type legalization would both pad and split the result.
+/// Selection fails if type legalization must both widen and split the result.
+/// Test: upstream/avx512-ragged-extension.ll
 static bool isRaggedExtension(CastInst &cast) {
   auto *vector = dyn_cast<FixedVectorType>(cast.getType());
   return isa<SExtInst, ZExtInst>(cast) && vector &&

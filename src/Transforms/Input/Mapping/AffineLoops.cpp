@@ -1,4 +1,4 @@
-// Makes affine.parallel of the affine loops that are proved to be parallel.
+// Converts affine.for loops with independent iterations to affine.parallel.
 
 #include "Transforms/Input/Mapping/Mapping.h"
 
@@ -35,13 +35,13 @@ static SmallVector<LoopReduction> findReductions(AffineForOp loop) {
   return reductions;
 }
 
-/// All loops are judged before any changes, while their bounds are in sight.
-/// What only a caller outside the program can tell is checked before the
-/// outermost parallel loop.
+/// Analyses all loops before converting any, while their bounds are still
+/// visible. Aliasing that depends on an external caller is checked at run time,
+/// by versioning the outermost parallel loop.
 void mapping::parallelizeAffineLoops(Operation *function,
                                      OverlapAnalysis &overlaps) {
   SmallVector<AffineForOp> chosen;
-  // For each chosen loop, what its guard or that of a loop around it checks.
+  // For each chosen loop, the pairs that its or an outer loop's guard checks.
   DenseMap<Operation *, Disjointness> checked;
   for (AffineForOp loop : findHostLoops(function)) {
     auto outer = loop->getParentOfType<AffineForOp>();
@@ -50,22 +50,22 @@ void mapping::parallelizeAffineLoops(Operation *function,
     bool isOnHost = !outer && !isInParallelOp(loop);
     bool isOutermost = isOnHost && !loop->getParentOfType<AffineForOp>();
 
-    // Within a kernel, findReduction() takes a reduction as it is.
-    std::optional<Disjointness> needs;
+    // Within a kernel, findReduction() handles a sequential reduction loop.
+    std::optional<Disjointness> required;
     if (loop.getNumResults() == (isOnHost ? findReductions(loop).size() : 0))
-      needs = findNeeds(loop);
-    if (!needs) {
+      required = findRequiredDisjointness(loop);
+    if (!required) {
       if (isOutermost)
         leaveOnHost(loop) << "its iterations may depend on each other";
       continue;
     }
 
     Disjointness given = checked.lookup(outer);
-    needs->set_subtract(given);
-    Overlap overlap = overlaps.prove(*needs);
-    if (overlap == Overlap::None ||
-        (overlap == Overlap::UpToCaller && isOnHost && guard(loop, *needs))) {
-      given.insert_range(*needs);
+    required->set_subtract(given);
+    Overlap overlap = overlaps.prove(*required);
+    if (overlap == Overlap::None || (overlap == Overlap::UpToCaller &&
+                                     isOnHost && guard(loop, *required))) {
+      given.insert_range(*required);
       checked[loop] = std::move(given);
       chosen.push_back(loop);
     } else if (isOutermost) {

@@ -1,11 +1,10 @@
-// Dependence tests. Accesses through one memref are compared by their
-// subscripts; that different memrefs are different memory is left as a need.
+// Dependence analysis. Accesses to one memref are compared by subscript. That
+// different memrefs do not alias is returned as a condition for the caller.
 //
-// For an affine loop, two iterations that touch one element are a solution of a
-// system of integer constraints. Whatever is not affine becomes a free variable
-// or is left out, which can only add solutions. Upstream's test does not keep
-// to that: it applies a condition to its `else` too, and sees one lane of a
-// vector.
+// A loop-carried dependence of an affine loop is a solution of a system of
+// integer constraints. Non-affine terms become free variables or are dropped,
+// which is conservative. Upstream's test is not: it applies an `affine.if`'s
+// condition to the `else` too, and considers only one lane of a vector access.
 
 #include "Transforms/Input/Mapping/Mapping.h"
 
@@ -28,9 +27,9 @@ struct Access {
 };
 
 /// The constraints on some iterations of a loop.
-class System {
+class ConstraintSystem {
 public:
-  explicit System(AffineForOp loop) : loop(loop) {}
+  explicit ConstraintSystem(AffineForOp loop) : loop(loop) {}
 
   AffineExpr addVariable() {
     return getAffineDimExpr(numVariables++, loop.getContext());
@@ -43,7 +42,7 @@ public:
   bool isEmpty() const;
 
   AffineForOp loop;
-  /// What is defined outside the loop is the same for all.
+  /// Loop-invariant values, which all instances share.
   DenseMap<Value, AffineExpr> invariants;
 
 private:
@@ -52,13 +51,13 @@ private:
   SmallVector<bool> areEqualities;
 };
 
-/// One run of an access, in the variables of a system.
+/// One dynamic instance of an access, in the variables of a system.
 class Instance {
 public:
-  explicit Instance(System &system) : system(system) {}
+  explicit Instance(ConstraintSystem &system) : system(system) {}
 
   AffineExpr describe(Value value);
-  /// Of any element that it touches. None if they are not known.
+  /// The subscripts of any element that `access` touches. Empty if unknown.
   SmallVector<AffineExpr> getSubscripts(Operation *access);
   void addConditions(Operation *access);
 
@@ -70,12 +69,12 @@ private:
   }
   AffineExpr describe(AffineForOp loop);
 
-  System &system;
+  ConstraintSystem &system;
   DenseMap<Value, AffineExpr> own;
 };
 } // namespace
 
-bool System::isEmpty() const {
+bool ConstraintSystem::isEmpty() const {
   if (constraints.empty())
     return false;
   return FlatLinearValueConstraints(
@@ -84,16 +83,16 @@ bool System::isEmpty() const {
 }
 
 static bool isLinear(AffineExpr expr) {
-  bool dividesRightly = true;
+  bool hasValidDivisors = true;
   expr.walk([&](AffineExpr part) {
     auto binary = dyn_cast<AffineBinaryOpExpr>(part);
     if (!binary || part.getKind() == AffineExprKind::Add ||
         part.getKind() == AffineExprKind::Mul)
       return;
     auto divisor = dyn_cast<AffineConstantExpr>(binary.getRHS());
-    dividesRightly &= divisor && divisor.getValue() > 0;
+    hasValidDivisors &= divisor && divisor.getValue() > 0;
   });
-  return dividesRightly && expr.isPureAffine();
+  return hasValidDivisors && expr.isPureAffine();
 }
 
 SmallVector<AffineExpr> Instance::describe(ArrayRef<AffineExpr> exprs,
@@ -108,7 +107,7 @@ SmallVector<AffineExpr> Instance::describe(ArrayRef<AffineExpr> exprs,
   });
 }
 
-/// Its induction variable.
+/// The induction variable of `loop`, constrained by its bounds and step.
 AffineExpr Instance::describe(AffineForOp loop) {
   auto lower = describe(loop.getLowerBoundMap(), loop.getLowerBoundOperands());
   AffineExpr position = system.addVariable();
@@ -162,7 +161,7 @@ SmallVector<AffineExpr> Instance::getSubscripts(Operation *access) {
     system.require(count - 1 - lane);
     subscripts[axis] = subscripts[axis] + lane;
     // A vector that is too long for its row runs on into the next.
-    System beyond = system;
+    ConstraintSystem beyond = system;
     if (!memref.isDynamicDim(axis))
       beyond.require(subscripts[axis] - memref.getDimSize(axis));
     if (axis > 0 && !beyond.isEmpty())
@@ -185,7 +184,7 @@ void Instance::addConditions(Operation *access) {
 
 /// Whether `later` may touch, in a later iteration, an element of `earlier`.
 static bool mayDepend(AffineForOp loop, Operation *earlier, Operation *later) {
-  System system(loop);
+  ConstraintSystem system(loop);
   Instance first(system), second(system);
   AffineExpr when = first.describe(loop.getInductionVar());
   system.require(second.describe(loop.getInductionVar()) - when - 1);
@@ -206,7 +205,8 @@ static bool isPrivate(AffineForOp loop, Value memref) {
              memref.getDefiningOp());
 }
 
-/// Nothing if the loop has an effect that is not an access to a known memref.
+/// Returns nullopt if the loop has an effect other than accessing known
+/// memrefs.
 static std::optional<SmallVector<Access>> findAccesses(AffineForOp loop) {
   SmallVector<Access> accesses;
   auto isUnknown = [&](Operation *op) {
@@ -233,15 +233,16 @@ static std::optional<SmallVector<Access>> findAccesses(AffineForOp loop) {
   return accesses;
 }
 
-std::optional<Disjointness> mapping::findNeeds(AffineForOp loop) {
+std::optional<Disjointness>
+mapping::findRequiredDisjointness(AffineForOp loop) {
   std::optional<SmallVector<Access>> accesses = findAccesses(loop);
   if (!accesses)
     return std::nullopt;
-  Disjointness needs;
+  Disjointness required;
   for (const Access &write : *accesses) {
     if (!write.isWrite)
       continue;
-    // A view that the loop makes may be another one in each iteration.
+    // A view that is defined in the loop may differ between iterations.
     if (!loop.isDefinedOutsideOfLoop(write.memref))
       return std::nullopt;
     for (const Access &other : *accesses) {
@@ -249,18 +250,18 @@ std::optional<Disjointness> mapping::findNeeds(AffineForOp loop) {
           (mayDepend(loop, write.op, other.op) ||
            mayDepend(loop, other.op, write.op)))
         return std::nullopt;
-      needs.insert({write.memref, other.memref});
+      required.insert({write.memref, other.memref});
     }
   }
-  return needs;
+  return required;
 }
 
-std::optional<Disjointness> mapping::findOperandNeeds(Operation *root) {
-  Disjointness needs;
+std::optional<Disjointness> mapping::findOperandDisjointness(Operation *root) {
+  Disjointness required;
   if (auto copy = dyn_cast<memref::CopyOp>(root)) {
-    needs.insert({copy.getTarget(), copy.getTarget()});
-    needs.insert({copy.getTarget(), copy.getSource()});
-    return needs;
+    required.insert({copy.getTarget(), copy.getTarget()});
+    required.insert({copy.getTarget(), copy.getSource()});
+    return required;
   }
   auto op = cast<linalg::LinalgOp>(root);
   for (OpOperand &output : op.getDpsInitsMutable()) {
@@ -273,7 +274,7 @@ std::optional<Disjointness> mapping::findOperandNeeds(Operation *root) {
       if (&other != &output && other.get() == output.get() &&
           (!map.isPermutation() || map != op.getMatchingIndexingMap(&other)))
         return std::nullopt;
-      needs.insert({output.get(), other.get()});
+      required.insert({output.get(), other.get()});
     }
   }
 
@@ -290,8 +291,8 @@ std::optional<Disjointness> mapping::findOperandNeeds(Operation *root) {
       if (llvm::is_contained(op.getDpsInits(), memref))
         return std::nullopt;
       for (Value output : op.getDpsInits())
-        needs.insert({output, memref});
+        required.insert({output, memref});
     }
   }
-  return needs;
+  return required;
 }

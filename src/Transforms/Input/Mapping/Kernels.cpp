@@ -1,5 +1,5 @@
-// Shapes the launch for a parallel loop whose threads each have iterations of
-// their own.
+// Builds the launch for a parallel loop whose iterations each run in one
+// thread.
 
 #include "Transforms/Input/Mapping/Kernels.h"
 
@@ -45,10 +45,10 @@ void KernelBuilder::buildPointwise() {
   Values grid = {countBlocks(0, x * tile.size()), countBlocks(1, y),
                  countBlocks(2, 1)};
   launch(grid, x, y, [&] {
-    Share rows = getBlocks(Dimension::y);
+    ThreadRange rows = getBlocks(Dimension::y);
     rows = {wrap(rows.first) * y + make<gpu::ThreadIdOp>(Dimension::y),
             wrap(rows.step) * y};
-    Share lanes = {make<gpu::ThreadIdOp>(Dimension::x), index(x)};
+    ThreadRange lanes = {make<gpu::ThreadIdOp>(Dimension::x), index(x)};
     IRMapping mapping;
     space.walkOuter(
         {rows, getBlocks(Dimension::z)}, mapping, {}, [&](ValueRange) {

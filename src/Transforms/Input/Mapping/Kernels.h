@@ -1,5 +1,5 @@
-// What the shapes of kernel share. All of them stride over their grid, so its
-// size is only a matter of speed.
+// The base of the kernel builders. All kernels use grid-stride loops, so the
+// size of the grid affects only speed.
 
 #ifndef GPURUNNER_TRANSFORMS_INPUT_MAPPING_KERNELS_H
 #define GPURUNNER_TRANSFORMS_INPUT_MAPPING_KERNELS_H
@@ -11,7 +11,7 @@ namespace gpurunner::mapping {
 inline constexpr int64_t blockSize = 256;
 inline constexpr int64_t usualSubgroupSize = 32;
 
-/// Builds launches before a loop, to do what it does.
+/// Builds, before a parallel loop, the launches that will replace it.
 class KernelBuilder : protected Emitter {
 public:
   explicit KernelBuilder(mlir::scf::ParallelOp loop)
@@ -24,15 +24,15 @@ protected:
   Int countBlocks(unsigned axis, int64_t perBlock);
   void launch(llvm::ArrayRef<mlir::Value> grid, int64_t x, int64_t y,
               llvm::function_ref<void()> body);
-  Share getBlocks(mlir::gpu::Dimension axis) {
+  ThreadRange getBlocks(mlir::gpu::Dimension axis) {
     return {make<mlir::gpu::BlockIdOp>(axis), make<mlir::gpu::GridDimOp>(axis)};
   }
 
   mlir::scf::ParallelOp loop;
-  Space space;
+  IterationSpace space;
 };
 
-/// Builds nothing, and returns false, if a thread for each of `rows` is better.
+/// Returns false and builds nothing if one thread per row would be faster.
 bool buildRowKernels(mlir::scf::ParallelOp rows, const Reduction &reduction);
 
 } // namespace gpurunner::mapping

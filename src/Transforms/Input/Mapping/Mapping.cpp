@@ -1,5 +1,4 @@
-// Chooses the ops that become kernels: the outermost parallel ones that a
-// device can run.
+// The map-to-gpu pass: turns the outermost mappable parallel ops into launches.
 
 #include "Transforms/Input/Mapping/Mapping.h"
 #include "Transforms/Input/Passes.h"
@@ -10,7 +9,6 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -19,20 +17,13 @@ using namespace gpurunner;
 using namespace gpurunner::mapping;
 
 namespace {
-struct MappingOptions {
-  /// Whether the host need not wait for the device to free a buffer.
-  bool defersFrees = true;
-  /// Whether callers other than the command line pass the public functions
-  /// their buffers.
-  bool isExported = false;
-};
 
-class Chooser {
+class KernelSelector {
 public:
-  explicit Chooser(ModuleOp module) : symbols(module) {}
+  explicit KernelSelector(ModuleOp module) : symbols(module) {}
 
   /// Notes the functions that the kernels of `function` will call.
-  void survey(func::FuncOp function);
+  void collectHelpers(func::FuncOp function);
   bool runsInKernel(func::FuncOp function) const {
     return helpers.contains(function);
   }
@@ -40,12 +31,12 @@ public:
 
 private:
   std::string findObstacle(Operation *root);
-  std::string judge(Operation *op);
+  std::string findOwnObstacle(Operation *op);
   void addHelpers(Operation *kernel);
 
   SymbolTable symbols;
   DenseSet<Operation *> helpers;
-  /// The calls that findObstacle() is within.
+  /// The call stack of findObstacle(), to detect recursion.
   SetVector<Operation *> callees;
 };
 } // namespace
@@ -55,8 +46,8 @@ InFlightDiagnostic mapping::leaveOnHost(Operation *op) {
          << "'" << op->getName() << "' stays on the host, because ";
 }
 
-/// Why `op` itself cannot be in a kernel, or nothing.
-std::string Chooser::judge(Operation *op) {
+/// Why `op` itself cannot be in a kernel, or the empty string.
+std::string KernelSelector::findOwnObstacle(Operation *op) {
   std::string name = op->getName().getStringRef().str();
   if (auto call = dyn_cast<func::CallOp>(op)) {
     auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
@@ -86,10 +77,10 @@ std::string Chooser::judge(Operation *op) {
 }
 
 /// Completes "it ...", or is empty if `root` can run in a kernel.
-std::string Chooser::findObstacle(Operation *root) {
+std::string KernelSelector::findObstacle(Operation *root) {
   std::string obstacle;
   findOp(root, [&](Operation *op) {
-    obstacle = judge(op);
+    obstacle = findOwnObstacle(op);
     return !obstacle.empty();
   });
   visitUsedValuesDefinedAbove(root->getRegions(), [&](OpOperand *use) {
@@ -99,7 +90,7 @@ std::string Chooser::findObstacle(Operation *root) {
   return obstacle;
 }
 
-void Chooser::addHelpers(Operation *kernel) {
+void KernelSelector::addHelpers(Operation *kernel) {
   kernel->walk([&](func::CallOp call) {
     Operation *callee = symbols.lookup(call.getCallee());
     if (callee && helpers.insert(callee).second)
@@ -107,7 +98,7 @@ void Chooser::addHelpers(Operation *kernel) {
   });
 }
 
-void Chooser::survey(func::FuncOp function) {
+void KernelSelector::collectHelpers(func::FuncOp function) {
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (!isa<gpu::LaunchOp>(op) &&
         (!isParallel(op) || !findObstacle(op).empty()))
@@ -117,7 +108,8 @@ void Chooser::survey(func::FuncOp function) {
   });
 }
 
-/// Its buffers may be the device's, so the host cannot stand in.
+/// Runs `op` sequentially on the device, since its buffers may be device
+/// memory.
 static void launchOneThread(Operation *op) {
   Emitter emit(op);
   Value one = emit.index(1);
@@ -126,7 +118,7 @@ static void launchOneThread(Operation *op) {
   op->moveBefore(gpu::TerminatorOp::create(emit));
 }
 
-void Chooser::map(func::FuncOp function) {
+void KernelSelector::map(func::FuncOp function) {
   SmallVector<Operation *> chosen;
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (isa<gpu::LaunchOp>(op))
@@ -155,17 +147,17 @@ static void markBufferOps(ModuleOp module) {
       op->setAttr(mayOverlapAttrName, UnitAttr::get(op->getContext()));
 }
 
-/// Takes the mark off each op whose operands are proved apart, or can be
-/// checked to be when it runs.
+/// Unmarks each op whose operands are disjoint, by proof or by a run-time
+/// check.
 static void checkOperands(func::FuncOp function, OverlapAnalysis &overlaps) {
   for (Operation *op : collect<linalg::LinalgOp, memref::CopyOp>(function)) {
     if (!op->hasAttr(mayOverlapAttrName) || !isParallel(op) ||
         op->getParentOfType<gpu::LaunchOp>())
       continue;
-    std::optional<Disjointness> needs = findOperandNeeds(op);
+    std::optional<Disjointness> required = findOperandDisjointness(op);
     bool isOnHost = !isInParallelOp(op);
-    if (needs && (overlaps.prove(*needs) == Overlap::None ||
-                  (isOnHost && guard(op, *needs))))
+    if (required && (overlaps.prove(*required) == Overlap::None ||
+                     (isOnHost && guard(op, *required))))
       op->removeAttr(mayOverlapAttrName);
     else if (isOnHost)
       emitWarning(op->getLoc(), "this runs in one thread of the device, "
@@ -173,12 +165,15 @@ static void checkOperands(func::FuncOp function, OverlapAnalysis &overlaps) {
   }
 }
 
-/// The host's call of a kernel's helper launches nothing either.
-static void reportSharedHelpers(func::FuncOp function, const Chooser &chooser) {
+/// A function that kernels call is not mapped, even for its callers on the
+/// host.
+static void reportSharedHelpers(func::FuncOp function,
+                                const KernelSelector &selector) {
   function.walk([&](func::CallOp call) {
     auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
         call, call.getCalleeAttr());
-    if (call->getParentOfType<gpu::LaunchOp>() || !chooser.runsInKernel(callee))
+    if (call->getParentOfType<gpu::LaunchOp>() ||
+        !selector.runsInKernel(callee))
       return;
     if (findOp(callee, isParallel))
       leaveOnHost(call) << "kernels call @" << callee.getName() << " too";
@@ -192,17 +187,19 @@ static LogicalResult lowerAffine(ModuleOp module) {
   return passes.run(module);
 }
 
-static LogicalResult mapToGpu(ModuleOp module, const MappingOptions &options) {
+static LogicalResult mapToGpu(ModuleOp module, bool defersFrees,
+                              bool isExported) {
   SmallVector<func::FuncOp> functions(module.getOps<func::FuncOp>());
-  Chooser chooser(module);
+  KernelSelector selector(module);
   auto dropHelpers = [&] {
     for (func::FuncOp function : functions)
-      chooser.survey(function);
-    llvm::erase_if(functions,
-                   [&](func::FuncOp one) { return chooser.runsInKernel(one); });
+      selector.collectHelpers(function);
+    llvm::erase_if(functions, [&](func::FuncOp one) {
+      return selector.runsInKernel(one);
+    });
   };
   dropHelpers();
-  OverlapAnalysis overlaps(module, options.isExported);
+  OverlapAnalysis overlaps(module, isExported);
   for (func::FuncOp function : functions) {
     parallelizeAffineLoops(function, overlaps);
     checkOperands(function, overlaps);
@@ -214,9 +211,9 @@ static LogicalResult mapToGpu(ModuleOp module, const MappingOptions &options) {
 
   for (func::FuncOp function : functions) {
     reuseCarriedBuffers(function);
-    chooser.map(function);
-    reportSharedHelpers(function, chooser);
-    keepOnDevice(function, options.defersFrees);
+    selector.map(function);
+    reportSharedHelpers(function, selector);
+    keepOnDevice(function, defersFrees);
   }
   module.walk([](Operation *op) { op->removeAttr(mayOverlapAttrName); });
   return success();
@@ -228,5 +225,5 @@ namespace gpurunner {
 #include "Transforms/Input/Passes.h.inc"
 GPURUNNER_DEFINE_PASS(MarkBufferOps, markBufferOps(getOperation()))
 GPURUNNER_DEFINE_PASS(MapToGpu,
-                      mapToGpu(getOperation(), {defersFrees, isExported}))
+                      mapToGpu(getOperation(), defersFrees, isExported))
 } // namespace gpurunner

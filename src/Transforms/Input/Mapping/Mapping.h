@@ -1,5 +1,5 @@
-// The parts of `--map-to-gpu`. Whatever can be mapped first becomes one
-// scf.parallel, and kernels are built from that alone.
+// The parts of map-to-gpu. Each mappable op is first normalized to one
+// scf.parallel, from which its kernels are built.
 
 #ifndef GPURUNNER_TRANSFORMS_INPUT_MAPPING_MAPPING_H
 #define GPURUNNER_TRANSFORMS_INPUT_MAPPING_MAPPING_H
@@ -21,17 +21,18 @@ using Values = llvm::SmallVector<mlir::Value>;
 /// Starts the warning that `op` is not mapped. The reason is to follow.
 mlir::InFlightDiagnostic leaveOnHost(mlir::Operation *op);
 
-/// What must not overlap for the iterations of `loop` to be independent.
-/// Nothing if they may depend on each other even so.
-std::optional<Disjointness> findNeeds(mlir::affine::AffineForOp loop);
+/// The memrefs that must be disjoint for `loop` to have no loop-carried
+/// dependence, or nullopt if it may have one even then.
+std::optional<Disjointness>
+findRequiredDisjointness(mlir::affine::AffineForOp loop);
 /// The same for the parallel dimensions of a linalg op, or for a copy.
-std::optional<Disjointness> findOperandNeeds(mlir::Operation *op);
+std::optional<Disjointness> findOperandDisjointness(mlir::Operation *op);
 
-/// Makes affine.parallel of the host's loops that are provably so.
+/// Converts the host's provably parallel affine.for loops to affine.parallel.
 void parallelizeAffineLoops(mlir::Operation *function,
                             OverlapAnalysis &overlaps);
 
-/// On a linalg op or a copy whose operands may overlap. It keeps its order.
+/// On a linalg op or a copy whose operands may alias, and so must run serially.
 inline constexpr llvm::StringLiteral mayOverlapAttrName =
     "gpurunner.may_overlap";
 
@@ -68,9 +69,9 @@ std::optional<Reduction> findReduction(mlir::scf::ParallelOp rows);
 /// Replaces `loop` by launches.
 void buildKernels(mlir::scf::ParallelOp loop);
 
-/// Before mapping, lets a loop keep one buffer in place of a new one each trip.
+/// Before mapping, makes a loop reuse one buffer across its iterations.
 void reuseCarriedBuffers(mlir::Operation *function);
-/// After mapping, spares buffers their trips to the host.
+/// After mapping, avoids transfers of buffers between the device and the host.
 void keepOnDevice(mlir::Operation *function, bool defersFrees);
 
 } // namespace gpurunner::mapping

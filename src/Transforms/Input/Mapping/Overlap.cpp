@@ -1,5 +1,6 @@
-// Traces memrefs back to their allocations, through views and callers. What
-// that does not prove can be checked at run time, on the ranges of addresses.
+// Interprocedural alias analysis: traces memrefs to their allocations through
+// views and call sites. What it cannot prove is checked on addresses at run
+// time.
 
 #include "Transforms/Input/Mapping/Overlap.h"
 
@@ -15,18 +16,12 @@ using namespace gpurunner::mapping;
 /// How many calls up the origin of an argument is looked for.
 static constexpr unsigned maxCallDepth = 4;
 
-/// The memref that `memref` is a view of, or null.
-static Value getViewed(Value memref) {
-  if (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
-    return view.getViewSource();
-  auto transpose = memref.getDefiningOp<memref::TransposeOp>();
-  return transpose ? transpose.getIn() : Value();
-}
-
+/// Strips the view ops that define `memref`.
 static Value getUnderlying(Value memref) {
-  while (Value source = getViewed(memref))
-    memref = source;
-  return memref;
+  if (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
+    return getUnderlying(view.getViewSource());
+  auto transpose = memref.getDefiningOp<memref::TransposeOp>();
+  return transpose ? getUnderlying(transpose.getIn()) : memref;
 }
 
 static bool isAllocation(Value memref) {
@@ -35,15 +30,16 @@ static bool isAllocation(Value memref) {
 }
 
 /// The function that `value` is an argument of, or null.
-static func::FuncOp getTaker(Value value) {
+static func::FuncOp getOwningFunction(Value value) {
   auto argument = dyn_cast<BlockArgument>(value);
   return argument && argument.getOwner()->isEntryBlock()
              ? dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp())
              : nullptr;
 }
 
-static Value getPassed(Value value, func::FuncOp callee, ValueRange arguments) {
-  return getTaker(value) == callee
+static Value getActualArgument(Value value, func::FuncOp callee,
+                               ValueRange arguments) {
+  return getOwningFunction(value) == callee
              ? arguments[cast<BlockArgument>(value).getArgNumber()]
              : value;
 }
@@ -70,14 +66,15 @@ Overlap OverlapAnalysis::askCallers(Operation *function, unsigned depth,
 }
 
 /// Whether two subviews of one memref take different ranges of some axis.
-static bool areApartByAxis(memref::SubViewOp left, memref::SubViewOp right) {
+static bool areDisjointOnSomeAxis(memref::SubViewOp left,
+                                  memref::SubViewOp right) {
   auto endsBefore = [](memref::SubViewOp one, memref::SubViewOp other,
                        size_t axis) {
     int64_t begin = one.getStaticOffsets()[axis],
             size = one.getStaticSizes()[axis],
             step = one.getStaticStrides()[axis],
             next = other.getStaticOffsets()[axis];
-    // A dynamic number is negative.
+    // ShapedType::kDynamic is negative, and so fails these tests.
     return begin >= 0 && size >= 0 && step > 0 &&
            other.getStaticStrides()[axis] > 0 &&
            begin + (size - 1) * step < next;
@@ -92,23 +89,25 @@ Overlap OverlapAnalysis::between(Value left, Value right, unsigned depth) {
   auto one = left.getDefiningOp<memref::SubViewOp>();
   auto other = right.getDefiningOp<memref::SubViewOp>();
   if (one && other && one.getSource() == other.getSource() &&
-      areApartByAxis(one, other))
+      areDisjointOnSomeAxis(one, other))
     return within(one.getSource(), depth);
 
   left = getUnderlying(left);
   right = getUnderlying(right);
   auto isKnown = [](Value root) {
-    return isAllocation(root) || getTaker(root) ||
+    return isAllocation(root) || getOwningFunction(root) ||
            root.getDefiningOp<memref::GetGlobalOp>();
   };
   if (left == right || !isKnown(left) || !isKnown(right))
     return Overlap::Unknown;
   if (isAllocation(left) || isAllocation(right))
     return Overlap::None;
-  if (func::FuncOp function = getTaker(left) ? getTaker(left) : getTaker(right))
+  if (func::FuncOp function = getOwningFunction(left)
+                                  ? getOwningFunction(left)
+                                  : getOwningFunction(right))
     return askCallers(function, depth, [&](ValueRange arguments) {
-      return between(getPassed(left, function, arguments),
-                     getPassed(right, function, arguments), depth + 1);
+      return between(getActualArgument(left, function, arguments),
+                     getActualArgument(right, function, arguments), depth + 1);
     });
   return left.getDefiningOp<memref::GetGlobalOp>().getName() ==
                  right.getDefiningOp<memref::GetGlobalOp>().getName()
@@ -116,7 +115,7 @@ Overlap OverlapAnalysis::between(Value left, Value right, unsigned depth) {
              : Overlap::None;
 }
 
-/// Whether each static stride steps over all that the smaller ones span.
+/// Whether each stride is static and exceeds the span of the smaller ones.
 static bool hasInjectiveLayout(MemRefType type) {
   if (type.getLayout().isIdentity())
     return true;
@@ -154,8 +153,8 @@ Overlap OverlapAnalysis::within(Value memref, unsigned depth) {
                               memref::ExpandShapeOp, memref::TransposeOp>(
                   memref.getDefiningOp()))
     return within(memref.getDefiningOp()->getOperand(0), depth);
-  // The command line makes up only the strides that are dynamic.
-  func::FuncOp function = getTaker(memref);
+  // The command line chooses only dynamic strides, so static ones may overlap.
+  func::FuncOp function = getOwningFunction(memref);
   if (!function || !type || !type.isStrided() ||
       llvm::any_of(type.getStridesAndOffset().first,
                    [](int64_t stride) {
@@ -164,13 +163,13 @@ Overlap OverlapAnalysis::within(Value memref, unsigned depth) {
       llvm::count(type.getStridesAndOffset().first, 1) > 1)
     return Overlap::Unknown;
   return askCallers(function, depth, [&](ValueRange arguments) {
-    return within(getPassed(memref, function, arguments), depth + 1);
+    return within(getActualArgument(memref, function, arguments), depth + 1);
   });
 }
 
-Overlap OverlapAnalysis::prove(Disjointness &needs) {
+Overlap OverlapAnalysis::prove(Disjointness &required) {
   Overlap worst = Overlap::None;
-  needs.remove_if([&](std::pair<Value, Value> pair) {
+  required.remove_if([&](std::pair<Value, Value> pair) {
     Overlap overlap = pair.first == pair.second
                           ? within(pair.first)
                           : between(pair.first, pair.second);
@@ -206,7 +205,7 @@ private:
 };
 } // namespace
 
-/// Nothing for a type whose size only LLVM knows.
+/// Returns nullopt for a type whose size only LLVM knows.
 static std::optional<int64_t> findElementBytes(Value memref) {
   Type type = cast<BaseMemRefType>(memref.getType()).getElementType();
   int64_t parts = isa<ComplexType>(type) ? 2 : 1;
@@ -250,19 +249,19 @@ Int Extents::isInjective() {
   return all;
 }
 
-Operation *mapping::guard(Operation *op, const Disjointness &needs) {
+Operation *mapping::guard(Operation *op, const Disjointness &required) {
   auto isCheckable = [&](Value memref) {
     auto type = dyn_cast<MemRefType>(memref.getType());
     return type && type.isStrided() && findElementBytes(memref) &&
            !op->isAncestor(memref.getParentRegion()->getParentOp());
   };
-  if (!llvm::all_of(llvm::make_first_range(needs), isCheckable) ||
-      !llvm::all_of(llvm::make_second_range(needs), isCheckable))
+  if (!llvm::all_of(llvm::make_first_range(required), isCheckable) ||
+      !llvm::all_of(llvm::make_second_range(required), isCheckable))
     return nullptr;
 
   Emitter emit(op);
   Int holds = emit.constant(emit.getI1Type(), -1);
-  for (auto [left, right] : needs) {
+  for (auto [left, right] : required) {
     Extents one(emit, left);
     if (left == right) {
       holds = holds & one.isInjective();

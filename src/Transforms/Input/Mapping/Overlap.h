@@ -5,12 +5,11 @@
 
 #include "IR/Emitter.h"
 
-#include "mlir/IR/SymbolTable.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace gpurunner::mapping {
 
-/// Whether memory is shared. Of two answers that must both hold, the greater
-/// one stands.
+/// An alias result, ordered so that std::max joins two conservatively.
 enum class Overlap : uint8_t {
   None,
   /// None, unless a caller outside the program arranges it.
@@ -18,8 +17,8 @@ enum class Overlap : uint8_t {
   Unknown,
 };
 
-/// What has to hold for some iterations to be independent. A memref that is
-/// paired with itself must have no two elements in one place.
+/// Pairs of memrefs that must not alias. A memref that is paired with itself
+/// must have an injective layout.
 using Disjointness = llvm::SetVector<std::pair<mlir::Value, mlir::Value>>;
 
 class OverlapAnalysis {
@@ -29,24 +28,25 @@ public:
   OverlapAnalysis(mlir::ModuleOp module, bool isExported);
 
   Overlap between(mlir::Value left, mlir::Value right, unsigned depth = 0);
-  /// Among the elements of `memref`.
+  /// Whether two elements of `memref` may share an address.
   Overlap within(mlir::Value memref, unsigned depth = 0);
-  /// Drops from `needs` what is proved, and returns the worst of the rest.
-  Overlap prove(Disjointness &needs);
+  /// Removes the proved pairs from `required`, and joins the results of the
+  /// rest.
+  Overlap prove(Disjointness &required);
 
 private:
   using Query = llvm::function_ref<Overlap(mlir::ValueRange arguments)>;
   Overlap askCallers(mlir::Operation *function, unsigned depth, Query query);
 
   bool isExported;
-  /// The ops that name each function, as they were when this was made.
+  /// The users of each symbol, at the time of construction.
   llvm::DenseMap<mlir::StringAttr, llvm::SmallVector<mlir::Operation *>> users;
 };
 
-/// Versions `op` on a run-time check of `needs`. It moves to the branch where
-/// they hold, and this returns its clone in the other one. Returns null, and
-/// changes nothing, if they cannot be checked.
-mlir::Operation *guard(mlir::Operation *op, const Disjointness &needs);
+/// Versions `op` on a run-time check of `required`. `op` moves to the branch
+/// where the check passes, and its clone in the other is returned. Returns
+/// null, and changes nothing, if no check can be built.
+mlir::Operation *guard(mlir::Operation *op, const Disjointness &required);
 
 } // namespace gpurunner::mapping
 

@@ -1,6 +1,6 @@
-// Makes one scf.parallel of a linalg op, a copy or a nest of parallel loops.
-// Unlike upstream's loops for linalg, these have all the parallel dimensions
-// outside, and keep a running result in a value rather than in memory.
+// Normalizes a linalg op, a copy or a nest of parallel loops to one
+// scf.parallel. Unlike upstream's lowering of linalg, this puts all parallel
+// dimensions outermost, and keeps accumulators in iter_args, not in memory.
 
 #include "Transforms/Input/Mapping/Mapping.h"
 
@@ -59,7 +59,7 @@ LinalgLoops::LinalgLoops(linalg::LinalgOp op)
        llvm::enumerate(op.createLoopRanges(*this, getLoc()))) {
     extents.push_back(
         getValueOrCreateConstantIndexOp(*this, getLoc(), range.size));
-    // Iterations that share an element of an output must take turns.
+    // Iterations that write the same output element must be sequential.
     bool isOwn = llvm::all_of(
         ArrayRef(maps).drop_front(numInputs), [&, i = i](AffineMap map) {
           return map.getResultPosition(getAffineDimExpr(i)).has_value();
@@ -69,7 +69,7 @@ LinalgLoops::LinalgLoops(linalg::LinalgOp op)
   }
 }
 
-/// Whether the op goes through all its buffers alike, from end to end.
+/// Whether the op is elementwise on dense buffers, and can be collapsed to 1-D.
 bool LinalgLoops::isFlat() {
   return op.getNumLoops() > 1 && op.getNumReductionLoops() == 0 &&
          op.getNumDpsInits() > 0 && !op.hasIndexSemantics() &&
@@ -217,8 +217,7 @@ static scf::ParallelOp convert(Operation *op) {
   return loop;
 }
 
-/// The loop that is all that `outer` does, if its bounds are the same each
-/// time.
+/// The perfectly nested parallel loop in `outer`, if its bounds are invariant.
 static scf::ParallelOp findOnlyInner(scf::ParallelOp outer) {
   SmallVector<Operation *> work;
   for (Operation &op : outer.getBody()->without_terminator())

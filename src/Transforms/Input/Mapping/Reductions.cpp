@@ -1,5 +1,5 @@
-// Recognises the reductions that threads can share: those that fold a value
-// into each result with one op that the GPU dialect's reductions have too.
+// Recognizes parallelizable reductions: loops that accumulate each result with
+// one arith op that the GPU dialect's reductions support.
 
 #include "IR/Identities.h"
 #include "Transforms/Input/Mapping/Mapping.h"
@@ -40,9 +40,9 @@ static std::optional<Kind> getCombiningKind(Operation *op) {
       .Default(std::nullopt);
 }
 
-/// Sets `operand` to what `result` folds into `running`, which must have no
-/// other use.
-static std::optional<Combiner> match(Value result, Value running,
+/// Matches `result = combiner(accumulator, operand)`, where the accumulator has
+/// no other use, and sets `operand`.
+static std::optional<Combiner> match(Value result, Value accumulator,
                                      Value &operand) {
   Operation *op = result.getDefiningOp();
   Type type = result.getType();
@@ -50,13 +50,13 @@ static std::optional<Combiner> match(Value result, Value running,
       type.isIndex() ||
       (type.isInteger() && type.getIntOrFloatBitWidth() <= 64) ||
       isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type);
-  if (!isNumber || !result.hasOneUse() || !running.hasOneUse() ||
-      *running.user_begin() != op)
+  if (!isNumber || !result.hasOneUse() || !accumulator.hasOneUse() ||
+      *accumulator.user_begin() != op)
     return std::nullopt;
   std::optional<Kind> kind = getCombiningKind(op);
   if (!kind)
     return std::nullopt;
-  operand = op->getOperand(op->getOperand(0) == running ? 1 : 0);
+  operand = op->getOperand(op->getOperand(0) == accumulator ? 1 : 0);
   return Combiner{*kind, type};
 }
 
@@ -80,7 +80,7 @@ bool mapping::onlyReads(Operation *op) {
          });
 }
 
-/// `outer` and the loops in it that only pass its values down and up.
+/// `outer` and its perfectly nested loops that only forward its iter_args.
 static SmallVector<scf::ForOp> findNest(scf::ForOp outer) {
   SmallVector<scf::ForOp> nest = {outer};
   while (true) {
@@ -112,9 +112,10 @@ static std::optional<Reduction> raise(scf::ForOp outer) {
   scf::ForOp inner = nest.back();
   Reduction reduction;
   Values results(inner.getYieldedValues()), operands;
-  for (auto [result, running] : llvm::zip(results, inner.getRegionIterArgs())) {
+  for (auto [result, accumulator] :
+       llvm::zip(results, inner.getRegionIterArgs())) {
     std::optional<Combiner> combiner =
-        match(result, running, operands.emplace_back());
+        match(result, accumulator, operands.emplace_back());
     if (!combiner)
       return std::nullopt;
     reduction.combiners.push_back(*combiner);
@@ -154,7 +155,7 @@ std::optional<Reduction> mapping::findReduction(scf::ParallelOp rows) {
   if (!llvm::hasSingleElement(loops))
     return std::nullopt;
   Operation *loop = *loops.begin();
-  // What comes before the loop is done again after it.
+  // The ops before the loop are recomputed after it.
   for (Operation &op : llvm::make_range(body->begin(), loop->getIterator()))
     if (!isMemoryEffectFree(&op) && !(onlyReads(&op) && onlyReads(loop)))
       return std::nullopt;

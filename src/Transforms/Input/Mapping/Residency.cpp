@@ -1,6 +1,6 @@
-// Keeps data on the device between kernels. The runtime leaves a host buffer
-// there until the host could tell, so the work here is to give it no cause:
-// what only kernels use becomes device memory, and freeing does not wait.
+// Keeps data on the device between kernels. The runtime copies a host buffer
+// back only when the host may observe it, so this removes such observers:
+// buffers that only kernels use become device memory, and frees are deferred.
 
 #include "IR/Conventions.h"
 #include "Transforms/Input/Mapping/Mapping.h"
@@ -11,7 +11,8 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// A copy on the device costs less than a new mirror.
+/// Copies each iteration's new buffer into the loop-carried one. A copy on the
+/// device is cheaper than mirroring a new host buffer there.
 static void reuseBuffers(scf::ForOp loop) {
   Operation *yield = loop.getBody()->getTerminator();
   auto isFresh = [&](Value value) {
@@ -19,7 +20,7 @@ static void reuseBuffers(scf::ForOp loop) {
            value.getParentBlock() == loop.getBody() &&
            llvm::count(yield->getOperands(), value) == 1;
   };
-  // Any other buffer may be a view of those.
+  // Any other yielded buffer may alias the ones that would be reused.
   for (auto [argument, next] :
        llvm::zip(loop.getRegionIterArgs(), yield->getOperands()))
     if (isa<BaseMemRefType>(next.getType()) && next != argument &&
@@ -60,7 +61,7 @@ static bool isOnlyForKernels(Value buffer, Operation *free) {
   });
 }
 
-/// A driver is slow to allocate, so this leaves the loops that it can.
+/// Device allocation is slow, so this also hoists it out of loops if it can.
 static void moveToDevice(memref::AllocOp alloc, Operation *free) {
   Operation *first = alloc, *last = free;
   while (auto loop = dyn_cast<scf::ForOp>(first->getParentOp())) {

@@ -1,6 +1,7 @@
-// Shapes the launches for a loop whose iterations each reduce a row. A team of
-// threads reads the row together, and one of them does the rest of the
-// iteration. If there are few rows, a first stage gives each to many teams.
+// Builds the launches for a loop whose iterations each reduce a row. A group of
+// threads reduces the row cooperatively, and its first lane runs the rest of
+// the iteration. With few rows, a first launch splits each row among many
+// blocks.
 
 #include "Transforms/Input/Mapping/Kernels.h"
 
@@ -20,8 +21,8 @@ static constexpr int64_t manyRows =
     enoughBlocks * blockSize / usualSubgroupSize / 2;
 
 namespace {
-/// The threads that share a row.
-enum class Team { Cluster, Subgroup, Block };
+/// The group of threads that reduces one row.
+enum class Group { Cluster, Subgroup, Block };
 
 class RowKernelBuilder : KernelBuilder {
 public:
@@ -34,22 +35,22 @@ public:
 
 private:
   /// Builds one lane's part of the results of a row.
-  using Gather = function_ref<Values(Int row, Share lanes, IRMapping &)>;
+  using Gather = function_ref<Values(Int row, ThreadRange lanes, IRMapping &)>;
   /// Builds what one lane does with the results.
   using Finish = function_ref<void(Int row, ValueRange totals, IRMapping &)>;
 
   std::optional<int64_t> countRows();
-  SmallVector<Operation *> findPreparations();
+  SmallVector<Operation *> findBackwardSlice();
   Values getIdentities();
-  Values gather(Share lanes, Share tiles, IRMapping &mapping);
-  Values combine(Team team, ValueRange partials);
+  Values gather(ThreadRange lanes, ThreadRange tiles, IRMapping &mapping);
+  Values combine(Group group, ValueRange partials);
   void finish(ValueRange totals, IRMapping &mapping);
-  void launchRows(Team team, Value parts, Gather gather, Finish finish);
-  void buildOneStage(Team team);
+  void launchRows(Group group, Value parts, Gather gather, Finish finish);
+  void buildOneStage(Group group);
   void buildTwoStages(Int parts);
 
   Reduction reduction;
-  Space reduced;
+  IterationSpace reduced;
 };
 } // namespace
 
@@ -67,7 +68,7 @@ bool RowKernelBuilder::isWorthwhile() {
 }
 
 /// The ops before the reduction that it needs for more than its initial values.
-SmallVector<Operation *> RowKernelBuilder::findPreparations() {
+SmallVector<Operation *> RowKernelBuilder::findBackwardSlice() {
   Operation *inner = reduction.loop;
   SmallVector<Operation *> needed;
   auto isNeeded = [&](OpOperand &use) {
@@ -89,8 +90,9 @@ Values RowKernelBuilder::getIdentities() {
   return identities;
 }
 
-Values RowKernelBuilder::gather(Share lanes, Share tiles, IRMapping &mapping) {
-  for (Operation *op : findPreparations())
+Values RowKernelBuilder::gather(ThreadRange lanes, ThreadRange tiles,
+                                IRMapping &mapping) {
+  for (Operation *op : findBackwardSlice())
     clone(*op, mapping);
   return reduced.walkOuter({}, mapping, getIdentities(), [&](ValueRange sums) {
     return reduced.walkFirst(reduced.chooseTile(), lanes, tiles, mapping,
@@ -98,26 +100,26 @@ Values RowKernelBuilder::gather(Share lanes, Share tiles, IRMapping &mapping) {
   });
 }
 
-Values RowKernelBuilder::combine(Team team, ValueRange partials) {
+Values RowKernelBuilder::combine(Group group, ValueRange partials) {
   Values totals;
   for (auto [combiner, partial] : llvm::zip(reduction.combiners, partials)) {
     bool isIndex = combiner.type.isIndex();
     Value value = isIndex ? Value(wrap(partial).toBits(64)) : partial;
-    if (team == Team::Block)
+    if (group == Group::Block)
       value = gpu::AllReduceOp::create(
           *this, value, getAttr<gpu::AllReduceOperationAttr>(combiner.kind),
           /*uniform=*/true);
     else
       value = gpu::SubgroupReduceOp::create(
           *this, value, combiner.kind, /*uniform=*/true,
-          team == Team::Cluster ? std::optional<uint32_t>(clusterSize)
-                                : std::nullopt);
+          group == Group::Cluster ? std::optional<uint32_t>(clusterSize)
+                                  : std::nullopt);
     totals.push_back(isIndex ? Value(wrap(value).toIndex()) : value);
   }
   // The lane that finishes may write what the others read, or read what they
   // wrote.
   if (!onlyReads(reduction.loop) ||
-      !llvm::all_of(findPreparations(), isMemoryEffectFree))
+      !llvm::all_of(findBackwardSlice(), isMemoryEffectFree))
     gpu::BarrierOp::create(*this);
   return totals;
 }
@@ -136,23 +138,23 @@ void RowKernelBuilder::finish(ValueRange totals, IRMapping &mapping) {
   }
 }
 
-/// With several `parts`, that many teams take each row, along the grid's y.
-void RowKernelBuilder::launchRows(Team team, Value parts, Gather gather,
+/// With several `parts`, each row is split among that many groups along grid y.
+void RowKernelBuilder::launchRows(Group group, Value parts, Gather gather,
                                   Finish finish) {
-  int64_t teamSize = team == Team::Cluster    ? clusterSize
-                     : team == Team::Subgroup ? usualSubgroupSize
-                                              : blockSize;
-  Values grid = {countBlocks(0, blockSize / teamSize),
+  int64_t groupSize = group == Group::Cluster    ? clusterSize
+                      : group == Group::Subgroup ? usualSubgroupSize
+                                                 : blockSize;
+  Values grid = {countBlocks(0, blockSize / groupSize),
                  countBlocks(1, 1) * parts, countBlocks(2, 1)};
   launch(grid, blockSize, 1, [&] {
     Int thread = wrap(make<gpu::ThreadIdOp>(Dimension::x));
-    Int lanes = team == Team::Subgroup
+    Int lanes = group == Group::Subgroup
                     ? wrap(gpu::SubgroupSizeOp::create(*this, IntegerAttr()))
-                    : index(teamSize);
-    Int lane = thread % lanes, teams = index(blockSize) / lanes;
+                    : index(groupSize);
+    Int lane = thread % lanes, groups = index(blockSize) / lanes;
     Int numRows = space.buildSize(0, {});
     IRMapping mapping;
-    // A team that is past the last row still joins the block's barriers.
+    // A group beyond the last row must still reach the block's barriers.
     auto reduceRows = [&](Int first, ValueRange) {
       Int row = first + thread / lanes, exists = row.lt(numRows);
       space.bind(0, row, mapping);
@@ -161,23 +163,23 @@ void RowKernelBuilder::launchRows(Team team, Value parts, Gather gather,
           *this, exists, identities,
           [&] { return gather(row, {lane, lanes}, mapping); },
           [&] { return identities; });
-      Values totals = combine(team, partials);
+      Values totals = combine(group, partials);
       when(exists & lane.eq(0), [&] { finish(row, totals, mapping); });
       return Values();
     };
-    Share blocks = getBlocks(Dimension::x);
+    ThreadRange blocks = getBlocks(Dimension::x);
     space.walkOuter({getBlocks(Dimension::y), getBlocks(Dimension::z)}, mapping,
                     {}, [&](ValueRange) {
-                      return buildFor(*this, teams * blocks.first, numRows,
-                                      teams * blocks.step, {}, reduceRows);
+                      return buildFor(*this, groups * blocks.first, numRows,
+                                      groups * blocks.step, {}, reduceRows);
                     });
   });
 }
 
-void RowKernelBuilder::buildOneStage(Team team) {
+void RowKernelBuilder::buildOneStage(Group group) {
   launchRows(
-      team, index(1),
-      [&](Int, Share lanes, IRMapping &mapping) {
+      group, index(1),
+      [&](Int, ThreadRange lanes, IRMapping &mapping) {
         return gather(lanes, {index(0), index(1)}, mapping);
       },
       [&](Int, ValueRange totals, IRMapping &mapping) {
@@ -192,8 +194,8 @@ void RowKernelBuilder::buildTwoStages(Int parts) {
   for (const Combiner &combiner : reduction.combiners)
     buffers.push_back(memref::AllocOp::create(*this, shape, combiner.type));
   launchRows(
-      Team::Block, parts,
-      [&](Int, Share lanes, IRMapping &mapping) {
+      Group::Block, parts,
+      [&](Int, ThreadRange lanes, IRMapping &mapping) {
         return gather(lanes, getBlocks(Dimension::y), mapping);
       },
       [&](Int row, ValueRange totals, IRMapping &) {
@@ -202,7 +204,7 @@ void RowKernelBuilder::buildTwoStages(Int parts) {
           memref::StoreOp::create(*this, total, buffer, Values{row, part});
       });
 
-  auto gatherParts = [&](Int row, Share lanes, IRMapping &) {
+  auto gatherParts = [&](Int row, ThreadRange lanes, IRMapping &) {
     auto addPart = [&](Int part, ValueRange before) {
       Values sums(before);
       for (auto [combiner, sum, buffer] :
@@ -215,7 +217,7 @@ void RowKernelBuilder::buildTwoStages(Int parts) {
     return buildFor(*this, lanes.first, parts, lanes.step, getIdentities(),
                     addPart);
   };
-  launchRows(Team::Block, index(1), gatherParts,
+  launchRows(Group::Block, index(1), gatherParts,
              [&](Int, ValueRange totals, IRMapping &mapping) {
                finish(totals, mapping);
              });
@@ -223,31 +225,32 @@ void RowKernelBuilder::buildTwoStages(Int parts) {
     memref::DeallocOp::create(*this, buffer);
 }
 
-/// The smallest team that has enough to read and still fills the device.
+/// Picks the group size from the length of the rows, and from how many threads
+/// it takes to fill the device.
 void RowKernelBuilder::build() {
   int64_t length = reduced.getSize(0).value_or(INT64_MAX);
   int64_t perLane = reduced.chooseTile().size();
   int64_t blockTiles = length / (blockSize * perLane);
   if (length < 2 * usualSubgroupSize * perLane)
-    return buildOneStage(Team::Cluster);
+    return buildOneStage(Group::Cluster);
   if (blockTiles == 0)
-    return buildOneStage(Team::Subgroup);
+    return buildOneStage(Group::Subgroup);
 
   if (std::optional<int64_t> rows = countRows()) {
     int64_t parts = std::min(enoughBlocks / *rows, blockTiles / 2);
     if (parts > 1)
       return buildTwoStages(index(parts));
-    return buildOneStage(*rows < manyRows ? Team::Block : Team::Subgroup);
+    return buildOneStage(*rows < manyRows ? Group::Block : Group::Subgroup);
   }
   Int rows = index(1);
   for (unsigned axis : llvm::seq(space.getNumAxes()))
     rows = rows * space.buildSize(axis, {});
   when(rows.lt(manyRows), [&] {
     if (space.getNumAxes() > 1)
-      return buildOneStage(Team::Block);
+      return buildOneStage(Group::Block);
     buildTwoStages(index(enoughBlocks) / (rows + 1) + 1);
   });
-  when(rows.gt(manyRows - 1), [&] { buildOneStage(Team::Subgroup); });
+  when(rows.gt(manyRows - 1), [&] { buildOneStage(Group::Subgroup); });
 }
 
 bool mapping::buildRowKernels(scf::ParallelOp rows,

@@ -1,4 +1,4 @@
-// Orders a loop's dimensions, and sizes its tiles, by how it uses memory.
+// Orders a loop's dimensions for coalesced access, and chooses its tile size.
 
 #include "Transforms/Input/Mapping/Space.h"
 
@@ -11,9 +11,9 @@ using namespace gpurunner::mapping;
 
 /// The widest access that a thread can make.
 static constexpr int64_t vectorBytes = 16;
-/// A longer body keeps the device busy without being repeated.
-static constexpr int64_t maxRepeatedOps = 96;
-/// An axis is never left to fewer threads for the sake of a larger tile.
+/// A body with more ops keeps the device busy without unrolling.
+static constexpr int64_t maxUnrolledOps = 96;
+/// Tiles shrink until an axis has work for at least this many threads.
 static constexpr int64_t minThreads = 8;
 
 namespace {
@@ -72,17 +72,19 @@ bool mapping::isContiguous(Operation *root, Value position) {
   return weighContiguous(root, position) > 0;
 }
 
-Space::Space(Emitter &emit, scf::ParallelOp loop) : emit(emit), loop(loop) {
+IterationSpace::IterationSpace(Emitter &emit, scf::ParallelOp loop)
+    : emit(emit), loop(loop) {
   SmallVector<int64_t> weights;
   for (auto [position, lower, upper, step] :
        llvm::zip(loop.getInductionVars(), loop.getLowerBound(),
                  loop.getUpperBound(), loop.getStep())) {
     auto begin = getConstantIntValue(lower), end = getConstantIntValue(upper),
          stride = getConstantIntValue(step);
-    trips.emplace_back();
+    tripCounts.emplace_back();
     if (begin && end && stride > 0 && *begin < *end)
-      trips.back() = llvm::divideCeilSigned(*end - *begin, *stride);
-    weights.push_back(trips.back() == 1 ? -1 : weighContiguous(loop, position));
+      tripCounts.back() = llvm::divideCeilSigned(*end - *begin, *stride);
+    weights.push_back(tripCounts.back() == 1 ? -1
+                                             : weighContiguous(loop, position));
   }
 
   auto order = llvm::to_vector(llvm::reverse(llvm::seq(loop.getNumLoops())));
@@ -90,7 +92,7 @@ Space::Space(Emitter &emit, scf::ParallelOp loop) : emit(emit), loop(loop) {
       order, {}, [&](unsigned dimension) { return weights[dimension]; });
   std::rotate(order.begin(), fastest, fastest + 1);
   for (unsigned dimension : order) {
-    std::optional<int64_t> count = trips[dimension];
+    std::optional<int64_t> count = tripCounts[dimension];
     if (axes.empty() || !count || !axes.back().size ||
         *axes.back().size > INT32_MAX / *count)
       axes.push_back({{}, count});
@@ -100,11 +102,11 @@ Space::Space(Emitter &emit, scf::ParallelOp loop) : emit(emit), loop(loop) {
   }
 }
 
-Value Space::getFastest() {
+Value IterationSpace::getFastest() {
   return loop.getBody()->getArgument(axes[0].dimensions[0]);
 }
 
-Int Space::buildSize(unsigned axis, const IRMapping &mapping) {
+Int IterationSpace::buildSize(unsigned axis, const IRMapping &mapping) {
   if (axes[axis].size)
     return emit.index(*axes[axis].size);
   auto get = [&](ValueRange bounds) {
@@ -117,13 +119,13 @@ Int Space::buildSize(unsigned axis, const IRMapping &mapping) {
          step;
 }
 
-/// Whether each access makes an aligned vector of a run of that length, given
-/// buffers that are aligned themselves.
-bool Space::isAligned(int64_t run) {
+/// Whether `run` adjacent iterations of each access form an aligned vector,
+/// assuming aligned buffers.
+bool IterationSpace::isAligned(int64_t run) {
   unsigned dimension = axes[0].dimensions[0];
   if (!isConstantIntValue(loop.getLowerBound()[dimension], 0) ||
       !isConstantIntValue(loop.getStep()[dimension], 1) ||
-      (axes[0].dimensions.size() > 1 && *trips[dimension] % run))
+      (axes[0].dimensions.size() > 1 && *tripCounts[dimension] % run))
     return false;
   return llvm::all_of(getFastest().getUses(), [&](OpOperand &use) {
     Operation *user = use.getOwner();
@@ -137,7 +139,7 @@ bool Space::isAligned(int64_t run) {
   });
 }
 
-Tile Space::chooseTile() {
+Tile IterationSpace::chooseTile() {
   int64_t numOps = 0;
   bool isStraight = true;
   loop.getBody()->walk([&](Operation *op) {
@@ -146,7 +148,7 @@ Tile Space::chooseTile() {
         !isa<LoopLikeOpInterface, memref::AllocOp, memref::AllocaOp>(op) &&
         op->getName().getDialectNamespace() != "linalg";
   });
-  if (!isStraight || numOps > maxRepeatedOps)
+  if (!isStraight || numOps > maxUnrolledOps)
     return {};
 
   int64_t narrowest = vectorBytes, widest = 1;

@@ -1,4 +1,4 @@
-// The iterations of a parallel loop, laid out for threads to walk.
+// The iteration space of a parallel loop, and its distribution over threads.
 
 #ifndef GPURUNNER_TRANSFORMS_INPUT_MAPPING_SPACE_H
 #define GPURUNNER_TRANSFORMS_INPUT_MAPPING_SPACE_H
@@ -9,17 +9,18 @@
 
 namespace gpurunner::mapping {
 
-/// What a thread takes of the first axis at a time, so that it has several
-/// loads in flight: `runs` times `run` adjacent iterations. The same runs of
-/// neighbouring threads are adjacent too.
+/// A thread's unrolled piece of the first axis, which keeps several loads in
+/// flight: `runs` groups of `run` adjacent iterations. Corresponding runs of
+/// neighbouring threads are adjacent, so accesses coalesce.
 struct Tile {
   int64_t size() const { return run * runs; }
 
   int64_t run = 1, runs = 1;
 };
 
-/// A thread's share of an axis: number `first`, and each `step`th after it.
-struct Share {
+/// The positions of an axis that one thread visits: `first`, `first + step`,
+/// ...
+struct ThreadRange {
   mlir::Value first, step;
 };
 
@@ -27,14 +28,14 @@ struct Share {
 /// `position` counts up.
 bool isContiguous(mlir::Operation *root, mlir::Value position);
 
-/// Dimensions of constant size are joined into one axis, as long as 32 bits can
-/// take its positions apart. The first axis is the one along which memory is
-/// contiguous. An IRMapping leads from the loop's values to the kernel's.
-class Space {
+/// Dimensions of constant size are collapsed into one axis while its size fits
+/// in 32 bits. Memory is contiguous along the first axis. The IRMappings map
+/// the loop's values to the kernel's.
+class IterationSpace {
 public:
   using Step = llvm::function_ref<Values(mlir::ValueRange carried)>;
 
-  Space(Emitter &emit, mlir::scf::ParallelOp loop);
+  IterationSpace(Emitter &emit, mlir::scf::ParallelOp loop);
 
   unsigned getNumAxes() const { return axes.size(); }
   std::optional<int64_t> getSize(unsigned axis) const {
@@ -51,12 +52,13 @@ public:
   void bind(unsigned axis, Int position, mlir::IRMapping &mapping,
             int64_t run = 1);
   /// Builds loops over all axes but the first, around `step`. An axis without
-  /// one of the `shares` is walked whole.
-  Values walkOuter(llvm::ArrayRef<Share> shares, mlir::IRMapping &mapping,
+  /// an entry in `ranges` is traversed in full.
+  Values walkOuter(llvm::ArrayRef<ThreadRange> ranges, mlir::IRMapping &mapping,
                    mlir::ValueRange carried, Step step);
-  /// Builds the loop's body for one of `lanes`, which divide each of `tiles` of
-  /// the first axis. The body's values are folded into `carried`.
-  Values walkFirst(Tile tile, Share lanes, Share tiles,
+  /// Builds one thread's traversal of the first axis: `tiles` distributes the
+  /// tiles, and `lanes` the runs within each. Results are reduced into
+  /// `carried`.
+  Values walkFirst(Tile tile, ThreadRange lanes, ThreadRange tiles,
                    const mlir::IRMapping &mapping,
                    llvm::ArrayRef<Combiner> combiners,
                    mlir::ValueRange carried);
@@ -69,7 +71,7 @@ private:
   };
 
   bool isAligned(int64_t run);
-  Values walkOuter(unsigned axis, llvm::ArrayRef<Share> shares,
+  Values walkOuter(unsigned axis, llvm::ArrayRef<ThreadRange> ranges,
                    mlir::IRMapping &mapping, mlir::ValueRange carried,
                    Step step);
   Values buildIterations(Tile tile, Int firstRun, mlir::Value lanes,
@@ -80,7 +82,7 @@ private:
   Emitter &emit;
   mlir::scf::ParallelOp loop;
   /// For each dimension, its trip count if that is a positive constant.
-  llvm::SmallVector<std::optional<int64_t>> trips;
+  llvm::SmallVector<std::optional<int64_t>> tripCounts;
   llvm::SmallVector<Axis> axes;
 };
 

@@ -1,4 +1,4 @@
-// Builds the loops in which a thread walks its share of a Space.
+// Builds the loops in which a thread traverses its part of an IterationSpace.
 
 #include "Transforms/Input/Mapping/Space.h"
 
@@ -33,15 +33,16 @@ Values mapping::buildIf(Emitter &emit, Value condition, ValueRange like,
   return choice.getResults();
 }
 
-void Space::bind(unsigned axis, Int position, IRMapping &mapping, int64_t run) {
+void IterationSpace::bind(unsigned axis, Int position, IRMapping &mapping,
+                          int64_t run) {
   ArrayRef<unsigned> dimensions = axes[axis].dimensions;
   Int rest = dimensions.size() > 1 ? position.toBits(32) : position;
   for (unsigned dimension : dimensions) {
     int64_t unit = std::exchange(run, 1);
     Int count = rest;
     if (dimension != dimensions.back()) {
-      count = rest % (*trips[dimension] / unit);
-      rest = rest / (*trips[dimension] / unit);
+      count = rest % (*tripCounts[dimension] / unit);
+      rest = rest / (*tripCounts[dimension] / unit);
     }
     Value lower = mapping.lookupOrDefault(loop.getLowerBound()[dimension]);
     Value step = mapping.lookupOrDefault(loop.getStep()[dimension]);
@@ -50,31 +51,34 @@ void Space::bind(unsigned axis, Int position, IRMapping &mapping, int64_t run) {
   }
 }
 
-Values Space::walkOuter(unsigned axis, ArrayRef<Share> shares,
-                        IRMapping &mapping, ValueRange carried, Step step) {
+Values IterationSpace::walkOuter(unsigned axis, ArrayRef<ThreadRange> ranges,
+                                 IRMapping &mapping, ValueRange carried,
+                                 Step step) {
   if (axis == 0)
     return step(carried);
-  Share share = axis <= shares.size() ? shares[axis - 1]
-                                      : Share{emit.index(0), emit.index(1)};
-  return buildFor(emit, share.first, buildSize(axis, mapping), share.step,
+  ThreadRange range = axis <= ranges.size()
+                          ? ranges[axis - 1]
+                          : ThreadRange{emit.index(0), emit.index(1)};
+  return buildFor(emit, range.first, buildSize(axis, mapping), range.step,
                   carried, [&](Int position, ValueRange values) {
                     bind(axis, position, mapping);
-                    return walkOuter(axis - 1, shares, mapping, values, step);
+                    return walkOuter(axis - 1, ranges, mapping, values, step);
                   });
 }
 
-Values Space::walkOuter(ArrayRef<Share> shares, IRMapping &mapping,
-                        ValueRange carried, Step step) {
-  return walkOuter(axes.size() - 1, shares, mapping, carried, step);
+Values IterationSpace::walkOuter(ArrayRef<ThreadRange> ranges,
+                                 IRMapping &mapping, ValueRange carried,
+                                 Step step) {
+  return walkOuter(axes.size() - 1, ranges, mapping, carried, step);
 }
 
-/// The iterations are independent, so they advance together, op by op. That
-/// puts all their loads before any of their stores, and LLVM makes one vector
-/// access of each run.
-Values Space::buildIterations(Tile tile, Int firstRun, Value lanes,
-                              const IRMapping &mapping,
-                              ArrayRef<Combiner> combiners,
-                              ValueRange carried) {
+/// Unroll-and-jam: the independent iterations are interleaved op by op. All
+/// loads then precede all stores, so LLVM can vectorize the accesses of each
+/// run.
+Values IterationSpace::buildIterations(Tile tile, Int firstRun, Value lanes,
+                                       const IRMapping &mapping,
+                                       ArrayRef<Combiner> combiners,
+                                       ValueRange carried) {
   std::vector<IRMapping> iterations;
   for (int64_t run : llvm::seq(tile.runs)) {
     IRMapping first = mapping;
@@ -95,11 +99,12 @@ Values Space::buildIterations(Tile tile, Int firstRun, Value lanes,
   return results;
 }
 
-/// Positions are counted in runs here. Multiplied last, they are plainly
-/// aligned, which LLVM could not tell after a longer computation.
-Values Space::walkFirst(Tile tile, Share lanes, Share tiles,
-                        const IRMapping &mapping, ArrayRef<Combiner> combiners,
-                        ValueRange carried) {
+/// Positions are counted in runs, and multiplied by the run length last, so
+/// that LLVM can infer their alignment.
+Values IterationSpace::walkFirst(Tile tile, ThreadRange lanes,
+                                 ThreadRange tiles, const IRMapping &mapping,
+                                 ArrayRef<Combiner> combiners,
+                                 ValueRange carried) {
   Int size = buildSize(0, mapping);
   Int numRuns = (size + (tile.run - 1)) / tile.run;
   Int perTile = emit.wrap(lanes.step) * tile.runs;
