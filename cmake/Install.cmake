@@ -4,7 +4,7 @@
 install(TARGETS mlir-gpu-runner GpuRunnerRuntime GpuRunnerSharedRuntime
   RUNTIME DESTINATION bin ARCHIVE DESTINATION lib LIBRARY DESTINATION lib)
 install(FILES include/gpurunner/gpurunner.h DESTINATION include/gpurunner)
-install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/mlir-gpu-runner)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md DESTINATION share/doc/mlir-gpu-runner)
 install(DIRECTORY docs DESTINATION share/doc/mlir-gpu-runner)
 install(DIRECTORY examples DESTINATION share/mlir-gpu-runner PATTERN build EXCLUDE)
 
@@ -14,6 +14,7 @@ install(FILES
   cmake/MlirGpuAddLibrary.cmake
   cmake/MlirGpuAddTests.cmake
   cmake/MlirGpuRunnerConfig.cmake
+  cmake/llvm-version
   ${PROJECT_BINARY_DIR}/MlirGpuRunnerConfigVersion.cmake
   DESTINATION lib/cmake/MlirGpuRunner)
 

@@ -67,9 +67,10 @@ function(_mlir_gpu_list_files result)
 endfunction()
 
 function(_mlir_gpu_set_up_offload name code targets sources)
-  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22)
-    message(FATAL_ERROR "mlir_gpu_add_library: OFFLOAD needs Clang 22 or newer as the C++ "
-      "compiler; configure a new build folder with -DCMAKE_CXX_COMPILER=clang++-22")
+  file(STRINGS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-version llvm)
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS ${llvm})
+    message(FATAL_ERROR "mlir_gpu_add_library: OFFLOAD needs Clang ${llvm} or newer as the C++ "
+      "compiler; configure a new build folder with -DCMAKE_CXX_COMPILER=clang++-${llvm}")
   endif()
 
   list(REMOVE_ITEM targets cpu)

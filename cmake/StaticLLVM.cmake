@@ -1,8 +1,9 @@
 # Finds LLVM, MLIR and lld, and links them statically: the runner then starts in a
 # third of the time, and needs no LLVM package where it runs.
 
-find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
-find_package(LLD 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/lld)
+file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/llvm-version llvm)
+find_package(MLIR ${llvm}.1 REQUIRED CONFIG HINTS /usr/lib/llvm-${llvm}/lib/cmake/mlir)
+find_package(LLD ${llvm}.1 REQUIRED CONFIG HINTS /usr/lib/llvm-${llvm}/lib/cmake/lld)
 
 # Debian's MLIR libraries name the shared LLVM as their dependency, and it ships no
 # static Polly.

@@ -11,7 +11,7 @@ add_link_options(-fuse-ld=lld -Wl,--gc-sections,--as-needed,--build-id=sha1
 
 find_program(GPURUNNER_CCACHE ccache)
 if(GPURUNNER_CCACHE)
-  # With these settings, precompiled headers hit in another checkout too.
+  # Without these settings, ccache would not take a source with a precompiled header.
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
     CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
     CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime

@@ -11,7 +11,7 @@ add_executable(mlir-gpu-runner
   Devices.cpp
   ExitGuard.cpp
   Flags.cpp
-  HandOver.cpp
+  ResidentClient.cpp
   LaunchFlags.cpp
   Probe.cpp
   Reference.cpp

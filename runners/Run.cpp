@@ -1,7 +1,7 @@
 // `mlir-gpu-runner [run] FILE`.
 
-#include "HandOver.h"
 #include "Report.h"
+#include "ResidentClient.h"
 #include "Session.h"
 #include "Tools/Worker/Watch.h"
 

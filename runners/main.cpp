@@ -2,10 +2,10 @@
 // a subcommand.
 
 #include "Commands.h"
-#include "HandOver.h"
 #include "Options/Definitions.h"
 #include "Reference.h"
 #include "Report.h"
+#include "ResidentClient.h"
 #include "Tools/Bench/Sweep.h"
 #include "Tools/Harness/Probe.h"
 #include "Tools/Worker/Resident.h"

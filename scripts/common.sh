@@ -4,20 +4,20 @@
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$root/build
+llvm=$(<"$root/cmake/llvm-version")
 
-# The CMake packages of LLVM and MLIR import programs from clang-tools-22 and mlir-22-tools, and
-# do not load without them.
+# The CMake packages of LLVM and MLIR import programs from their tools' packages, and do not
+# load without them.
 build_packages=(
-  ccache clang-22 clang-tools-22 cmake libcli11-dev liblld-22-dev libmlir-22-dev libvulkan-dev
-  libvulkan-volk-dev libzstd-dev lld-22 llvm-22-dev mlir-22-tools ninja-build spirv-headers
-  zlib1g-dev
+  ccache cmake libcli11-dev libvulkan-dev libvulkan-volk-dev libzstd-dev ninja-build spirv-headers
+  zlib1g-dev {clang,clang-tools,lld}-"$llvm" {liblld,libmlir,llvm}-"$llvm"-dev "mlir-$llvm-tools"
 )
 test_packages=(
-  libamdhip64-dev libgmock-dev libgtest-dev llvm-22-tools mesa-vulkan-drivers python3
+  libamdhip64-dev libgmock-dev libgtest-dev "llvm-$llvm-tools" mesa-vulkan-drivers python3
   python3-numpy rocm-device-libs spirv-tools vulkan-validationlayers
 )
 packing_packages=(binutils dpkg-dev file g++)
-lint_packages=(clang-format-22 clang-tidy-22 flake8 git mypy opencl-c-headers shellcheck)
+lint_packages=(clang-{format,tidy}-"$llvm" flake8 git mypy opencl-c-headers shellcheck)
 
 say() {
   echo "$(basename "$0"): $*" >&2

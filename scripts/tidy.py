@@ -19,7 +19,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mlir-gpu-runner-lint"
-TIDY = ["clang-tidy-22", "--quiet"]
+LLVM = (ROOT / "cmake/llvm-version").read_text().strip()
+TIDY = [f"clang-tidy-{LLVM}", "--quiet"]
 JOBS = len(os.sched_getaffinity(0))
 
 # Without precompiled headers nothing has to be built first, and a missing #include shows.
@@ -39,8 +40,8 @@ def read_commands(build: Path) -> dict[Path, dict]:
 
 def scan_includes(database: Path) -> dict[Path, set[Path]]:
     """Returns the files that each source reads."""
-    scan = subprocess.run(["clang-scan-deps-22", "-compilation-database", database, "-j", str(JOBS),
-                           "-format", "experimental-full"], stdout=subprocess.PIPE)
+    scan = subprocess.run([f"clang-scan-deps-{LLVM}", "-compilation-database", database,
+                           "-j", str(JOBS), "-format", "experimental-full"], stdout=subprocess.PIPE)
     if scan.returncode != 0:
         sys.exit("clang-tidy cannot start, for not every source preprocesses")
     resolve = functools.cache(lambda name: Path(name).resolve())

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_COMPILER_BINARIES_H
 #define GPURUNNER_COMPILER_BINARIES_H
 
-#include "Compiler/Survey.h"
+#include "Compiler/LaunchAnalysis.h"
 #include "contracts/Status.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"

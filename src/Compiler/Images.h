@@ -4,7 +4,7 @@
 #define GPURUNNER_COMPILER_IMAGES_H
 
 #include "Cache/Cache.h"
-#include "Compiler/Survey.h"
+#include "Compiler/LaunchAnalysis.h"
 #include "Options/Options.h"
 #include "Support/Stages.h"
 #include "Target/Platform.h"

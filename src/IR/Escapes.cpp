@@ -185,8 +185,8 @@ static bool mayRepeat(Operation *op, Region &scope) {
   }
 }
 
-bool gpurunner::outlivesTrip(Value buffer, Region &scope,
-                             SymbolTableCollection &symbols) {
+bool gpurunner::outlivesIteration(Value buffer, Region &scope,
+                                  SymbolTableCollection &symbols) {
   Operation *allocation = buffer.getDefiningOp();
   if (!mayRepeat(allocation, scope))
     return false;
@@ -212,7 +212,7 @@ LogicalResult gpurunner::checkWorkgroupReuse(Operation *allocation,
   };
   if (!isWorkgroupMemory(cast<MemRefType>(buffer.getType())) ||
       llvm::any_of(buffer.getUsers(), isFreedInIteration) ||
-      !outlivesTrip(buffer, scope, symbols))
+      !outlivesIteration(buffer, scope, symbols))
     return success();
   return allocation->emitError(
       "this buffer may be used after its trip of the loop, but all trips get "

@@ -31,8 +31,8 @@ llvm::SmallVector<mlir::Value> findSuccessorInputs(mlir::OpOperand &use);
 
 /// Whether `buffer` may still be live when a loop within `scope` executes its
 /// allocation again.
-bool outlivesTrip(mlir::Value buffer, mlir::Region &scope,
-                  mlir::SymbolTableCollection &symbols);
+bool outlivesIteration(mlir::Value buffer, mlir::Region &scope,
+                       mlir::SymbolTableCollection &symbols);
 
 /// Every execution of a workgroup allocation yields the same static buffer.
 /// Reports an error if `allocation` is one whose buffer outlives its iteration.

@@ -6,6 +6,10 @@ class ModulePass<string name, string text> : Pass<name, "::mlir::ModuleOp"> {
   let summary = text;
 }
 
+class TensorPass<string name, string text> : ModulePass<name, text> {
+  let dependentDialects = ["::mlir::bufferization::BufferizationDialect"];
+}
+
 def entryOption : Option<"entry", "entry", "std::string", [{"main"}],
                          "The entry point, or none for all that is public">;
 

@@ -33,7 +33,8 @@ void gpurunner::normalizeControlFlow(Function &function) {
   runPasses(function, "lower-switch");
   for (BasicBlock &block : function) {
     ConstantFoldTerminator(&block);
-    if (isa<UnreachableInst>(block.getTerminator()))
+    if (isa<UnreachableInst>(block.getTerminator()) &&
+        function.getReturnType()->isVoidTy())
       ReplaceInstWithInst(block.getTerminator(),
                           ReturnInst::Create(function.getContext()));
   }

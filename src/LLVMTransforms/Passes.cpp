@@ -52,7 +52,7 @@ ArrayRef<LLVMPass> gpurunner::getSharedLLVMPasses() {
        "Bind a thread to the run as it enters an address-taken function",
        onModule<enterRunInCallbacks>},
       {"prepare-host-functions",
-       "Have null accesses and stack overflows trap, and align buffers",
+       "Make null accesses and stack overflows trap, and align buffers",
        onFunctions<prepareHostFunction>},
       {"propagate-failures", "Return after each call that has failed the run",
        onModule<propagateFailures>},

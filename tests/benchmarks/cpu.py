@@ -14,7 +14,8 @@ from measure import argument_parser, build_peer, medians, require_packages, run
 from measure import print_heading, print_ratio, print_row
 
 KERNELS = ["elementwise", "stencil", "matmul", "reduction", "histogram"]
-LLVM = Path("/usr/lib/llvm-22")
+VERSION = (Path(__file__).resolve().parents[2] / "cmake/llvm-version").read_text().strip()
+LLVM = Path(f"/usr/lib/llvm-{VERSION}")
 
 
 def measure_kernel(name: str, runner: Command, peer: Path, runs: int) -> float:
@@ -40,11 +41,12 @@ def measure_kernels(names: list[str], runner: Command, folder: Path, runs: int) 
 
 
 def measure_start(runner: Command, runs: int) -> None:
-    require_packages("mlir-22-tools")
+    require_packages(f"mlir-{VERSION}-tools")
     program = shlex.quote(str(PROGRAMS / "one_number.mlir"))
     stock = (
         f"{LLVM}/bin/mlir-opt --convert-to-llvm {program} | {LLVM}/bin/mlir-runner"
-        f" --entry-point-result=void --shared-libs={LLVM}/lib/libmlir_c_runner_utils.so.22.1"
+        " --entry-point-result=void"
+        f" --shared-libs={LLVM}/lib/libmlir_c_runner_utils.so.{VERSION}.1"
     )
     ours, theirs = medians(
         runs,

@@ -10,7 +10,8 @@ define void @kernel() {
   ; CHECK: [[PRIVATE:%.*]] = alloca i32, i64 4, align 32, addrspace(5)
   ; CHECK: [[SLOT:%.*]] = addrspacecast ptr addrspace(5) [[PRIVATE]] to ptr
   %slot = alloca i32, i64 4, align 32
-  ; CHECK: load i32, ptr addrspacecast (ptr addrspace(1) @table to ptr)
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  ; CHECK-NEXT: load i32, ptr addrspacecast (ptr addrspace(1) @table to ptr)
   %x = load i32, ptr @table
   ; CHECK: store i32 %x, ptr [[SLOT]]
   store i32 %x, ptr %slot

@@ -13,7 +13,7 @@
 ; COROUTINE: store i32 22,
 
 declare i64 @__cpu_id(i32) memory(none)
-declare i64 @__cpu_meet(i32, i64)
+declare i64 @__cpu_sync_point(i32, i64)
 
 define void @kernel(ptr %p) "block"="48,1,1" {
   %thread = call i64 @__cpu_id(i32 0)
@@ -21,7 +21,7 @@ define void @kernel(ptr %p) "block"="48,1,1" {
   ; CHECK: store i32 11,
   ; CHECK: icmp {{.*}}, 48
   store i32 11, ptr %own
-  call i64 @__cpu_meet(i32 0, i64 -1)
+  call i64 @__cpu_sync_point(i32 0, i64 -1)
   ; CHECK: store i32 22,
   ; CHECK: icmp {{.*}}, 48
   store i32 22, ptr %own

@@ -8,7 +8,7 @@ declare void @__gpurunner_sync_lanes(i64)
 
 ; CHECK-LABEL: @some_lanes(
 ; CHECK-NEXT: call void @gpurunnerSanitizeExpectPartialOrder()
-; CHECK-NEXT: call i64 @__cpu_meet(i32 6, i64 15)
+; CHECK-NEXT: call i64 @__cpu_sync_point(i32 6, i64 15)
 ; CHECK-NEXT: ret void
 define void @some_lanes() {
   call void @__gpurunner_sync_lanes(i64 15)
@@ -16,7 +16,7 @@ define void @some_lanes() {
 }
 
 ; CHECK-LABEL: @all_lanes(
-; CHECK-NEXT: call i64 @__cpu_meet(i32 6, i64 -1)
+; CHECK-NEXT: call i64 @__cpu_sync_point(i32 6, i64 -1)
 ; CHECK-NEXT: ret void
 define void @all_lanes() {
   call void @__gpurunner_sync_lanes(i64 -1)

@@ -7,7 +7,7 @@
 
 ; CHECK-LABEL: @spins(
 ; CHECK: load atomic {{.*}} !gpurunner.observed
-; CHECK: call i64 @__cpu_meet(i32 3, i64 -1)
+; CHECK: call i64 @__cpu_sync_point(i32 3, i64 -1)
 ; CHECK-NEXT: br label %loop
 define void @spins(ptr %flag) {
   br label %loop
@@ -20,7 +20,7 @@ end:
 }
 
 ; CHECK-LABEL: @plain(
-; SANITIZE: call i64 @__cpu_meet(i32 3, i64 -1)
+; SANITIZE: call i64 @__cpu_sync_point(i32 3, i64 -1)
 define void @plain(ptr %flag) {
   br label %loop
 loop:

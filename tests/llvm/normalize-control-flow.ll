@@ -29,3 +29,9 @@ right:
 end:
   ret void
 }
+
+; CHECK-LABEL: @has_result(
+; CHECK-NEXT: unreachable
+define i32 @has_result() {
+  unreachable
+}

@@ -7,9 +7,8 @@
 // CHECK: gpu.spmv async
 // CHECK-NOT: linalg.
 func.func @floats(%a: tensor<4x4xf32, #CSR>, %x: tensor<4xf32>) -> tensor<4xf32> {
-  %y = bufferization.alloc_tensor() copy(%x) : tensor<4xf32>
   %0 = linalg.matvec ins(%a, %x : tensor<4x4xf32, #CSR>, tensor<4xf32>)
-      outs(%y : tensor<4xf32>) -> tensor<4xf32>
+      outs(%x : tensor<4xf32>) -> tensor<4xf32>
   return %0 : tensor<4xf32>
 }
 

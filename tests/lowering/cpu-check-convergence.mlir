@@ -1,5 +1,5 @@
 // RUN: %opt %s --cpu-check-convergence \
-// RUN:   | FileCheck %s --implicit-check-not='call @__cpu_meet' \
+// RUN:   | FileCheck %s --implicit-check-not='call @__cpu_sync_point' \
 // RUN:   --implicit-check-not='call @gpurunnerSanitizeArrive'
 
 // CHECK-LABEL: func @collectives
@@ -8,7 +8,7 @@ func.func @collectives(%x: i32) {
   // CHECK-NEXT: gpu.barrier
   gpu.barrier
   // CHECK: call @gpurunnerSanitizeArrive
-  // CHECK: call @__cpu_meet(%c7_i32,
+  // CHECK: call @__cpu_sync_point(%c7_i32,
   // CHECK-NEXT: gpu.shuffle
   %0, %valid = gpu.shuffle xor %x, %x, %x : i32
   // Without `uniform`, any of the lanes may take part.

@@ -7,7 +7,7 @@ func.func @ids() -> (index, index) {
   // CHECK-COUNT-2: call @__cpu_id
   // CHECK: arith.divui
   %1 = gpu.cluster_id x
-  // CHECK: call @__cpu_meet
+  // CHECK: call @__cpu_sync_point
   gpu.barrier
   return %0, %1 : index, index
 }

@@ -155,7 +155,7 @@ TEST(Values, FilesReadBack) {
       ASSERT_EQ(getMessage(writeValue(array, file)), "");
       Result<Array> back = parseValue(file, array.type(), 0);
       ASSERT_EQ(getMessage(back), "");
-      EXPECT_EQ(getBytes(*back), getBytes(*array.clone()));
+      EXPECT_EQ(getBytes(*back), getBytes(array));
       EXPECT_EQ(uintptr_t(back->data()) % Array::alignment, 0u);
     }
   }

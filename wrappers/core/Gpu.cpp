@@ -288,9 +288,9 @@ Status Gpu::conclude(Status status) {
   return explain(std::move(status.failure()));
 }
 
-Status Gpu::finish() {
+Status Gpu::finish(std::unique_lock<std::mutex> &lock) {
   // Nothing is written back: the frames that owned the buffers may be gone.
-  Status status = streams.drainAll();
+  Status status = streams.drainAll(&lock);
   return status.failed() ? explain(std::move(status.failure()))
                          : console.takeAssertionFailure();
 }
@@ -302,11 +302,11 @@ Status Gpu::returnToCallersStream(const Caller &caller) {
   return {};
 }
 
-void Gpu::stop() {
+void Gpu::stop(std::unique_lock<std::mutex> &lock) {
   console.setMuted(true);
   for (const auto &[ordinal, opened] : devices)
     opened->cancel();
-  streams.drainIgnoringErrors();
+  streams.drainIgnoringErrors(lock);
 }
 
 Failure Gpu::explainDriverCrash(int signal) {

@@ -86,7 +86,7 @@ public:
   /// has completed or, on failure, diagnoses the cause.
   Status conclude(Status status);
   /// Waits for what the program left running.
-  Status finish();
+  Status finish(std::unique_lock<std::mutex> &lock);
   Status useCallersStream(std::optional<void *> stream) {
     return streams.useCallersStream(stream, *device);
   }
@@ -94,7 +94,7 @@ public:
   /// work uses host memory, since the caller may reuse that after the call.
   Status returnToCallersStream(const Caller &caller);
   /// After a failure: returns once no work is running.
-  void stop();
+  void stop(std::unique_lock<std::mutex> &lock);
   /// Diagnoses a host fault at `address`, if that is memory from `gpu.alloc`.
   std::optional<Failure> explainHostFault(char *address, bool isWrite);
   /// For a fatal signal on a thread that is not the program's.

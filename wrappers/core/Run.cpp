@@ -46,9 +46,9 @@ Run::Run(std::span<const Site> sites, std::unique_ptr<Gpu> gpu,
 Run::~Run() {
   if (!gpu)
     return;
-  std::scoped_lock lock(*gpuMutex);
+  std::unique_lock lock(*gpuMutex);
   // A call on the caller's stream leaves work behind.
-  gpu->stop();
+  gpu->stop(lock);
   gpu.reset();
 }
 
@@ -140,22 +140,21 @@ bool Run::execute(const std::function<void()> &body, bool ownsProcess) {
 bool Run::stop(std::chrono::seconds timeout, bool isLost) {
   // Neither wait can be interrupted, so a helper thread provides the timeout.
   std::packaged_task<void()> wait([this, isLost] {
-    if (gpu && !isGpuCorrupt && !isLost) {
-      std::scoped_lock guard(*gpuMutex);
-      gpu->stop();
-    }
-    tasks.waitForRunningTasks();
-    if (isGpuCorrupt)
-      return;
-    if (gpu) {
-      std::scoped_lock guard(*gpuMutex);
-      gpu->unregisterAll();
-      // An adopted thread may be blocked in Streams::drain(), without the lock.
-      if (isLost || isShared)
+    auto stopGpu = [&] {
+      if (!gpu || isGpuCorrupt || isLost)
         return;
-      gpu.reset();
+      std::unique_lock lock(*gpuMutex);
+      gpu->stop(lock);
+    };
+    // A task may be waiting for the device, and enqueue more once it wakes.
+    stopGpu();
+    tasks.waitForRunningTasks();
+    stopGpu();
+    if (gpu && !isGpuCorrupt) {
+      std::scoped_lock lock(*gpuMutex);
+      gpu->unregisterAll();
     }
-    isStopped = true;
+    isStopped = !isGpuCorrupt && !isLost;
   });
   std::future<void> end = wait.get_future();
   std::thread thread(std::move(wait));

@@ -33,7 +33,7 @@ public:
   /// only under `gpuMutex`.
   Run(std::span<const Site> sites, std::unique_ptr<Gpu> gpu,
       std::mutex *gpuMutex, Options options);
-  /// Requires canBeDestroyed().
+  /// Requires canBeDestroyed(). Abandons work that nothing has waited for.
   ~Run();
 
   /// Binds the calling thread to a run while it lives.
@@ -70,9 +70,9 @@ public:
   bool execute(const std::function<void()> &body, bool ownsProcess);
   Status getStatus();
 
-  /// After a failure, stops the tasks and the device's work. Returns false on
-  /// timeout, since some work never ends. Also frees the device, unless it
-  /// `isLost` or threads bound by adopt() may still be using it.
+  /// After a failure, stops the tasks and, unless the device `isLost`, its
+  /// work. Returns false on timeout, since some work never ends. Nothing is
+  /// freed yet: the call that failed may be nested in another.
   bool stop(std::chrono::seconds timeout, bool isLost);
   /// If false, a thread may still be using the run, so it must be leaked.
   bool canBeDestroyed() const {
@@ -122,8 +122,8 @@ public:
     return value;
   }
   void finishGpu() {
-    if (lockGpu())
-      unlockGpu(gpu->finish());
+    if (std::unique_lock<std::mutex> *lock = lockGpu())
+      unlockGpu(gpu->finish(*lock));
   }
 
 private:

@@ -138,6 +138,11 @@ Status Streams::drainAll(std::unique_lock<std::mutex> *lock) {
   return {};
 }
 
+void Streams::drainIgnoringErrors(std::unique_lock<std::mutex> &lock) {
+  for (Stream *stream : std::vector(busy))
+    (void)drain(*stream, &lock);
+}
+
 void Streams::blameLaunches(Failure &failure) const {
   std::vector<const Site *> suspects;
   for (const Stream *stream : busy)

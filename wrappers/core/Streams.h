@@ -73,11 +73,7 @@ public:
   Status drainAll(std::unique_lock<std::mutex> *lock = nullptr);
 
   /// After a failure: drains every queue, whether or not that fails too.
-  void drainIgnoringErrors() {
-    for (Stream &stream : streams)
-      if (stream.isBusy())
-        (void)stream.queue->drain();
-  }
+  void drainIgnoringErrors(std::unique_lock<std::mutex> &lock);
 
   /// The streams whose `done` has advanced since the last call.
   std::vector<Stream *> takeAdvanced() { return std::exchange(advanced, {}); }

@@ -6,7 +6,7 @@
 #include "contracts/CpuAbi.h"
 #include "contracts/Device.h"
 #include "contracts/RuntimeCalls.h"
-#include "sanitizer/BlockWatch.h"
+#include "sanitizer/BlockTracker.h"
 
 #include <memory_resource>
 #include <set>

@@ -21,24 +21,28 @@ struct Pins {
 Result<std::shared_ptr<void>> cuda::pinHostMemory(const Context &context,
                                                   Range range) {
   // Never destroyed, since programs may be running as the process ends.
-  static auto *pins = new Pins;
+  static auto *ofCuda = new Pins, *ofHip = new Pins;
+  Pins *pins = context.api.isCuda ? ofCuda : ofHip;
   std::scoped_lock lock(pins->mutex);
   Pin *pin = pins->all.findOverlap(range);
-  if (!pin || !pin->range.contains(range)) {
+  if (pin && !pin->range.contains(range))
+    return Failure(
+        ExitStatus::Failed,
+        "another running program has registered a part of this memory");
+  if (!pin) {
     auto tryPinning = [&](int flags) {
       return context.call(&Api::memHostRegister, range.begin, range.size(),
                           registerPortable | registerDeviceMap | flags);
     };
     Status status = tryPinning(0);
     // A caller's constants lie in pages that CUDA takes only with a flag.
-    if (status.failed() && !pin && context.api.isCuda &&
-        isReadOnly(range.begin))
+    if (status.failed() && context.api.isCuda && isReadOnly(range.begin))
       status = tryPinning(registerReadOnly);
     GPURUNNER_TRY(status);
     pin = &pins->all.add({range});
   }
   ++pin->numUsers;
-  return std::shared_ptr<void>(pin, [&context](Pin *pin) {
+  return std::shared_ptr<void>(pin, [&context, pins](Pin *pin) {
     std::scoped_lock lock(pins->mutex);
     // This fails only in a context that has failed, which later calls report.
     if (--pin->numUsers == 0)

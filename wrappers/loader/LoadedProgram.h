@@ -62,7 +62,7 @@ public:
   std::optional<int> getExitStatus() const { return exitStatus; }
   /// Whether `--sanitize` is on, and can check only bounds on this device.
   bool isHalfSanitized() const { return monitor && !monitor->seesKernels; }
-  /// A failed call stops the program's threads and frees its device, unless the
+  /// A failed call stops the program's threads and kernels, unless the
   /// program owns the process. If that was impossible, it must be leaked.
   bool canBeDestroyed() const { return run->canBeDestroyed(); }
   Run &getRun() { return *run; }

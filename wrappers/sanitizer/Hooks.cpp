@@ -4,7 +4,7 @@
 #include "core/CrashGuard.h"
 #include "core/Format.h"
 #include "core/Run.h"
-#include "sanitizer/BlockWatch.h"
+#include "sanitizer/BlockTracker.h"
 
 #include <cstring>
 

@@ -4,8 +4,8 @@
 #ifndef GPURUNNER_SPARSE_CONVERSION_H
 #define GPURUNNER_SPARSE_CONVERSION_H
 
-#include "sparse/Lane.h"
 #include "sparse/Matrix.h"
+#include "sparse/QueueContext.h"
 
 namespace gpurunner::sparse {
 

@@ -5,8 +5,8 @@
 #define GPURUNNER_SPARSE_INDICES_H
 
 #include "core/Range.h"
-#include "sparse/Lane.h"
 #include "sparse/Matrix.h"
+#include "sparse/QueueContext.h"
 
 #include <deque>
 

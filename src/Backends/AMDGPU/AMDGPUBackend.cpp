@@ -12,6 +12,7 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/TargetParser.h"
@@ -106,6 +107,10 @@ static void moveToOwnAddressSpaces(llvm::Module &module) {
       AllocaInst *moved = builder.CreateAlloca(variable->getAllocatedType(),
                                                variable->getArraySize());
       moved->setAlignment(variable->getAlign());
+      // A lifetime marker must name the alloca itself.
+      for (User *user : make_early_inc_range(variable->users()))
+        if (auto *marker = dyn_cast<LifetimeIntrinsic>(user))
+          marker->eraseFromParent();
       replaceWith(variable, builder.CreateAddrSpaceCast(moved, generic));
     }
   }

@@ -9,14 +9,14 @@
 @__cpu_subgroup_size = external constant i64
 
 declare i64 @__cpu_id(i32)
-declare i64 @__cpu_meet(i32, i64)
+declare i64 @__cpu_sync_point(i32, i64)
 declare void @gpurunnerCpuPost(i32, ptr, i32) nounwind
 
 define i32 @__gpurunner_shuffle(i64 %mask, i32 %value, i32 %lane) {
   %thread = call i64 @__cpu_id(i32 3)
   %own = getelementptr inbounds i32, ptr addrspace(3) @exchange, i64 %thread
   store i32 %value, ptr addrspace(3) %own
-  call i64 @__cpu_meet(i32 1, i64 %mask)
+  call i64 @__cpu_sync_point(i32 1, i64 %mask)
 
   %size = load i64, ptr @__cpu_subgroup_size
   %wide = zext i32 %lane to i64
@@ -28,17 +28,17 @@ define i32 @__gpurunner_shuffle(i64 %mask, i32 %value, i32 %lane) {
   %loaded = load i32, ptr addrspace(3) %other
   %result = freeze i32 %loaded
   ; The next shuffle must not overwrite what a later lane has yet to read.
-  call i64 @__cpu_meet(i32 1, i64 %mask)
+  call i64 @__cpu_sync_point(i32 1, i64 %mask)
   ret i32 %result
 }
 
 define i64 @__gpurunner_active_lanes() {
-  %lanes = call i64 @__cpu_meet(i32 2, i64 -1)
+  %lanes = call i64 @__cpu_sync_point(i32 2, i64 -1)
   ret i64 %lanes
 }
 
 define void @__gpurunner_sync_lanes(i64 %mask) {
-  call i64 @__cpu_meet(i32 1, i64 %mask)
+  call i64 @__cpu_sync_point(i32 1, i64 %mask)
   ret void
 }
 

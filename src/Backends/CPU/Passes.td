@@ -9,7 +9,7 @@ def CPUCheckConvergence : TargetPass<"cpu-check-convergence",
   "For the sanitizer, check that all threads reach each collective op">;
 
 def CPUPrintInLockstep : ModulePass<"cpu-print-in-lockstep",
-  "Have a subgroup's lanes print one statement after another">;
+  "Make a subgroup's lanes print one statement after another">;
 
 def CPUTrackAsyncCopies : ModulePass<"cpu-track-async-copies",
   "For the sanitizer, tell when each async copy starts and ends">;

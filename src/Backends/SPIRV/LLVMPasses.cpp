@@ -153,8 +153,7 @@ ArrayRef<LLVMPass> vulkan::getLLVMPasses() {
        onEach<foldIds>},
       {"spirv-call-math-library", "Call and inline our own math functions",
        onEach<callMathLibrary>},
-      {"spirv-bind-globals",
-       "Give each global and alloca an array or a place in a buffer",
+      {"spirv-bind-globals", "Give each global an array or a place in a buffer",
        bindAllGlobals},
       {"spirv-lower-accesses",
        "Turn accesses into those of whole elements, or of buffer addresses",
@@ -174,7 +173,7 @@ ArrayRef<LLVMPass> vulkan::getLLVMPasses() {
        "Give control flow the selections and loops that SPIR-V wants",
        onEach<structurize>},
       {"spirv-count-workgroup-memory",
-       "Hold all workgroup memory, ours too, against the limit",
+       "Check all workgroup memory, ours too, against the limit",
        onEach<countWorkgroupMemory>},
   };
   return passes;

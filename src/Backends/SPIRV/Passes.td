@@ -6,7 +6,7 @@ def SPIRVRefuseHardwareOps : ModulePass<"spirv-refuse-hardware-ops",
   "Refuse inline assembly and the vendors' dialects">;
 
 def SPIRVFenceAtomics : ModulePass<"spirv-fence-atomics",
-  "Spell the orderings of LLVM atomics as fences">;
+  "Lower the orderings of LLVM atomics to fences">;
 
 def SPIRVTranslateHostAddresses : ModulePass<"spirv-translate-host-addresses",
   "Translate the host's addresses that a kernel takes as integers">;

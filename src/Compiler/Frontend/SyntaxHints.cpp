@@ -75,16 +75,19 @@ static llvm::StringRef dropTrailingComments(llvm::StringRef text) {
 }
 
 /// For a line that names a dialect which `context` lacks.
-static const char *findDialectHint(llvm::StringRef line,
+static const char *findDialectHint(llvm::StringRef line, unsigned column,
                                    mlir::MLIRContext &context) {
   auto isUnknown = [&](llvm::StringRef name) {
     return !llvm::is_contained(context.getAvailableDialects(), name) &&
            !context.getLoadedDialect(name);
   };
-  llvm::SmallVector<llvm::StringRef> groups;
-  if (llvm::Regex(R"(^[[:space:]]*(%[^=]*=[[:space:]]*)?"?([a-zA-Z_0-9]+)\.)")
-          .match(line, &groups) &&
-      isUnknown(groups[2]))
+  auto startsWithUnknownOp = [&](llvm::StringRef text) {
+    llvm::Regex op(
+        R"(^[[:space:]]*(%[^=]*=[[:space:]]*)?"?([a-zA-Z_][a-zA-Z_0-9]*)\.)");
+    llvm::SmallVector<llvm::StringRef> groups;
+    return op.match(text, &groups) && isUnknown(groups[2]);
+  };
+  if (startsWithUnknownOp(line) || startsWithUnknownOp(line.substr(column - 1)))
     return "this runner does not have the op's dialect; pipe the file through "
            "that dialect's own opt tool to lower it";
   if (!context.allowsUnregisteredDialects() &&
@@ -117,7 +120,8 @@ void gpurunner::addSyntaxHint(Failure &failure, const Source &source,
               .match(before.substr(before.rfind("vector.extract")))
           ? "vector.extract now names its result: "
             "vector.extract %v[0] : f32 from vector<4xf32>"
-          : findDialectHint(dropTrailingComments(line), context);
+          : findDialectHint(dropTrailingComments(line), error.site.column,
+                            context);
   // The rest of the message is advice for those who build an opt tool.
   if (hint)
     error.text =

@@ -5,7 +5,7 @@
 #define GPURUNNER_TOOLS_BENCH_PROFILE_H
 
 #include "Support/Stages.h"
-#include "Tools/Run/Tap.h"
+#include "Tools/Run/Interceptor.h"
 
 namespace gpurunner {
 

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_TOOLS_BENCH_SAMPLER_H
 #define GPURUNNER_TOOLS_BENCH_SAMPLER_H
 
-#include "Tools/Run/Tap.h"
+#include "Tools/Run/Interceptor.h"
 
 namespace gpurunner {
 

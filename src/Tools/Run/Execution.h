@@ -4,7 +4,7 @@
 #define GPURUNNER_TOOLS_RUN_EXECUTION_H
 
 #include "Jit/JitProgram.h"
-#include "Tools/Run/Tap.h"
+#include "Tools/Run/Interceptor.h"
 #include "Tools/Values/EntryCall.h"
 
 namespace gpurunner {

@@ -5,7 +5,7 @@
 
 #include "Support/Capture.h"
 #include "Support/Redirection.h"
-#include "Tools/Run/Tap.h"
+#include "Tools/Run/Interceptor.h"
 #include "Tools/Values/Printout.h"
 
 #include <mutex>

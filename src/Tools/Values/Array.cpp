@@ -52,10 +52,6 @@ Result<Array> Array::create(ElementType element, ArrayRef<int64_t> shape) {
   return array;
 }
 
-Result<Array> Array::clone() const {
-  return gather(elementType, aligned, sizes, strides());
-}
-
 std::vector<int64_t> Array::strides() const {
   std::vector<int64_t> result(sizes.size(), 1);
   for (size_t axis = sizes.size(); axis > 1; --axis)

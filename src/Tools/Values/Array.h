@@ -28,7 +28,6 @@ public:
   /// type past the limits.
   static Result<Array> create(ElementType element,
                               llvm::ArrayRef<int64_t> shape);
-  Result<Array> clone() const;
 
   /// Copies a view of host memory, whose strides are in elements.
   static Result<Array> gather(ElementType element, const char *data,

@@ -27,7 +27,7 @@ static LogicalResult markReusableAllocas(ModuleOp module) {
         failed(checkWorkgroupReuse(op, body, symbols)))
       return failure();
     if (isa<memref::AllocaOp>(op) && op->getNumOperands() == 0 &&
-        !outlivesTrip(op->getResult(0), body, symbols))
+        !outlivesIteration(op->getResult(0), body, symbols))
       op->setAttr(reusableAttrName, UnitAttr::get(op->getContext()));
   }
   return success();

@@ -1,6 +1,6 @@
 gpurunner_add_library(MLIR
-  SOURCES Bufferize.cpp Composites.cpp Copies.cpp KernelBuffers.cpp Liveness.cpp
-    Mapping/AffineLoops.cpp Mapping/Dependences.cpp Mapping/Kernels.cpp Mapping/Mapping.cpp
-    Mapping/Overlap.cpp Mapping/ParallelLoops.cpp Mapping/Reductions.cpp Mapping/Residency.cpp
-    Mapping/RowKernels.cpp Mapping/Space.cpp Mapping/Walks.cpp Ownership.cpp Places.cpp Tensors.cpp
+  SOURCES AliasState.cpp Bufferize.cpp Composites.cpp Copies.cpp KernelBuffers.cpp Liveness.cpp
+    Mapping/AffineLoops.cpp Mapping/Dependences.cpp Mapping/IterationSpace.cpp Mapping/Kernels.cpp
+    Mapping/Mapping.cpp Mapping/Overlap.cpp Mapping/ParallelLoops.cpp Mapping/Reductions.cpp
+    Mapping/Residency.cpp Mapping/RowKernels.cpp Mapping/Walks.cpp Ownership.cpp Tensors.cpp
   USES IR Transforms/Workarounds Transforms/Program)

@@ -7,9 +7,9 @@
 // branches have move semantics: a forwarded operand must be writable and dead,
 // or else it is copied. So a block argument aliases no other live tensor.
 
+#include "Transforms/Input/AliasState.h"
 #include "Transforms/Input/Liveness.h"
 #include "Transforms/Input/Passes.h"
-#include "Transforms/Input/Places.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"

@@ -12,6 +12,7 @@
 #include "Transforms/Input/Passes.h"
 #include "Transforms/Workarounds/Bufferization.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

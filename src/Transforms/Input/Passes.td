@@ -5,21 +5,21 @@ include "IR/PassBase.td"
 def deferOption : Option<"defersFrees", "defer-frees", "bool", "true",
     "Whether a buffer may be freed while the device still uses it">;
 
-def PrepareTensors : ModulePass<"prepare-tensors",
+def PrepareTensors : TensorPass<"prepare-tensors",
   "Make the value semantics of tensors explicit at calls and memref conversions"> {
   let options = [entryOption];
 }
 
-def ExpandTensorOps : ModulePass<"expand-tensor-ops",
+def ExpandTensorOps : TensorPass<"expand-tensor-ops",
   "Rewrite the ops on tensors that upstream cannot bufferize">;
 
-def InsertCopies : ModulePass<"insert-copies",
+def InsertCopies : TensorPass<"insert-copies",
   "Copy tensors so that each op may write its result in place">;
 
-def Bufferize : ModulePass<"bufferize",
+def Bufferize : TensorPass<"bufferize",
   "Turn tensors into buffers, in place; insert-copies must have run">;
 
-def FreeBuffers : ModulePass<"free-buffers",
+def FreeBuffers : TensorPass<"free-buffers",
   "Free each buffer that bufferization allocated after its last use"> {
   let options = [deferOption];
 }

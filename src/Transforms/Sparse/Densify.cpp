@@ -10,6 +10,7 @@
 #include "Transforms/Sparse/Passes.h"
 #include "Transforms/Workarounds/Sparsifier.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Linalg/Utils/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"

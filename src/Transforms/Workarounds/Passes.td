@@ -30,10 +30,10 @@ def ExpandVectorAccesses : ModulePass<"expand-vector-accesses",
 def ExpandMatrixElementwise : ModulePass<"expand-matrix-elementwise",
   "Rewrite the element-wise matrix ops on which the conversion to NVVM crashes">;
 
-def RewriteBeforeSparsifying : ModulePass<"rewrite-before-sparsifying",
+def RewriteBeforeSparsifying : TensorPass<"rewrite-before-sparsifying",
   "Apply those of upstream's pre-sparsification rewrites that are right">;
 
-def CopyByLevels : ModulePass<"copy-by-levels",
+def CopyByLevels : TensorPass<"copy-by-levels",
   "Copy sparse tensors with a level map in terms of their levels">;
 
 def TurnIndicesIntoInputs : ModulePass<"turn-indices-into-inputs",
@@ -42,7 +42,7 @@ def TurnIndicesIntoInputs : ModulePass<"turn-indices-into-inputs",
 def RestoreIndices : ModulePass<"restore-indices",
   "Undo turn-indices-into-inputs">;
 
-def GenerateStorageCode : ModulePass<"generate-storage-code",
+def GenerateStorageCode : TensorPass<"generate-storage-code",
   "Run sparse-tensor-codegen, and free its workspaces in the region that allocates them">;
 
 def RemoveFoldBarriers : ModulePass<"remove-fold-barriers",

@@ -4,7 +4,7 @@
 #ifndef GPURUNNER_TRANSFORMS_INPUT_MAPPING_KERNELS_H
 #define GPURUNNER_TRANSFORMS_INPUT_MAPPING_KERNELS_H
 
-#include "Transforms/Input/Mapping/Space.h"
+#include "Transforms/Input/Mapping/IterationSpace.h"
 
 namespace gpurunner::mapping {
 

@@ -1,6 +1,6 @@
 // Builds the loops in which a thread traverses its part of an IterationSpace.
 
-#include "Transforms/Input/Mapping/Space.h"
+#include "Transforms/Input/Mapping/IterationSpace.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 

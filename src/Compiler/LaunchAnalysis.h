@@ -1,7 +1,7 @@
 // Analyses of the host code that run before the device code is split off.
 
-#ifndef GPURUNNER_COMPILER_SURVEY_H
-#define GPURUNNER_COMPILER_SURVEY_H
+#ifndef GPURUNNER_COMPILER_LAUNCHANALYSIS_H
+#define GPURUNNER_COMPILER_LAUNCHANALYSIS_H
 
 #include "Options/Options.h"
 #include "contracts/Abi.h"
@@ -26,4 +26,4 @@ DeviceUse findDeviceUse(mlir::ModuleOp module, llvm::StringRef entry);
 
 } // namespace gpurunner
 
-#endif // GPURUNNER_COMPILER_SURVEY_H
+#endif // GPURUNNER_COMPILER_LAUNCHANALYSIS_H

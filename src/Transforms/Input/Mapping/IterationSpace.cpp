@@ -1,6 +1,6 @@
 // Orders a loop's dimensions for coalesced access, and chooses its tile size.
 
-#include "Transforms/Input/Mapping/Space.h"
+#include "Transforms/Input/Mapping/IterationSpace.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"

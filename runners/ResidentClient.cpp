@@ -1,6 +1,6 @@
 // Forwards a run to the resident worker, and exits with its status.
 
-#include "HandOver.h"
+#include "ResidentClient.h"
 #include "Report.h"
 #include "Tools/Worker/Resident.h"
 #include "Tools/Worker/Worker.h"

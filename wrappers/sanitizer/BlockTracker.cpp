@@ -1,7 +1,7 @@
 // Happens-before edges within a block. Threads that synchronize start a new
 // epoch and join their clocks.
 
-#include "sanitizer/BlockWatch.h"
+#include "sanitizer/BlockTracker.h"
 
 #include <bit>
 #include <cstring>

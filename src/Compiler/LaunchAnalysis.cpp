@@ -1,7 +1,7 @@
 // Collects a program's launches, and determines whether its streams can
 // overlap.
 
-#include "Compiler/Survey.h"
+#include "Compiler/LaunchAnalysis.h"
 #include "IR/Sites.h"
 #include "Transforms/Host/SparseOps.h"
 #include "loader/Symbols.h"

@@ -1,7 +1,7 @@
 // The client's side of `--resident`.
 
-#ifndef GPURUNNER_RUNNERS_HANDOVER_H
-#define GPURUNNER_RUNNERS_HANDOVER_H
+#ifndef GPURUNNER_RUNNERS_RESIDENTCLIENT_H
+#define GPURUNNER_RUNNERS_RESIDENTCLIENT_H
 
 #include "Tools/Worker/Channel.h"
 
@@ -16,4 +16,4 @@ void tryResidentWorkerEarly(const std::vector<std::string> &arguments);
 
 } // namespace gpurunner
 
-#endif // GPURUNNER_RUNNERS_HANDOVER_H
+#endif // GPURUNNER_RUNNERS_RESIDENTCLIENT_H

@@ -1,8 +1,8 @@
 // The sanitizer's state for a CPU launch and for each of its blocks: thread
 // epochs, barrier arrivals and pending async copies.
 
-#ifndef GPURUNNER_SANITIZER_BLOCKWATCH_H
-#define GPURUNNER_SANITIZER_BLOCKWATCH_H
+#ifndef GPURUNNER_SANITIZER_BLOCKTRACKER_H
+#define GPURUNNER_SANITIZER_BLOCKTRACKER_H
 
 #include "sanitizer/Sanitizer.h"
 
@@ -103,4 +103,4 @@ private:
 
 } // namespace gpurunner::sanitizer
 
-#endif // GPURUNNER_SANITIZER_BLOCKWATCH_H
+#endif // GPURUNNER_SANITIZER_BLOCKTRACKER_H

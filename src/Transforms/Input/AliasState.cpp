@@ -2,7 +2,7 @@
 // conflicts with every live tensor of the same root, with two exceptions: an
 // elementwise op, and a write within a slice that a later insertion replaces.
 
-#include "Transforms/Input/Places.h"
+#include "Transforms/Input/AliasState.h"
 #include "Transforms/Input/Liveness.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"

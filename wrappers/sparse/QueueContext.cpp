@@ -1,6 +1,6 @@
 // Starts the libraries on a stream, and keeps memory for them.
 
-#include "sparse/Lane.h"
+#include "sparse/QueueContext.h"
 #include "cuda/CudaQueue.h"
 
 using namespace gpurunner;

@@ -1,7 +1,7 @@
 // Alias analysis of tensors: which buffer each will occupy after bufferization.
 
-#ifndef GPURUNNER_TRANSFORMS_INPUT_PLACES_H
-#define GPURUNNER_TRANSFORMS_INPUT_PLACES_H
+#ifndef GPURUNNER_TRANSFORMS_INPUT_ALIASSTATE_H
+#define GPURUNNER_TRANSFORMS_INPUT_ALIASSTATE_H
 
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "llvm/ADT/SetVector.h"
@@ -72,4 +72,4 @@ private:
 
 } // namespace gpurunner
 
-#endif // GPURUNNER_TRANSFORMS_INPUT_PLACES_H
+#endif // GPURUNNER_TRANSFORMS_INPUT_ALIASSTATE_H

@@ -1,8 +1,8 @@
 // The cuSPARSE and cuSPARSELt state of one queue. Queues run concurrently, so
 // each has its own library handles and workspace.
 
-#ifndef GPURUNNER_SPARSE_LANE_H
-#define GPURUNNER_SPARSE_LANE_H
+#ifndef GPURUNNER_SPARSE_QUEUECONTEXT_H
+#define GPURUNNER_SPARSE_QUEUECONTEXT_H
 
 #include "contracts/Device.h"
 #include "sparse/Api.h"
@@ -50,4 +50,4 @@ private:
 
 } // namespace gpurunner::sparse
 
-#endif // GPURUNNER_SPARSE_LANE_H
+#endif // GPURUNNER_SPARSE_QUEUECONTEXT_H

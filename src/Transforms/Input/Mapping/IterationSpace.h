@@ -1,7 +1,7 @@
 // The iteration space of a parallel loop, and its distribution over threads.
 
-#ifndef GPURUNNER_TRANSFORMS_INPUT_MAPPING_SPACE_H
-#define GPURUNNER_TRANSFORMS_INPUT_MAPPING_SPACE_H
+#ifndef GPURUNNER_TRANSFORMS_INPUT_MAPPING_ITERATIONSPACE_H
+#define GPURUNNER_TRANSFORMS_INPUT_MAPPING_ITERATIONSPACE_H
 
 #include "Transforms/Input/Mapping/Mapping.h"
 
@@ -97,4 +97,4 @@ Values buildIf(Emitter &emit, mlir::Value condition, mlir::ValueRange like,
 
 } // namespace gpurunner::mapping
 
-#endif // GPURUNNER_TRANSFORMS_INPUT_MAPPING_SPACE_H
+#endif // GPURUNNER_TRANSFORMS_INPUT_MAPPING_ITERATIONSPACE_H

@@ -1,8 +1,8 @@
 // Intercepts the copies, fills and launches sent to a device, for `bench`,
 // `--profile` and `--compare-with`.
 
-#ifndef GPURUNNER_TOOLS_RUN_TAP_H
-#define GPURUNNER_TOOLS_RUN_TAP_H
+#ifndef GPURUNNER_TOOLS_RUN_INTERCEPTOR_H
+#define GPURUNNER_TOOLS_RUN_INTERCEPTOR_H
 
 #include "contracts/Device.h"
 
@@ -42,4 +42,4 @@ std::unique_ptr<Device> interceptDevice(std::unique_ptr<Device> device,
 
 } // namespace gpurunner
 
-#endif // GPURUNNER_TOOLS_RUN_TAP_H
+#endif // GPURUNNER_TOOLS_RUN_INTERCEPTOR_H

@@ -1,7 +1,7 @@
 // Decorators for Device, Module and Queue that route ops through an
 // Interceptor.
 
-#include "Tools/Run/Tap.h"
+#include "Tools/Run/Interceptor.h"
 
 using namespace gpurunner;
 
