@@ -17,7 +17,7 @@ TABLES = ("include/contracts/Target.h", "src/Target/")
 
 def list_libraries(root: Path) -> dict[str, Path]:
     """From the lowest up, by their names in USES."""
-    libraries = {}
+    libraries: dict[str, Path] = {}
     for tree in root / "wrappers", root / "src":
         order = re.search(r"foreach\(folder\s([^)]*)\)", (tree / "CMakeLists.txt").read_text())
         libraries |= {name: tree / name for name in (order[1].split() if order else [])}

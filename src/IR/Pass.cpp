@@ -28,6 +28,7 @@ bool llvm::cl::parser<Target>::parse(Option &option, StringRef, StringRef text,
 
 const Target &gpurunner::orDefault(const Target &target) {
   if (!target.arch.empty())
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a pass's option
     return target;
   static const Target sm80 = *findTarget("sm_80");
   return sm80;

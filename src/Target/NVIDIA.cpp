@@ -6,6 +6,7 @@
 #include "Target/Targets.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
 
 using namespace gpurunner;
 using llvm::StringRef;

@@ -8,8 +8,9 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <filesystem>
 #include <gmock/gmock.h>
+
+#include <filesystem>
 
 using namespace gpurunner;
 using namespace testing;

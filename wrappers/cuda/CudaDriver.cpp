@@ -4,6 +4,7 @@
 #include "cuda/CudaDevice.h"
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 #include <cstdlib>
 #include <fstream>

@@ -3,6 +3,8 @@
 #include "cuda/Pins.h"
 #include "core/Pages.h"
 
+#include <mutex>
+
 using namespace gpurunner;
 using namespace gpurunner::cuda;
 

@@ -170,7 +170,7 @@ Status Program::call(WordsFunction function, uint64_t *words,
 static Program &getProgram(Embedded &embedded) {
   std::atomic_ref state(embedded.state);
   if (void *none = state; !none) {
-    std::unique_ptr<Program> fresh(new Program{embedded});
+    auto fresh = std::make_unique<Program>(embedded);
     if (state.compare_exchange_strong(none, fresh.get()))
       (void)fresh.release();
   }
