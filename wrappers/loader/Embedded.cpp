@@ -162,7 +162,8 @@ Status Program::call(WordsFunction function, uint64_t *words,
   ++depth;
   Status status = loaded.call(function, words, {.readsBuffers = !ownsProcess});
   exitStatus = loaded.getExitStatus().value_or(0);
-  if (--depth == 0 && status.failed())
+  // An executable is about to exit, and need not clean up.
+  if (--depth == 0 && status.failed() && !ownsProcess)
     loaded.canBeDestroyed() ? instance.reset() : (void)instance.release();
   return status;
 }
