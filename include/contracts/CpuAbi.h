@@ -47,6 +47,11 @@ enum class Wait : uint8_t {
   Sync,
   /// For all the lanes in its mask to reach this same op.
   Collective,
+  /// For its turn to make an atomic access, which the schedule decides.
+  Preempted,
+  // In any mode:
+  /// For the end of the call of EmulatorCalls.def that it has just made.
+  Blocked,
 };
 
 struct Thread {
