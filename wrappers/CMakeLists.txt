@@ -11,7 +11,7 @@ gpurunner_add_precompiled_header(RuntimeHeaders
   <algorithm> <deque> <functional> <map> <memory> <mutex> <set> <span> <sstream> <thread>)
 
 # Each may use those before it.
-foreach(folder core sanitizer cuda hip vulkan cpu sparse compat loader)
+foreach(folder core sanitizer cuda hip vulkan tensorcore cpu sparse compat loader)
   add_subdirectory(${folder})
 endforeach()
 
