@@ -1,6 +1,4 @@
-// Takes floats of any format up to 32 bits apart, and puts them together. Every
-// operation on the host's floats is exact and has no subnormal in it, so the
-// host's rounding and flush modes do not matter.
+// Takes floats of any format up to 32 bits apart, and puts them together.
 
 #ifndef GPURUNNER_TENSORCORE_FORMATS_H
 #define GPURUNNER_TENSORCORE_FORMATS_H
@@ -140,6 +138,10 @@ GPURUNNER_INLINE Words convert(Words bits, const Format &from,
   return packNonFinite(bits | sign << to.getSignBit(), exposeNonFinite(value),
                        to);
 }
+
+/// Converts `count` words, which may be in place.
+void convertAll(const uint32_t *from, Element source, uint32_t *to,
+                Element target, unsigned count);
 
 } // namespace gpurunner::matrix
 

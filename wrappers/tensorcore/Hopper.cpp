@@ -1,108 +1,109 @@
-// A tensor core adds several exact products and the accumulator in one step: it
-// aligns them to the largest exponent, truncates each to a fixed number of
-// bits, sums those as integers, and normalizes once. See "MMA-Sim" (arXiv
-// 2511.10909).
+// Most matrix instructions are one dot-add. The others are what ptxas 13.0
+// expands them to for sm_90, whose order of operations shows in the result.
 
 #include "tensorcore/Hopper.h"
 
 #include "contracts/MatrixAbi.h"
+#include "tensorcore/DotAdd.h"
 #include "tensorcore/Formats.h"
-#include "tensorcore/Lanes.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
-#include <cstring>
 
 using namespace gpurunner::matrix;
 
+/// The most elements in an operand of the instructions that are expanded.
+constexpr unsigned maxElements = 16 * 64;
+
 namespace {
 
-constexpr unsigned maxRows = 64, maxDepth = 32;
+/// A copy of a matrix, in another format.
+struct Converted {
+  Converted(const uint32_t *from, Element source, Element target,
+            unsigned count) {
+    convertAll(from, source, words, target, count);
+  }
 
-struct Adder {
-  unsigned depth;
-  int fractionBits;
-  Format result;
-  Rounding rounding;
-};
+  /// The format must be f32.
+  float operator[](unsigned i) const { return std::bit_cast<float>(words[i]); }
 
-struct Row {
-  float significands[maxDepth];
-  int32_t exponents[maxDepth];
+  uint32_t words[maxElements];
 };
 
 } // namespace
 
-GPURUNNER_INLINE static Words dotAdd(const Adder &adder, const Row &a,
-                                     const Unpacked *b, const Unpacked &c) {
-  Ints largest = c.exponent;
-  for (unsigned k = 0; k < adder.depth; ++k)
-    largest = max(largest, a.exponents[k] + b[k].exponent);
-  Ints unit = largest - adder.fractionBits;
-  Ints products = {};
-  for (unsigned k = 0; k < adder.depth; ++k)
-    products += truncate(a.significands[k] * b[k].significand *
-                         powerOfTwo(a.exponents[k] + b[k].exponent - unit));
-  Ints addend = truncate(c.significand * powerOfTwo(c.exponent - unit));
-  Ints negative = products < -addend;
-  Words sum = Words(products) + Words(addend);
-  Words bits = pack(negative ? -sum : sum, unit, adder.result, adder.rounding);
-  bits |= Words(negative) & 1U << adder.result.getSignBit();
-  if (!any(largest > nonFiniteExponent / 2))
-    return bits;
-  Floats total = exposeNonFinite(c);
-  for (unsigned k = 0; k < adder.depth; ++k)
-    total +=
-        exposeNonFinite({Floats{} + a.significands[k], splat(a.exponents[k])}) *
-        exposeNonFinite(b[k]);
-  return packNonFinite(bits, total, adder.result);
+/// Runs two dot-adds, which take `run` elements along k in turns.
+static void addInHalves(Product product, unsigned run, const uint32_t *a,
+                        const uint32_t *b, uint32_t *accumulators) {
+  product.k /= 2;
+  unsigned m = product.m, n = product.n, depth = product.k;
+  for (unsigned first : {0U, run}) {
+    uint32_t halfA[maxElements], halfB[maxElements];
+    for (unsigned k = 0; k < depth; ++k) {
+      unsigned source = first + 2 * k - k % run;
+      for (unsigned i = 0; i < m; ++i)
+        halfA[i * depth + k] = a[i * 2 * depth + source];
+      std::copy_n(&b[source * n], n, &halfB[k * n]);
+    }
+    dotAdd(product, halfA, halfB, accumulators);
+  }
 }
 
-GPURUNNER_INLINE static void multiplyInSteps(const Product &product,
-                                             const uint32_t *a,
-                                             const uint32_t *b,
-                                             uint32_t *accumulators) {
-  Format formatA = getFormat(product.a), formatB = getFormat(product.b),
-         formatC = getFormat(product.c);
-  Adder adder = {std::min<unsigned>(product.k, 256 / getWidth(product.a)), 25,
-                 getFormat(product.d),
-                 product.d == Element::F16 ? Rounding::NearestEven
-                                           : Rounding::TowardZero};
-  if (getWidth(product.a) == 8) {
-    adder.fractionBits = 13;
-    if (product.d == Element::F32)
-      adder.result = {8, 13, 127, Format::LargestExponent, 10};
+/// Only `wgmma` reaches the fp8 units. `mma.sync` converts to f16, runs two
+/// dot-adds from zero, and adds C with an ordinary instruction.
+static void multiplyFp8AsF16(Product product, const uint32_t *a,
+                             const uint32_t *b, uint32_t *accumulators) {
+  unsigned count = product.m * product.n;
+  Converted wideA(a, product.a, Element::F16, product.m * product.k);
+  Converted wideB(b, product.b, Element::F16, product.k * product.n);
+  product.a = product.b = Element::F16;
+  uint32_t sums[maxElements];
+  std::fill_n(sums, count, 0);
+  bool isSparse = product.k == 64;
+  addInHalves(product, isSparse ? 4 : 2, wideA.words, wideB.words, sums);
+
+  Converted c(accumulators, product.c, Element::F32, count);
+  Converted dots(sums, product.d, Element::F32, count);
+  for (unsigned i = 0; i < count; ++i)
+    sums[i] = std::bit_cast<uint32_t>(dots[i] + c[i]);
+  convertAll(sums, Element::F32, accumulators, product.d, count);
+}
+
+/// Volta's m8n8k4 runs as ordinary f32 instructions. Its products are exact in
+/// f32, so it does not matter which of them are fused.
+static void multiplyAsScalars(const Product &product, const uint32_t *a,
+                              const uint32_t *b, uint32_t *accumulators) {
+  unsigned m = product.m, n = product.n;
+  Converted wideA(a, product.a, Element::F32, m * 4);
+  Converted wideB(b, product.b, Element::F32, 4 * n);
+  Converted c(accumulators, product.c, Element::F32, m * n);
+  for (unsigned i = 0; i < m * n; ++i) {
+    auto term = [&](unsigned k) {
+      return wideA[i / n * 4 + k] * wideB[k * n + i % n];
+    };
+    accumulators[i] = std::bit_cast<uint32_t>(
+        product.d == Element::F16
+            ? (term(0) + term(1) + c[i]) + (term(2) + term(3))
+            : 0 + term(0) + term(1) + term(2) + term(3) + c[i]);
   }
-  float sign = product.negatesA == product.negatesB ? 1 : -1;
-  for (unsigned first = 0; first < product.k; first += adder.depth) {
-    Row rows[maxRows];
-    for (unsigned i = 0; i < product.m; ++i) {
-      for (unsigned k = 0; k < adder.depth; k += numLanes) {
-        auto [significand, exponent] = unpack(
-            load(&a[i * product.k + first + k], adder.depth - k), formatA);
-        significand *= sign;
-        std::memcpy(&rows[i].significands[k], &significand, sizeof(Floats));
-        std::memcpy(&rows[i].exponents[k], &exponent, sizeof(Ints));
-      }
-    }
-    for (unsigned j = 0; j < product.n; j += numLanes) {
-      unsigned count = product.n - j;
-      Unpacked columns[maxDepth];
-      for (unsigned k = 0; k < adder.depth; ++k)
-        columns[k] =
-            unpack(load(&b[(first + k) * product.n + j], count), formatB);
-      for (unsigned i = 0; i < product.m; ++i) {
-        uint32_t *c = &accumulators[i * product.n + j];
-        store(dotAdd(adder, rows[i], columns, unpack(load(c, count), formatC)),
-              c, count);
-      }
-    }
-    formatC = getFormat(product.d);
-  }
+  convertAll(accumulators, Element::F32, accumulators, product.d, m * n);
 }
 
 void gpurunner::matrix::multiplyAsHopper(const Product &product,
                                          const uint32_t *a, const uint32_t *b,
                                          uint32_t *accumulators) {
-  runVectorized<multiplyInSteps>(product, a, b, accumulators);
+  bool isWarp = product.arithmetic == Arithmetic::HopperWarp;
+  if (isWarp && getWidth(product.a) == 8)
+    return multiplyFp8AsF16(product, a, b, accumulators);
+  if (isWarp && product.a == Element::F16 && product.k == 4)
+    return multiplyAsScalars(product, a, b, accumulators);
+  // Of tf32's shapes, only that of `wmma` is so wide.
+  if (isWarp && product.a == Element::TF32 && product.n == 16)
+    return addInHalves(product, 4, a, b, accumulators);
+
+  if (product.c != product.d)
+    convertAll(accumulators, product.c, accumulators, product.d,
+               product.m * product.n);
+  dotAdd(product, a, b, accumulators);
 }

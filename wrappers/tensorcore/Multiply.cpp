@@ -10,13 +10,38 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <initializer_list>
 #include <limits>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 using namespace gpurunner::matrix;
 
 namespace {
 
-constexpr unsigned maxRows = 64, maxDepth = 256;
+constexpr unsigned maxDepth = 256;
+
+/// Sets aside any modes that the program has given the host's floats.
+class DefaultFloatModes {
+#ifdef __x86_64__
+public:
+  DefaultFloatModes() {
+    if (isChanged())
+      _mm_setcsr(_MM_MASK_MASK);
+  }
+  ~DefaultFloatModes() {
+    if (isChanged())
+      _mm_setcsr(saved);
+  }
+
+private:
+  bool isChanged() const { return (saved & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK; }
+
+  unsigned saved = _mm_getcsr();
+#endif
+};
 
 struct IntegerArithmetic {
   GPURUNNER_INLINE static Words widen(Words bits, Element element, bool) {
@@ -64,9 +89,9 @@ struct FusedArithmetic {
 
 /// Widens each element once, and computes a vector of columns at a time.
 template <typename Kind>
-GPURUNNER_INLINE static void
-multiplyWidened(const Product &product, const uint32_t *a, const uint32_t *b,
-                uint32_t *accumulators) {
+GPURUNNER_INLINE static void multiplyWidened(Product product, const uint32_t *a,
+                                             const uint32_t *b,
+                                             uint32_t *accumulators) {
   unsigned m = product.m, n = product.n, depth = product.k;
   uint32_t rows[maxRows * maxDepth];
   for (unsigned i = 0; i < m * depth; i += numLanes)
@@ -86,6 +111,18 @@ multiplyWidened(const Product &product, const uint32_t *a, const uint32_t *b,
   }
 }
 
+/// Returns `a * b + c`. Of several NaNs, it passes on the one that an H100
+/// does.
+GPURUNNER_INLINE static uint64_t fuse(uint64_t a, uint64_t b, uint64_t c) {
+  constexpr uint64_t quiet = 1ULL << 51, invalid = 0xfff8ULL << 48;
+  double result = std::fma(std::bit_cast<double>(a), std::bit_cast<double>(b),
+                           std::bit_cast<double>(c));
+  uint64_t nan = invalid;
+  for (uint64_t operand : {a, c, b})
+    nan = std::isnan(std::bit_cast<double>(operand)) ? operand | quiet : nan;
+  return std::isnan(result) ? nan : std::bit_cast<uint64_t>(result);
+}
+
 GPURUNNER_INLINE static void multiplyDoubles(const Product &product,
                                              const uint64_t *a,
                                              const uint64_t *b,
@@ -95,14 +132,13 @@ GPURUNNER_INLINE static void multiplyDoubles(const Product &product,
   for (unsigned i = 0; i < m; ++i)
     for (unsigned k = 0; k < depth; ++k)
       for (unsigned j = 0; j < n; ++j)
-        accumulators[i * n + j] = std::bit_cast<uint64_t>(
-            std::fma(std::bit_cast<double>(a[i * depth + k] ^ sign),
-                     std::bit_cast<double>(b[k * n + j]),
-                     std::bit_cast<double>(accumulators[i * n + j])));
+        accumulators[i * n + j] = fuse(a[i * depth + k] ^ sign, b[k * n + j],
+                                       accumulators[i * n + j]);
 }
 
 void gpurunner::matrix::multiply(const Product &product, const uint32_t *a,
                                  const uint32_t *b, uint32_t *accumulators) {
+  [[maybe_unused]] DefaultFloatModes modes;
   if (product.d == Element::S32)
     runVectorized<multiplyWidened<IntegerArithmetic>>(product, a, b,
                                                       accumulators);
@@ -115,5 +151,6 @@ void gpurunner::matrix::multiply(const Product &product, const uint32_t *a,
 
 void gpurunner::matrix::multiply(const Product &product, const uint64_t *a,
                                  const uint64_t *b, uint64_t *accumulators) {
+  [[maybe_unused]] DefaultFloatModes modes;
   runVectorized<multiplyDoubles>(product, a, b, accumulators);
 }

@@ -9,9 +9,12 @@
 
 namespace gpurunner::matrix {
 
+constexpr unsigned maxRows = 64;
+
 /// `a` (m x k), `b` (k x n) and `accumulators` (m x n) are row-major, with the
 /// bits of one element in the low end of each word; the rest is ignored.
-/// `accumulators` holds C, and receives D. m is at most 64, and k at most 256.
+/// `accumulators` holds C, and receives D. The shape is that of an
+/// instruction. The host's rounding and flush modes do not matter.
 void multiply(const Product &product, const uint32_t *a, const uint32_t *b,
               uint32_t *accumulators);
 
