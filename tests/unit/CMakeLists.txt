@@ -15,6 +15,7 @@ add_unit_tests(gpurunner-runtime-tests GpuRunnerRuntime
   Float16Test.cpp
   FormatTest.cpp
   LaunchCheckTest.cpp
+  MultiplyTest.cpp
   PtxLogTest.cpp
   StreamsTest.cpp
   StridedTest.cpp
