@@ -15,17 +15,19 @@ TARGET = "sm_90a"
 
 def main() -> int:
     runner, ptxas, *folders = sys.argv[1:]
-    features = {"cuda", "sm_90", "libdevice", "subgroup-32"}
-    tests = [path for folder in folders for path, _ in find_programs(Path(folder), features)
+    features = {"cuda", "sm_90", "libdevice", "subgroup-32", "async-copy", "tma", "wgmma"}
+    tests = [(path, flags) for folder in folders
+             for path, flags in find_programs(Path(folder), features)
              if "gpu.binary" not in path.read_text()]
 
     failed = 0
-    for test in tests:
+    for test, flags in tests:
+        parameters = [f"-D{value}" for flag, value in zip(flags, flags[1:]) if flag == "-D"]
         with tempfile.TemporaryDirectory() as folder:
             output = Path(folder) / "ptx"
             try:
                 subprocess.run([runner, "compile", test, "--target", TARGET, "--emit", "ptx",
-                                "-o", output], check=True)
+                                "-o", output, *parameters], check=True)
                 for ptx in sorted(output.iterdir()) if output.is_dir() else [output]:
                     subprocess.run([ptxas, "-arch", TARGET, "-O1", ptx, "-o", f"{folder}/cubin"],
                                    check=True)

@@ -10,13 +10,19 @@ def directive(text: str, name: str) -> str:
     return " ".join(re.findall(rf"^[ \t]*// {name}:(.*)$", text, re.MULTILINE)).strip()
 
 
+def conditions(text: str, name: str, features: set[str]) -> list[bool]:
+    """Whether each condition of a directive holds. The only operator is `||`."""
+    words = re.sub(r" *\|\| *", "||", directive(text, name)).replace(",", " ").split()
+    return [not features.isdisjoint(word.split("||")) for word in words]
+
+
 def find_programs(folder: Path, features: set[str]) -> Iterator[tuple[Path, list[str]]]:
     """Yields each with its flags."""
     for path in sorted(folder.rglob("*.mlir")):
         text = path.read_text()
-        required, unsupported = (set(directive(text, name).replace(",", " ").split())
+        required, unsupported = (conditions(text, name, features)
                                  for name in ["REQUIRES", "UNSUPPORTED"])
         fails = directive(text, "EXIT") not in ("", "0") or directive(text, "EXPECT-ERROR-LINE")
-        if (required <= features and not unsupported & features and not fails
+        if (all(required) and not any(unsupported) and not fails
                 and re.search(r"\bgpu\.launch(_func)?\s", text)):
             yield path, shlex.split(directive(text, "ARGS"))
