@@ -107,6 +107,36 @@ add_test(NAME sanitize-mutants
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/sanitize_mutants.py
     --runner ${runner} ${PROJECT_SOURCE_DIR}/examples ${CMAKE_CURRENT_SOURCE_DIR}/programs/reports
     --seeds 0:3)
+foreach(example hopper-matmul warp-specialized-matmul flash-attention)
+  add_test(NAME sanitize-mutants/${example}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/sanitize_mutants.py
+      --runner ${runner} --pipeline ${PROJECT_SOURCE_DIR}/examples/${example}.mlir)
+endforeach()
+
+# The tensor-core examples, against NumPy and a GPU's results.
+
+function(require_numpy result python)
+  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE failed ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(GPURUNNER_NUMPY_PYTHON python3 VALIDATOR require_numpy)
+
+function(add_numpy_test name)
+  add_test(NAME numpy/${name}
+    COMMAND ${GPURUNNER_NUMPY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_examples.py
+      --runner ${runner} -- --no-cache ${ARGN})
+  set_tests_properties(numpy/${name} PROPERTIES TIMEOUT ${timeout})
+endfunction()
+
+if(GPURUNNER_NUMPY_PYTHON)
+  add_numpy_test(cpu --device=cpu)
+  add_numpy_test(sanitize --device=cpu --sanitize)
+  if(GPURUNNER_TEST_DEVICE MATCHES "^cuda")
+    add_numpy_test(cuda ${device_options})
+  endif()
+endif()
 
 # Scripts build these for themselves. The targets only tell clang-tidy their flags.
 

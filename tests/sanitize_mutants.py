@@ -6,6 +6,9 @@ A mutant that survives must still print what the original prints, without --sani
 
 In a generated kernel, a guard is the remainder that keeps an index in range. There the reference
 evaluation tells what was needed, so a survivor is a miss, and a needless finding is a fault too.
+
+A --pipeline is a file that needs all its synchronization, so there too a survivor is a miss. Each
+wait, fence, barrier, arrival and commit goes, and each wait for groups leaves one more in flight.
 """
 
 import argparse
@@ -28,13 +31,18 @@ from generate import generate  # noqa: E402
 from lockstep import Shape  # noqa: E402
 from tracing import TracingBuilder  # noqa: E402
 
-FINDING = re.compile(r":\d+: error: (out of bounds|uninitialized read|data race|divergence):")
+FINDING = re.compile(r":\d+: error: (?!internal error)([a-z -]+):")
 GUARDS_PER_KERNEL = 3
+
+# What the name of a line's op, or of the function that it calls, contains. The first match counts.
+SYNCHRONIZATION = {"fence": "fence", "wait": "wait", "commit": "commit", "arrival": "arrive",
+                   "barrier": r"[._]barrier"}
+GROUPS_IN_FLIGHT = re.compile(r"(waitGroup = |numGroups = |wait.group[a-z.]* )(\d+)")
 
 
 @dataclass(frozen=True)
 class Mutant:
-    kind: str  # "barrier" or "guard"
+    kind: str  # "guard", "loose wait", or a key of SYNCHRONIZATION
     line: int  # From 0.
     replacement: str
     needed: bool | None = None  # Where it is known.
@@ -76,6 +84,20 @@ def file_subject(path: Path) -> Subject:
         if re.fullmatch(r"\s*scf\.if %\S+ \{", lines[n]) and any(
                 re.search(r"\.\w*(load|store|transfer_)", lines[m]) for m in region(lines, n)):
             mutants.append(Mutant("guard", n, "%always = arith.constant true scf.if %always {"))
+    return Subject(str(path), lines, mutants)
+
+
+def pipeline_subject(path: Path) -> Subject:
+    lines = path.read_text().splitlines()
+    mutants = []
+    for n, line in enumerate(lines):
+        # An op that has a result cannot go, and its line starts with that.
+        if op := re.match(r"\s*(func\.call @\w+|\w+\.[\w.]+)", line):
+            kinds = [kind for kind, name in SYNCHRONIZATION.items() if re.search(name, op[1])]
+            mutants += [Mutant(kind, n, "", needed=True) for kind in kinds[:1]]
+        looser = GROUPS_IN_FLIGHT.sub(lambda match: f"{match[1]}{int(match[2]) + 1}", line)
+        if looser != line:
+            mutants.append(Mutant("loose wait", n, looser, needed=True))
     return Subject(str(path), lines, mutants)
 
 
@@ -164,6 +186,7 @@ def check(options: argparse.Namespace, subject: Subject) -> list[tuple[str, str,
 def find_subjects(options: argparse.Namespace) -> Iterator[Subject]:
     for path in options.paths:
         yield from map(file_subject, sorted(path.rglob("*.mlir")) if path.is_dir() else [path])
+    yield from map(pipeline_subject, options.pipeline)
     for seed in options.seeds:
         yield from (generated_subject(seed, number) for number in range(options.kernels))
 
@@ -174,13 +197,14 @@ def main() -> int:
     add = parser.add_argument
     add("paths", type=Path, nargs="*", metavar="PATH", help="a program, or a folder of them")
     add("--runner", required=True, metavar="PATH", help="the binary to test")
+    add("--pipeline", type=Path, action="append", default=[], metavar="FILE", help="see above")
     add("--seeds", type=seed_range, default=[], metavar="A:B", help="generate seeds A to B - 1")
     add("--kernels", type=positive, default=4, metavar="K", help="kernels for each seed")
     add("--arg", action="append", default=[], help="a flag for every run")
     add("--timeout", type=positive, default=120, metavar="SECONDS", help="for each run")
     add("-j", type=positive, default=1, metavar="N", dest="jobs", help="programs at a time")
     options = parser.parse_args()
-    for path in options.paths:
+    for path in options.paths + options.pipeline:
         if not path.exists():
             parser.error(f"{path} does not exist")
 
