@@ -1,4 +1,4 @@
-// elect.sync picks one lane of its mask, and always the same: on an H100, the lowest.
+// elect.sync picks one lane of its mask, and always the same: on an H200, the lowest.
 // REQUIRES: cpu || tma
 // ARGS: --block 64 --input 0 --output arg0:-
 // CHECK: 2x4xi32=1,1,8,4096,1,1,8,4096

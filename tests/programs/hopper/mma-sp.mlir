@@ -1,5 +1,5 @@
 // mma.sp on each type and selector, from nvgpu and from nvvm. The operands are pseudo-random small
-// integers, and so is the choice of each two in four. The checksums are an H100's.
+// integers, and so is the choice of each two in four. The checksums are an H200's.
 // REQUIRES: cpu || tma
 // ARGS: --block 32
 

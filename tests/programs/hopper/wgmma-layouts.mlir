@@ -1,5 +1,5 @@
 // wgmma reads its operands through each kind of descriptor. Each line has checksums of a product of
-// small integers: with A and B K-major, A M-major, B N-major, and both. The results are an H100's.
+// small integers: with A and B K-major, A M-major, B N-major, and both. The results are an H200's.
 // REQUIRES: cpu || wgmma
 // ARGS: --block 128
 

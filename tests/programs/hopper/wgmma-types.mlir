@@ -1,6 +1,6 @@
 // wgmma on each type, with negation, saturation and an ignored accumulator. The operands are
 // pseudo-random, so the sums round. Each line has thread 37's first register and a checksum of all
-// the results' bits, as an H100 gives them.
+// the results' bits, as an H200 gives them.
 // REQUIRES: cpu || wgmma
 // ARGS: --block 128
 

@@ -1,5 +1,5 @@
 // nvvm.wmma loads, multiplies and stores random matrices of each type, in several shapes and both
-// layouts. Each line has the result's first word and a checksum of its bits, as an H100 gives them.
+// layouts. Each line has the result's first word and a checksum of its bits, as an H200 gives them.
 // REQUIRES: cpu || tma
 // ARGS: --block 32
 
