@@ -44,8 +44,21 @@ void RunFlags::addTo(CLI::App &command) {
                   "Check the result's type; void ignores the result")
       ->check(CLI::IsMember({"void", "i32", "i64", "f32"}))
       ->option_text("TYPE");
-  command.add_flag("--sanitize", program.compile.kernels.sanitize,
-                   "Find bugs in memory use and synchronisation");
+  CLI::Option *sanitize =
+      command.add_flag("--sanitize", program.compile.kernels.sanitize,
+                       "Find bugs in memory use and synchronisation");
+  command
+      .add_option("--schedules", numSchedules,
+                  "With that, try N orders of blocks and warps")
+      ->check(CLI::PositiveNumber)
+      ->needs(sanitize)
+      ->option_text("N");
+  command
+      .add_option("--schedule-seed", options.scheduleSeed,
+                  "The seed of the first order (default: 0)")
+      ->check(CLI::NonNegativeNumber)
+      ->needs(sanitize)
+      ->option_text("SEED");
   command.add_flag("--sync-launches", options.syncLaunches,
                    "Wait for each launch, so that a fault names it");
   command

@@ -24,6 +24,7 @@ struct RunFlags {
   Delivery delivery;
   std::string referenceDevice;
   std::string profileFile;
+  unsigned numSchedules = 1;
   double timeoutSeconds = 0;
   bool isResident = false;
   bool watches = false;

@@ -17,6 +17,8 @@ Status Session::prepare() {
     GPURUNNER_TRY(flags.requireRereadable("--compare-with"));
     GPURUNNER_TRY(parseReferenceDevice(flags));
   }
+  if (flags.numSchedules > 1)
+    GPURUNNER_TRY(flags.requireRereadable("--schedules"));
   options = flags.options;
   GPURUNNER_LET(choice, flags.program.getDeviceChoice());
   options.device = std::move(choice);
@@ -101,12 +103,45 @@ Status Session::runAndCompare(const std::vector<std::string> &environment) {
                          : Status();
 }
 
+/// Runs the program with each seed after the first, and checks `--expect`. Only
+/// a run that fails is shown.
+Status Session::tryOtherSchedules() {
+  RunOptions trial = options;
+  trial.output = &trialOutput;
+  trial.interceptors.clear();
+  trial.objectFile.clear();
+  trial.isQuiet = true;
+  for (unsigned i = 1; i < flags.numSchedules; ++i) {
+    ++trial.scheduleSeed;
+    execution = std::make_unique<Execution>(*source, trial, cache, log);
+    GPURUNNER_TRY(execution->prepare());
+    Status status = [&]() -> Status {
+      GPURUNNER_LET(values, runToEnd());
+      if (int code = execution->getExitStatus())
+        return Failure(ExitStatus::Failed,
+                       concat("the program exited with status ", code));
+      return execution->hasReturned() ? flags.delivery.check(values) : Status();
+    }();
+    std::string printed = trialOutput.take();
+    if (!status.failed())
+      continue;
+    Output::getStandard().print(printed);
+    Failure &failure = status.failure().locate(execution->getEntrySite());
+    if (failure.status == ExitStatus::Failed)
+      failure.note(
+          concat("--schedule-seed ", trial.scheduleSeed, " repeats this run"));
+    return status;
+  }
+  return {};
+}
+
 Status Session::execute() {
   std::jthread flusher = startFlusher();
   // Snapshot the environment before driver startup tunes it for this run.
   std::vector<std::string> environment;
   if (recorder)
     environment = Request::inherit({}).environment;
+  GPURUNNER_TRY(tryOtherSchedules());
   execution = std::make_unique<Execution>(*source, options, cache, log);
   GPURUNNER_TRY(execution->prepare());
   if (recorder)

@@ -8,9 +8,28 @@
 #include "Tools/Bench/Profile.h"
 #include "Tools/Run/Recorder.h"
 
+#include <mutex>
 #include <thread>
+#include <utility>
 
 namespace gpurunner {
+
+/// Keeps what a program prints, in case that turns out to be wanted.
+class HeldOutput : public Output {
+public:
+  void print(std::string_view text) override {
+    std::scoped_lock lock(mutex);
+    held += text;
+  }
+  std::string take() {
+    std::scoped_lock lock(mutex);
+    return std::exchange(held, {});
+  }
+
+private:
+  std::mutex mutex;
+  std::string held;
+};
 
 class Session {
 public:
@@ -37,6 +56,7 @@ public:
 private:
   Status prepare();
   Status execute();
+  Status tryOtherSchedules();
   Result<NamedValues> runToEnd();
   Status runAndCompare(const std::vector<std::string> &environment);
   Status deliver(const NamedValues &values);
@@ -50,6 +70,8 @@ private:
   std::jthread watchdog;
   RunOptions options;
   std::optional<Recorder> recorder;
+  /// What the runs of tryOtherSchedules() print.
+  HeldOutput trialOutput;
   std::unique_ptr<Execution> execution;
   std::optional<Profile> profile;
   bool isMismatch = false;

@@ -53,6 +53,42 @@ struct Product {
   /// Whether single bits are multiplied by xor, and not by and.
   bool xors = false;
   bool negatesA = false, negatesB = false;
+  /// Fills what would be padding.
+  uint8_t reserved = 0;
+};
+
+/// A product whose operands are spread over the registers of a subgroup. In
+/// memory, the layout of each operand follows it: for each lane and each of its
+/// elements a uint16_t, that element's index in the row-major matrices.
+struct Instruction {
+  /// The index of an element that is part of no matrix.
+  static constexpr uint16_t unused = UINT16_MAX;
+
+  /// With Metadata, A is 2:4 sparse, and has half of its columns. For each slot
+  /// of A, the metadata has two bits: its place among four slots of the whole.
+  enum Operand : uint8_t { A, B, C, Metadata, NumOperands };
+  /// The bits of a slot.
+  static constexpr unsigned getSlotWidth(Element a) {
+    return getWidth(a) < 16 ? 8 : 16;
+  }
+
+  Product product;
+  /// The number of independent products, whose matrices follow each other.
+  uint16_t numBatches;
+  uint16_t numLanes;
+  /// For each operand: a lane's elements, and the byte of its registers at
+  /// which they start, packed from the lowest bit. D takes the place of C.
+  uint16_t counts[NumOperands], offsets[NumOperands];
+};
+
+/// A product of a warpgroup, whose A and B are in workgroup memory.
+struct Wgmma {
+  Product product;
+  /// Whether A is contiguous along m, and B along n, rather than along k.
+  bool transposesA, transposesB;
+  /// If not, C is 0.
+  bool accumulates;
+  uint8_t reserved = 0;
 };
 
 } // namespace gpurunner::matrix

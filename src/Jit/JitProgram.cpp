@@ -105,6 +105,7 @@ Status JitProgram::load(const DeviceWrapper &wrap) {
       .finish = find(HostCode::finishSymbol),
       .ownsProcess = options.ownsProcess,
       .sanitize = kernels.sanitize,
+      .scheduleSeed = options.scheduleSeed,
       .syncLaunches = options.syncLaunches,
       .cudaPath = kernels.nvptx.cudaPath,
       .run = {.findSite = std::bind_front(&LoadedObject::findSite, &host),

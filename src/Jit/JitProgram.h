@@ -18,6 +18,7 @@ struct JitOptions {
   CompileOptions compile;
   std::vector<std::string> sharedLibraries;
   bool syncLaunches = false;
+  uint64_t scheduleSeed = 0;
   /// As in LoadOptions. It also lets the environment be tuned for the driver.
   bool ownsProcess = false;
   /// Whether the process will go on to other programs.

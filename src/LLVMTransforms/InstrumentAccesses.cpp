@@ -170,7 +170,8 @@ void Instrumenter::visitCallInst(CallInst &call) {
   // External code may write through any pointer that came from an `inttoptr`.
   for (Value *argument : call.args())
     if (isa<IntToPtrInst>(getUnderlyingObject(argument)) &&
-        !isRuntimeCall(name) && !(getCallFlags(name) & UsesDevice))
+        !isRuntimeCall(name) &&
+        !(getCallFlags(name) & (UsesDevice | ForKernels)))
       createRuntimeCall(builder, RuntimeCall::SanitizeEscape,
                         toGeneric(argument));
 }

@@ -6,13 +6,13 @@
 
 using namespace gpurunner;
 
-/// Has an H100's limits, so that a launch that is valid here is valid there.
+/// Has an H100's limits and features, so that a launch that is valid here is
+/// valid there.
 Target gpurunner::describeCpu() {
   std::vector<Target> gpus = getNVIDIAFamily().listArchitectures();
   Target target = *std::ranges::find(gpus, "sm_90a", &Target::arch);
   target.kind = DeviceKind::Cpu;
   target.arch = "cpu";
-  target.features = {"async-copy", "clusters", "ldmatrix"};
   target.extras.clear();
   return target;
 }

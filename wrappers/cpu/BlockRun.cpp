@@ -10,24 +10,22 @@
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 
-/// The time slice of a block with a spinning thread, in rounds.
-static constexpr unsigned roundsPerSlice = 32;
 /// How long lanes wait to reconverge. It is bounded because the missing lanes
 /// may be spinning on the waiting ones.
 static constexpr uint32_t maxRoundsHeld = 4096;
 
-static thread_local BlockRun *current = nullptr;
-
-Thread *gpurunner::gpurunnerCpuThread() { return current->running; }
+Thread *gpurunner::gpurunnerCpuThread() { return BlockRun::current->running; }
 
 void *gpurunner::gpurunnerCpuAllocate(uint64_t bytes, uint64_t alignment) {
-  return std::memset(current->arena.allocate(bytes, alignment), 0, bytes);
+  return std::memset(BlockRun::current->arena.allocate(bytes, alignment), 0,
+                     bytes);
 }
 
 void gpurunner::gpurunnerCpuPost(uint32_t message, const uint64_t *words,
                                  uint32_t count) {
-  current->messages.insert(current->messages.end(), {message, count});
-  current->messages.insert(current->messages.end(), words, words + count);
+  std::vector<uint64_t> &messages = BlockRun::getCurrent().messages;
+  messages.insert(messages.end(), {message, count});
+  messages.insert(messages.end(), words, words + count);
 }
 
 void gpurunner::gpurunnerCpuAbort() {
@@ -35,15 +33,20 @@ void gpurunner::gpurunnerCpuAbort() {
   std::abort();
 }
 
-static size_t alignUp(size_t bytes) {
-  return (bytes + blockAlignment - 1) / blockAlignment * blockAlignment;
+/// The padding keeps a small overrun away from the runtime's own data.
+static size_t pad(size_t bytes) {
+  return (bytes + blockAlignment) / blockAlignment * blockAlignment;
 }
 
-void BlockRun::begin(const KernelEntry &entry, const LaunchShape &shape,
-                     const void *arguments, int64_t blockNumber,
-                     sanitizer::LaunchTracker *launch) {
-  kernel = &entry;
+size_t BlockRun::countBytes(const KernelLaunch &launch) {
+  return pad(launch.entry.workgroupBytes + launch.shape.dynamicWorkgroupBytes) +
+         pad(launch.entry.spillBytes);
+}
+
+void BlockRun::begin(KernelLaunch &owner, int64_t blockNumber, char *memory) {
+  launch = &owner;
   number = blockNumber;
+  const LaunchShape &shape = launch->shape;
   for (int axis = 0; axis < 3; ++axis) {
     block.ids[BlockIdX + axis] = blockNumber % shape.grid[axis];
     blockNumber /= shape.grid[axis];
@@ -52,59 +55,89 @@ void BlockRun::begin(const KernelEntry &entry, const LaunchShape &shape,
     block.ids[ClusterSizeX + axis] = std::max<int64_t>(shape.cluster[axis], 1);
   }
   block.ids[DynamicBytes] = shape.dynamicWorkgroupBytes;
-  block.arguments = arguments;
-
-  // The padding keeps a small overrun away from the runtime's own data.
-  size_t workgroupBytes =
-      alignUp(entry.workgroupBytes + shape.dynamicWorkgroupBytes + 1);
-  size_t bytes = workgroupBytes + alignUp(entry.spillBytes + 1);
-  if (bytes > capacity) {
-    memory.reset(
-        static_cast<char *>(std::aligned_alloc(blockAlignment, bytes)));
-    capacity = memory ? bytes : 0;
-  }
-  block.workgroup = memory.get();
-  spill = memory.get() + workgroupBytes;
+  block.arguments = launch->arguments;
+  block.workgroup = memory;
+  spill = memory + pad(getWorkgroup().size());
   arena.release();
-  threads.clear();
   messages.clear();
   running = nullptr;
-  tracker.reset();
-  if (launch) {
-    tracker.emplace(*launch, number, entry.subgroupSize,
-                    Range{block.workgroup, spill});
-    passed.clear();
-  }
 }
 
-void BlockRun::createThreads() {
+void BlockRun::runLoops() {
+  current = this;
+  launch->entry.runBlock(&block, block.workgroup, spill);
+}
+
+void BlockRun::createThreads(sanitizer::ClusterTracker *cluster) {
   const int64_t *size = &block.ids[BlockSizeX];
+  threads.clear();
   for (int64_t z = 0; z < size[2]; ++z)
     for (int64_t y = 0; y < size[1]; ++y)
       for (int64_t x = 0; x < size[0]; ++x)
         threads.push_back({.ids = {x, y, z, int64_t(threads.size())},
                            .block = &block,
                            .wait = Wait::Ready});
-  roundsHeld.assign(threads.size() / kernel->subgroupSize + 1, 0);
+  size_t subgroupSize = launch->entry.subgroupSize;
+  roundsHeld.assign((threads.size() + subgroupSize - 1) / subgroupSize, 0);
+  counts = {};
+  stalls.assign(threads.size(), {});
+  requests.clear();
+  picked.clear();
+  passed.clear();
+  // What an uninitialized read gets must not depend on the blocks before.
+  std::fill(block.workgroup, spill, 0);
+  tracker.reset();
+  if (cluster)
+    tracker.emplace(*cluster, number, subgroupSize,
+                    Range{block.workgroup, spill});
+}
+
+std::span<Thread> BlockRun::getSubgroup(size_t index) {
+  size_t size = launch->entry.subgroupSize, first = index * size;
+  return std::span(threads).subspan(first,
+                                    std::min(size, threads.size() - first));
+}
+
+void BlockRun::run(Thread &thread) {
+  if (thread.wait != Wait::Ready && thread.wait != Wait::Yield)
+    return;
+  running = &thread;
+  if (tracker)
+    tracker->enter(thread.ids[LinearThreadId]);
+  if (thread.wait == Wait::Yield)
+    thread.observed = 0;
+  if (thread.frame)
+    (*static_cast<void (**)(void *)>(thread.frame))(thread.frame);
+  else
+    launch->entry.startThread(&thread);
 }
 
 void BlockRun::runRound() {
+  current = this;
+  for (uint32_t subgroup : picked)
+    for (Thread &thread : getSubgroup(subgroup))
+      run(thread);
+  picked.clear();
+  counts = {};
   for (Thread &thread : threads) {
-    if (thread.wait != Wait::Ready && thread.wait != Wait::Yield)
-      continue;
-    running = &thread;
-    if (tracker)
-      tracker->enter(thread.ids[LinearThreadId]);
-    if (thread.wait == Wait::Yield)
-      thread.observed = 0;
-    if (thread.frame)
-      (*static_cast<void (**)(void *)>(thread.frame))(thread.frame);
-    else
-      kernel->startThread(&thread);
-    progress += thread.wait == Wait::Ended;
+    run(thread);
+    ++counts[size_t(thread.wait)];
   }
   running = nullptr;
   sanitizer::BlockTracker::leave();
+}
+
+void BlockRun::resumePreempted(sanitizer::Schedule *schedule) {
+  for (uint32_t subgroup = 0; subgroup < roundsHeld.size(); ++subgroup)
+    if (std::ranges::count(getSubgroup(subgroup), Wait::Preempted,
+                           &Thread::wait))
+      picked.push_back(subgroup);
+  if (schedule)
+    schedule->pick(picked);
+  for (uint32_t subgroup : picked)
+    for (Thread &thread : getSubgroup(subgroup))
+      if (thread.wait == Wait::Preempted)
+        thread.wait = Wait::Ready;
 }
 
 bool BlockRun::areTogether(const Thread &one, const Thread &other) const {
@@ -133,6 +166,8 @@ static void resumeLanes(std::span<Thread> lanes, uint64_t group) {
 /// Resumes each group of lanes in state `wait` whose members have all arrived.
 /// Returns whether there was one.
 bool BlockRun::releaseGroups(std::span<Thread> lanes, Wait wait) {
+  if (!count(wait))
+    return false;
   bool isCollective = wait == Wait::Collective, released = false;
   uint64_t waiting =
       select(lanes, [&](const Thread &one) { return one.wait == wait; });
@@ -160,10 +195,11 @@ bool BlockRun::releaseGroups(std::span<Thread> lanes, Wait wait) {
 
 /// Returns whether any lane of this subgroup can make progress.
 bool BlockRun::releaseLanes(std::span<Thread> lanes, uint32_t &held) {
-  bool released = releaseGroups(lanes, Wait::Lanes);
-  if (tracker)
-    for (Wait wait : {Wait::Sync, Wait::Collective})
-      released |= releaseGroups(lanes, wait);
+  bool released = false;
+  for (Wait wait : {Wait::Lanes, Wait::Sync, Wait::Collective})
+    released |= releaseGroups(lanes, wait);
+  if (!count(Wait::Converge))
+    return released;
 
   // Min-PC reconvergence: resume the lanes that are earliest in program order.
   // Runnable or spinning lanes may be earlier still, so wait for those first.
@@ -173,10 +209,14 @@ bool BlockRun::releaseLanes(std::span<Thread> lanes, uint32_t &held) {
       first = std::min(first, thread.order);
   if (first == UINT32_MAX)
     return released;
-  bool othersMayCome = select(lanes, [&](const Thread &one) {
-    return (one.wait == Wait::Ready || one.wait == Wait::Yield) &&
-           one.order < first;
-  });
+  auto isEarlier = [&](Wait wait) {
+    return select(lanes, [&](const Thread &one) {
+      return one.wait == wait && one.order < first;
+    });
+  };
+  if (isEarlier(Wait::Preempted))
+    return released;
+  bool othersMayCome = isEarlier(Wait::Ready) || isEarlier(Wait::Yield);
   if (othersMayCome && ++held < maxRoundsHeld)
     return true;
   held = 0;
@@ -209,46 +249,68 @@ bool BlockRun::releaseBarrier() {
   return released;
 }
 
-/// Returns whether the next round can change anything but spinning threads.
-bool BlockRun::release() {
-  if (std::ranges::all_of(threads, [](const Thread &thread) {
-        return thread.wait == Wait::Barrier || thread.wait == Wait::Ended;
-      }))
-    return releaseBarrier();
+void BlockRun::meet(const Request &request) {
+  requests.resize(threads.size());
+  requests[getRunning()] = request;
+  stall(getRunning(), request.groupSize > launch->entry.subgroupSize
+                          ? "for the rest of the warpgroup"
+                          : "for other lanes of the subgroup");
+}
 
+/// Executes each instruction whose whole group has come to it.
+Result<bool> BlockRun::executeRequests() {
+  bool executed = false;
+  for (size_t next = 0; next < requests.size();) {
+    const Request &leader = requests[next++];
+    if (!leader)
+      continue;
+    size_t first = (next - 1) / leader.groupSize * leader.groupSize;
+    std::span group = std::span(requests).subspan(
+        first, std::min<size_t>(leader.groupSize, threads.size() - first));
+    if (!std::ranges::all_of(group, [&](const Request &one) {
+          return one ? one.execute == leader.execute &&
+                           one.instruction == leader.instruction
+                     : hasEnded(&one - requests.data());
+        }))
+      continue;
+    for (size_t i = 0; i < group.size(); ++i)
+      wake(first + i);
+    GPURUNNER_TRY(leader.execute(*this, first, group));
+    std::ranges::fill(group, Request());
+    next = first + group.size();
+    executed = true;
+  }
+  return executed;
+}
+
+bool BlockRun::releaseStalls() {
   bool released = false;
-  size_t size = kernel->subgroupSize;
-  for (size_t first = 0; first < threads.size(); first += size)
-    released |= releaseLanes(std::span(threads).subspan(
-                                 first, std::min(size, threads.size() - first)),
-                             roundsHeld[first / size]);
+  for (size_t i = 0; i < threads.size(); ++i) {
+    if (threads[i].wait == Wait::Blocked && !stalls[i].reason) {
+      threads[i].wait = Wait::Ready;
+      threads[i].lanes = stalls[i].result;
+      released = true;
+    }
+  }
   return released;
 }
 
-BlockRun::Outcome BlockRun::proceed() {
-  current = this;
-  if (kernel->runBlock) {
-    kernel->runBlock(&block, block.workgroup, spill);
-    return Outcome::Finished;
-  }
+Result<bool> BlockRun::release() {
+  if (count(Wait::Barrier) == countLive())
+    return releaseBarrier();
 
-  if (threads.empty())
-    createThreads();
-  for (unsigned spins = 0; spins < roundsPerSlice;) {
-    runRound();
-    bool isSpinning = std::ranges::count(threads, Wait::Yield, &Thread::wait);
-    spins += isSpinning;
-    if (release() || isSpinning)
-      continue;
-    bool haveEnded = std::ranges::all_of(
-        threads, [](const Thread &one) { return one.wait == Wait::Ended; });
-    return haveEnded ? Outcome::Finished : Outcome::Deadlocked;
+  bool released = false;
+  if (count(Wait::Blocked)) {
+    GPURUNNER_LET(executed, executeRequests());
+    released = releaseStalls() || executed;
   }
-  return Outcome::Spinning;
+  for (size_t i = 0; i < roundsHeld.size(); ++i)
+    released |= releaseLanes(getSubgroup(i), roundsHeld[i]);
+  return released;
 }
 
 uint64_t BlockRun::fingerprint() const {
-  uint64_t hash = progress + messages.size();
+  uint64_t hash = countLive() + messages.size();
   for (const Thread &thread : threads) {
     std::string_view frame(static_cast<char *>(thread.frame),
                            thread.frameBytes);

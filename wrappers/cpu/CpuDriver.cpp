@@ -3,6 +3,7 @@
 
 #include "cpu/CpuDriver.h"
 #include "cpu/CpuQueue.h"
+#include "cpu/TensorMap.h"
 
 #include <cstring>
 #include <sys/mman.h>
@@ -36,6 +37,7 @@ public:
   Result<std::unique_ptr<Kernel>> load(const KernelInfo &info) override {
     GPURUNNER_LET(entry, object->find(info.symbol));
     auto kernel = std::make_unique<CpuKernel>();
+    kernel->name = info.name;
     kernel->entry = static_cast<const KernelEntry *>(entry);
     kernel->image = &image;
     kernel->object = object.get();
@@ -91,6 +93,10 @@ public:
 
   void cancel() override { machine.cancel(); }
   void flushMessages() override { machine.postAll(); }
+
+  Status encodeTensorMap(void *encoded, const TensorMapSpec &spec) override {
+    return TensorMap::encode(encoded, spec);
+  }
 
 private:
   ObjectLoader loader;

@@ -18,23 +18,33 @@ std::string BlockRun::describePosition() const {
                 "block ", toString(&block.ids[BlockIdX]));
 }
 
-void BlockRun::describeWaits(Failure &failure, const DeviceImage &image) const {
+std::string BlockRun::describeThread(uint32_t thread) const {
+  return concat("thread ", toString(threads[thread].ids.data()), " of block ",
+                toString(&block.ids[BlockIdX]), " in kernel '", launch->name,
+                "'");
+}
+
+void BlockRun::describeWaits(Failure &failure, bool namesBlock) const {
   std::map<std::pair<SiteId, Wait>, std::vector<const Thread *>> places;
   for (const Thread &thread : threads)
     if (thread.wait != Wait::Ended)
       places[{thread.site, thread.wait}].push_back(&thread);
   for (const auto &[place, waiting] : places) {
     auto [site, wait] = place;
-    const char *what = wait == Wait::Barrier ? "for the rest of the block"
-                       : wait != Wait::Yield
-                           ? "for other lanes of the subgroup"
-                           : "in a loop, for memory to change";
-    std::string first = toString(waiting.front()->ids.data());
+    const Thread &thread = *waiting.front();
+    const char *what = stalls[thread.ids[LinearThreadId]].reason;
+    if (!what)
+      what = wait == Wait::Barrier ? "for the rest of the block"
+             : wait == Wait::Yield ? "in a loop, for memory to change"
+                                   : "for other lanes of the subgroup";
+    std::string first = toString(thread.ids.data());
+    if (namesBlock)
+      first += " of block " + toString(&block.ids[BlockIdX]);
     failure.note(waiting.size() == 1
                      ? concat("thread ", first, " waits here ", what)
                      : concat(waiting.size(), " threads, the first of them ",
                               first, ", wait here ", what),
-                 image.site(site));
+                 launch->image.site(site));
   }
 }
 
@@ -51,7 +61,7 @@ std::optional<Failure> BlockRun::findDivergence() const {
       std::ranges::count(threads, Wait::Yield, &Thread::wait))
     return std::nullopt;
 
-  size_t id = first.ids[LinearThreadId], size = kernel->subgroupSize;
+  size_t id = first.ids[LinearThreadId], size = launch->entry.subgroupSize;
   size_t present = 0, wanted = 0;
   const Thread *absent = nullptr;
   for (size_t i = 0; i < threads.size(); ++i) {
@@ -74,5 +84,5 @@ std::optional<Failure> BlockRun::findDivergence() const {
   if (absent->order == first.order)
     return failure.note(other + " reaches it in another trip of a loop");
   return failure.note(other + " waits here instead",
-                      tracker->launch.command->image->site(absent->site));
+                      launch->image.site(absent->site));
 }

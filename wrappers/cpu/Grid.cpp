@@ -1,5 +1,6 @@
-// Schedules a grid's blocks in order. While one spins, further blocks start, up
-// to the number that a GPU would keep resident.
+// Schedules a grid's clusters in order. While one spins, further ones start, up
+// to the number that a GPU would keep resident. With the sanitizer, a few run
+// at a time, and take turns at their atomic accesses.
 
 #include "cpu/Grid.h"
 #include "core/Console.h"
@@ -16,24 +17,32 @@ using Clock = std::chrono::steady_clock;
 // An H100 has 132 cores, each with room for 32 blocks and 2048 threads.
 static constexpr int64_t maxResidentBlocks = int64_t(132) * 32;
 static constexpr int64_t maxResidentThreads = int64_t(132) * 2048;
+/// How many clusters take turns.
+static constexpr size_t numInterleaved = 8;
 /// On a GPU, blocks near one that fails an assertion are already running.
 /// Always running this many keeps the output independent of host scheduling.
 static constexpr int64_t blocksAfterAssertion = 128;
 /// How long all must spin, with nothing changing, to count as a deadlock.
 static constexpr std::chrono::seconds deadlockTime(1);
 
-Grid::Grid(const CpuKernel &kernel, const Launch &launch, Activity &activity)
-    : run(Run::current()), kernel(kernel), shape(launch.shape),
-      site(*launch.site), hostIsConcurrent(launch.hostIsConcurrent),
-      arguments(launch.arguments.size() / sizeof(Chunk) + 1),
-      activity(activity), numBlocks(volume(launch.shape.grid)), end(numBlocks) {
-  std::ranges::copy(launch.arguments,
+Grid::Grid(const CpuKernel &kernel, const Launch &issued, Activity &activity)
+    : run(Run::current()), kernel(kernel), site(*issued.site),
+      hostIsConcurrent(issued.hostIsConcurrent),
+      arguments(issued.arguments.size() / sizeof(Chunk) + 1),
+      activity(activity), launch{*kernel.entry, *kernel.image, kernel.name,
+                                 issued.shape, arguments.data()},
+      numClusters(volume(issued.shape.grid) /
+                  volume(ClusterRun::getSize(launch))),
+      end(numClusters) {
+  std::ranges::copy(issued.arguments,
                     reinterpret_cast<std::byte *>(arguments.data()));
-  if (launch.monitorData)
-    tracker.emplace(sanitizer::LaunchTracker{
-        *Sanitizer::current(),
-        std::static_pointer_cast<const sanitizer::Command>(
-            launch.monitorData)});
+  if (!issued.monitorData)
+    return;
+  Sanitizer &sanitizer = *Sanitizer::current();
+  launch.tracker.emplace(sanitizer::LaunchTracker{
+      sanitizer,
+      std::static_pointer_cast<const sanitizer::Command>(issued.monitorData)});
+  launch.schedule = &sanitizer.schedule;
 }
 
 bool Grid::take(int64_t count, int64_t &first, int64_t &last) {
@@ -42,34 +51,41 @@ bool Grid::take(int64_t count, int64_t &first, int64_t &last) {
   return first < last;
 }
 
-void Grid::fail(int64_t block, Failure failure) {
+void Grid::fail(const ClusterRun &cluster, Failure failure) {
+  if (cluster.tracker)
+    cluster.tracker->explain(failure);
   std::scoped_lock lock(mutex);
-  failures.emplace(block, std::move(failure.locate(site)));
-  end = std::min<int64_t>(end, block + 1);
+  failures.emplace(cluster.number, std::move(failure.locate(site)));
+  end = std::min<int64_t>(end, cluster.number + 1);
   activity.hasFailed = true;
 }
 
-void Grid::finish(BlockRun &block) {
-  if (block.tracker)
-    block.tracker->finish();
-  if (block.messages.empty())
-    return;
-  std::scoped_lock lock(mutex);
-  std::vector<uint64_t> &words = messages[block.number];
-  words = std::exchange(block.messages, {});
-  for (size_t i = 0; i < words.size(); i += 2 + words[i + 1]) {
-    if (kernel.image->messages[words[i]].kind != DeviceMessage::Kind::Print) {
+void Grid::finish(ClusterRun &cluster) {
+  for (BlockRun &block : cluster.blocks) {
+    if (block.messages.empty())
+      continue;
+    std::scoped_lock lock(mutex);
+    const std::vector<uint64_t> &words =
+        (messages[block.number] = {cluster.number,
+                                   std::exchange(block.messages, {})})
+            .second;
+    for (size_t i = 0; i < words.size(); i += 2 + words[i + 1]) {
+      if (kernel.image->messages[words[i]].kind == DeviceMessage::Kind::Print)
+        continue;
       // The console replaces this with a detailed message.
-      failures.emplace(block.number, Failure(ExitStatus::Failed,
-                                             "an assertion failed", site));
-      end = std::min<int64_t>(end, block.number + blocksAfterAssertion);
+      failures.emplace(cluster.number, Failure(ExitStatus::Failed,
+                                               "an assertion failed", site));
+      end = std::min<int64_t>(end, cluster.number + blocksAfterAssertion);
       activity.hasFailed = true;
-      return;
     }
   }
+  if (cluster.failure)
+    fail(cluster, *cluster.failure);
+  if (cluster.tracker)
+    cluster.tracker->finish();
 }
 
-void Grid::runLoops(BlockRun &block, unsigned numWorkers) {
+void Grid::runLoops(ClusterRun &cluster, unsigned numWorkers) {
   // Guided self-scheduling: large chunks avoid false sharing, and small ones at
   // the end balance the load.
   auto chunk = [&] {
@@ -78,23 +94,16 @@ void Grid::runLoops(BlockRun &block, unsigned numWorkers) {
   for (int64_t first = 0, last = 0; take(chunk(), first, last);) {
     for (; first < last && first < end.load(std::memory_order_relaxed);
          ++first) {
-      block.begin(*kernel.entry, shape, arguments.data(), first);
-      block.proceed();
-      finish(block);
+      cluster.begin(launch, first);
+      cluster.proceed();
+      finish(cluster);
     }
   }
 }
 
-Failure Grid::describeDeadlock(const BlockRun &block) const {
-  if (std::optional<Failure> divergence = block.findDivergence())
-    return *divergence;
-  if (tracker && tracker->deferredFinding)
-    return *tracker->deferredFinding;
-  Failure failure(ExitStatus::Failed,
-                  concat("deadlock: no thread of ", block.describePosition(),
-                         " can go on"));
-  block.describeWaits(failure, *kernel.image);
-  if (hasBlocksLeft())
+Failure Grid::describeDeadlock(const ClusterRun &cluster) const {
+  Failure failure = cluster.describeDeadlock();
+  if (hasBlocksLeft() && failure.error.text.starts_with("deadlock"))
     failure.note("the rest of the grid cannot start until a block has ended, "
                  "just as on a GPU");
   return failure;
@@ -132,49 +141,63 @@ private:
 };
 } // namespace
 
-void Grid::runCoroutines(BlockRun *&current) {
+void Grid::runCoroutines(ClusterRun *&current) {
+  using Outcome = ClusterRun::Outcome;
   // Thread-local, because `current` must stay valid after a crash jumps out.
-  static thread_local std::list<BlockRun> resident, idle;
+  static thread_local std::list<ClusterRun> resident, idle;
+  static thread_local std::vector<std::list<ClusterRun>::iterator> turns;
   idle.splice(idle.end(), resident);
-  auto room = size_t(
-      std::min(maxResidentBlocks, maxResidentThreads / volume(shape.block)));
+  auto room = size_t(std::min(maxResidentBlocks,
+                              maxResidentThreads / volume(launch.shape.block)) /
+                     volume(ClusterRun::getSize(launch)));
   LivelockDetector stuck(activity);
   std::optional<ScopedIncrement> spinning;
 
-  while (true) {
-    // Doubling the resident blocks bounds the time that is spent spinning.
-    size_t wanted = std::min(room, std::max<size_t>(2 * resident.size(), 1));
+  for (size_t wanted = 1;;) {
     for (int64_t number = 0, last = 0;
-         resident.size() < wanted && take(1, number, last);) {
+         resident.size() < std::min(wanted, room) && take(1, number, last);) {
       if (idle.empty())
         idle.emplace_back();
       resident.splice(resident.end(), idle, idle.begin());
-      resident.back().begin(*kernel.entry, shape, arguments.data(), number,
-                            tracker ? &*tracker : nullptr);
+      resident.back().begin(launch, number);
     }
     if (resident.empty())
       break;
 
-    uint64_t fingerprint = std::min<int64_t>(next, end);
-    for (auto it = resident.begin(); it != resident.end();) {
+    turns.clear();
+    for (auto it = resident.begin(); it != resident.end(); ++it)
+      turns.push_back(it);
+    if (std::ranges::any_of(resident, &ClusterRun::isPreempted))
+      launch.schedule->pick(turns);
+    for (auto it : turns) {
       current = &*it;
-      BlockRun::Outcome outcome = current->proceed();
-      if (outcome == BlockRun::Outcome::Spinning && !activity.hasFailed) {
-        fingerprint = fingerprint * 31 + (it++)->fingerprint();
+      Outcome outcome = current->proceed();
+      if (outcome == Outcome::Preempted ||
+          (outcome == Outcome::Spinning && !activity.hasFailed))
         continue;
-      }
       finish(*current);
-      if (outcome == BlockRun::Outcome::Deadlocked)
-        fail(current->number, describeDeadlock(*current));
-      idle.splice(idle.begin(), resident, it++);
+      if (outcome == Outcome::Deadlocked)
+        fail(*current, describeDeadlock(*current));
+      idle.splice(idle.begin(), resident, it);
     }
-    if (tracker && !resident.empty()) {
+
+    if (resident.empty() ||
+        std::ranges::any_of(resident, &ClusterRun::isPreempted)) {
+      wanted = resident.empty() ? 1 : numInterleaved;
+      continue;
+    }
+    // All spin. Doubling their number bounds the time that is spent on that.
+    wanted = 2 * resident.size();
+    if (launch.tracker) {
       spinning.emplace(activity.spinning);
-      tracker->sanitizer.yieldLock();
+      launch.tracker->sanitizer.yieldLock();
     }
-    if (!resident.empty() && !hostIsConcurrent && stuck.update(fingerprint)) {
+    uint64_t fingerprint = std::min<int64_t>(next, end);
+    for (const ClusterRun &cluster : resident)
+      fingerprint = fingerprint * 31 + cluster.fingerprint();
+    if (!hostIsConcurrent && stuck.update(fingerprint)) {
       finish(resident.front());
-      fail(resident.front().number, describeDeadlock(resident.front()));
+      fail(resident.front(), describeDeadlock(resident.front()));
     }
   }
   idle.resize(std::min<size_t>(idle.size(), 1));
@@ -199,9 +222,10 @@ Failure Grid::describe(const Crash &crash, const BlockRun &block) const {
 }
 
 void Grid::work(unsigned numWorkers) {
-  static thread_local BlockRun loops;
-  BlockRun *current = &loops;
+  static thread_local ClusterRun loops;
+  ClusterRun *current = &loops;
   Run::Scope scope(run);
+  std::optional<sanitizer::LaunchTracker> &tracker = launch.tracker;
   std::unique_lock<Sanitizer> lock;
   if (tracker) {
     lock = std::unique_lock(tracker->sanitizer);
@@ -216,11 +240,13 @@ void Grid::work(unsigned numWorkers) {
     finish(*current);
   }
   if (tracker && tracker->finding)
-    fail(current->number, *tracker->finding);
-  else if (tracker && tracker->deferredFinding && failures.empty())
-    fail(numBlocks - 1, *tracker->deferredFinding);
+    fail(*current, *tracker->finding);
   else if (crash && crash->signal)
-    fail(current->number, describe(*crash, *current));
+    fail(*current, describe(*crash, current->getLast()));
+  if (tracker && tracker->deferredFinding && failures.empty()) {
+    failures.emplace(numClusters, tracker->deferredFinding->locate(site));
+    activity.hasFailed = true;
+  }
 }
 
 Status Grid::takeStatus() {
@@ -228,9 +254,10 @@ Status Grid::takeStatus() {
 }
 
 void Grid::postMessages() {
-  for (const auto &[block, words] : std::exchange(messages, {})) {
-    if (block >= end)
-      return;
+  for (const auto &[block, posted] : std::exchange(messages, {})) {
+    const auto &[cluster, words] = posted;
+    if (cluster >= end)
+      continue;
     for (size_t i = 0; i < words.size(); i += 2 + words[i + 1])
       kernel.console->post(*kernel.image, words[i],
                            std::span(words).subspan(i + 2, words[i + 1]));

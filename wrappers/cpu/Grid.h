@@ -1,10 +1,10 @@
-// One kernel launch on the CPU. Host threads claim its blocks from a counter.
+// One kernel launch on the CPU. Host threads claim its clusters from a counter.
 
 #ifndef GPURUNNER_CPU_GRID_H
 #define GPURUNNER_CPU_GRID_H
 
 #include "core/Run.h"
-#include "cpu/BlockRun.h"
+#include "cpu/ClusterRun.h"
 
 #include <atomic>
 #include <mutex>
@@ -12,6 +12,7 @@
 namespace gpurunner::cpu {
 
 struct CpuKernel : Kernel {
+  std::string name;
   const KernelEntry *entry;
   const DeviceImage *image;
   LoadedObject *object;
@@ -47,9 +48,9 @@ private:
 
 class Grid {
 public:
-  Grid(const CpuKernel &kernel, const Launch &launch, Activity &activity);
+  Grid(const CpuKernel &kernel, const Launch &issued, Activity &activity);
 
-  int64_t getMaxWorkers() const { return tracker ? 1 : numBlocks; }
+  int64_t getMaxWorkers() const { return launch.tracker ? 1 : numClusters; }
   bool hasBlocksLeft() const { return next < end; }
 
   /// Runs blocks until none is left to take, and those taken have finished.
@@ -68,30 +69,31 @@ private:
   };
 
   bool take(int64_t count, int64_t &first, int64_t &last);
-  void runLoops(BlockRun &block, unsigned numWorkers);
-  void runCoroutines(BlockRun *&current);
-  void finish(BlockRun &block);
-  void fail(int64_t block, Failure failure);
+  void runLoops(ClusterRun &cluster, unsigned numWorkers);
+  void runCoroutines(ClusterRun *&current);
+  void finish(ClusterRun &cluster);
+  void fail(const ClusterRun &cluster, Failure failure);
   Failure describe(const Crash &crash, const BlockRun &block) const;
-  Failure describeDeadlock(const BlockRun &block) const;
+  Failure describeDeadlock(const ClusterRun &cluster) const;
 
   /// The launching thread's run, for runtime calls that the kernel makes.
   Run &run;
   const CpuKernel &kernel;
-  LaunchShape shape;
   Site site;
   bool hostIsConcurrent;
   std::vector<Chunk> arguments;
   Activity &activity;
-  std::optional<sanitizer::LaunchTracker> tracker;
-  int64_t numBlocks;
+  KernelLaunch launch;
+  int64_t numClusters;
 
   std::atomic<int64_t> next = 0;
-  /// One past the last block to run. A failure lowers it.
+  /// One past the last cluster to run. A failure lowers it.
   std::atomic<int64_t> end;
 
   std::mutex mutex;
-  std::map<int64_t, std::vector<uint64_t>> messages;
+  /// By block, with the number of its cluster.
+  std::map<int64_t, std::pair<int64_t, std::vector<uint64_t>>> messages;
+  /// By cluster.
   std::map<int64_t, Failure> failures;
 };
 

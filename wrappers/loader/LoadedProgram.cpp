@@ -31,7 +31,7 @@ LoadedProgram::load(const CompiledProgram &program, const FoundDevice &found,
   }
   if (options.sanitize)
     loaded->monitor = std::make_unique<Sanitizer>(
-        program, !device || device->sharesHostMemory());
+        program, !device || device->sharesHostMemory(), options.scheduleSeed);
   options.run.monitor = loaded->monitor.get();
   if (!device) {
     loaded->run.emplace(program.sites, nullptr, nullptr, options.run);

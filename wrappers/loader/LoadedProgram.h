@@ -21,6 +21,8 @@ struct LoadOptions {
   /// reported.
   bool ownsProcess = false;
   bool sanitize = false;
+  /// See sanitizer::Schedule.
+  uint64_t scheduleSeed = 0;
   bool syncLaunches = false;
   /// As `--cuda-path`.
   std::string cudaPath;

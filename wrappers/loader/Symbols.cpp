@@ -2,6 +2,7 @@
 
 #include "loader/Symbols.h"
 #include "compat/Compat.h"
+#include "contracts/EmulatorCalls.h"
 #include "sparse/Symbols.h"
 
 using namespace gpurunner;
@@ -12,6 +13,9 @@ static SymbolTable listSymbols() {
   if constexpr (!((flags) & IsLinked))                                         \
     table.add("gpurunner" #Name, gpurunner##Name, flags);
 #include "contracts/RuntimeCalls.def"
+#define GPURUNNER_EMULATOR_CALL(Name, ...)                                     \
+  table.add("gpurunnerEmulate" #Name, gpurunnerEmulate##Name, ForKernels);
+#include "contracts/EmulatorCalls.def"
   addLibcSymbols(table);
   addScalarUtilSymbols(table);
   addMemRefUtilSymbols(table);

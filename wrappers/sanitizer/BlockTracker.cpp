@@ -4,7 +4,6 @@
 #include "sanitizer/BlockTracker.h"
 
 #include <bit>
-#include <cstring>
 
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
@@ -14,54 +13,40 @@ void BlockTracker::enter(size_t thread) {
   running = thread;
 }
 
-BlockTracker::BlockTracker(LaunchTracker &launch, int64_t number,
+BlockTracker::BlockTracker(ClusterTracker &cluster, int64_t number,
                            uint32_t subgroupSize, Range workgroup)
-    : launch(launch), checker(launch.sanitizer.getChecker()), number(number),
-      subgroupSize(subgroupSize), workgroup(workgroup),
-      threads(volume(launch.command->shape.block),
-              checker.start({launch.command, number})),
-      arrivals(threads.size()) {
-  for (size_t i = 0; i < threads.size(); ++i)
-    threads[i].id = i;
-  // Execution continues after an uninitialized read, so make the value benign.
-  std::memset(workgroup.begin, 0, workgroup.size());
-}
-
-void BlockTracker::finish() {
-  checker.regions.erase(workgroup);
-  for (const Thread &thread : threads)
-    checker.releases.publish(thread.acquired);
-}
+    : cluster(cluster), launch(cluster.launch),
+      threads(cluster.addBlock(number, workgroup)), checker(cluster.checker),
+      number(number), subgroupSize(subgroupSize), arrivals(threads.size()) {}
 
 void BlockTracker::passBarrier() {
-  ReleaseId acquired = 0;
-  for (const Thread &thread : threads)
-    acquired = checker.releases.merge(acquired, thread.acquired);
   Epoch epoch = checker.history.beginEpoch(threads.front().threadGroup);
+  members.clear();
   for (Thread &thread : threads) {
     thread.epoch = thread.barrier = epoch;
-    thread.acquired = acquired;
     thread.lanes.clear();
+    members.push_back(&thread);
   }
+  cluster.share(members);
 }
 
 void BlockTracker::syncLanes(size_t first, uint64_t mask) {
   Epoch epoch = checker.history.beginEpoch(threads.front().threadGroup);
   std::vector<Epoch> known(subgroupSize);
-  ReleaseId acquired = 0;
-  for (uint64_t rest = mask; rest; rest &= rest - 1) {
-    const Thread &thread = threads[first + std::countr_zero(rest)];
-    for (size_t lane = 0; lane < thread.lanes.size(); ++lane)
-      known[lane] = std::max(known[lane], thread.lanes[lane]);
-    known[std::countr_zero(rest)] = epoch;
-    acquired = checker.releases.merge(acquired, thread.acquired);
-  }
+  bool isWhole = unsigned(std::popcount(mask)) == subgroupSize;
+  members.clear();
   for (uint64_t rest = mask; rest; rest &= rest - 1) {
     Thread &thread = threads[first + std::countr_zero(rest)];
-    thread.epoch = epoch;
-    thread.acquired = acquired;
-    thread.lanes = known;
+    for (size_t lane = 0; lane < thread.lanes.size() && !isWhole; ++lane)
+      known[lane] = std::max(known[lane], thread.lanes[lane]);
+    known[std::countr_zero(rest)] = epoch;
+    members.push_back(&thread);
   }
+  for (Thread *thread : members) {
+    thread->epoch = epoch;
+    thread->lanes = known;
+  }
+  cluster.share(members);
 }
 
 void BlockTracker::replaceWrite(Range range, Access from, Access to) {
@@ -79,10 +64,16 @@ void BlockTracker::startCopy(Range to, SiteId site) {
 }
 
 void BlockTracker::awaitCopies(uint32_t numLeft) {
+  uint64_t numGroups = copies[running].numGroups;
+  awaitGroupsBelow(numGroups - std::min<uint64_t>(numLeft, numGroups));
+}
+
+void BlockTracker::awaitAllCopies() { awaitGroupsBelow(UINT64_MAX); }
+
+void BlockTracker::awaitGroupsBelow(uint64_t end) {
   Copies &own = copies[running];
   auto copy = own.pending.begin();
-  for (; copy != own.pending.end() && copy->group + numLeft < own.numGroups;
-       ++copy)
+  for (; copy != own.pending.end() && copy->group < end; ++copy)
     replaceWrite(copy->to, copy->write,
                  threads[running].makeAccess(AccessKind::AwaitedWrite,
                                              copy->write.site));

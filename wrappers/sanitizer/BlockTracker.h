@@ -1,39 +1,26 @@
-// The sanitizer's state for a CPU launch and for each of its blocks: thread
-// epochs, barrier arrivals and pending async copies.
+// The sanitizer's state for one block: thread epochs, barrier arrivals and
+// pending async copies.
 
 #ifndef GPURUNNER_SANITIZER_BLOCKTRACKER_H
 #define GPURUNNER_SANITIZER_BLOCKTRACKER_H
 
-#include "sanitizer/Sanitizer.h"
+#include "sanitizer/ClusterTracker.h"
 
 namespace gpurunner::sanitizer {
-
-/// One host thread runs all the blocks, and holds the sanitizer's lock.
-struct LaunchTracker {
-  Sanitizer &sanitizer;
-  std::shared_ptr<const Command> command;
-  /// The top of the kernel's stack. Accesses below it are thread-private.
-  const void *stackTop = nullptr;
-  /// The error that aborted the launch.
-  std::optional<Failure> finding;
-  /// See Checker::Accessor::deferredFinding.
-  std::optional<Failure> deferredFinding;
-};
 
 class BlockTracker {
 public:
   /// `workgroup` is all the block's workgroup memory.
-  BlockTracker(LaunchTracker &launch, int64_t number, uint32_t subgroupSize,
+  BlockTracker(ClusterTracker &cluster, int64_t number, uint32_t subgroupSize,
                Range workgroup);
-  void finish();
 
   /// The block whose thread is running on this host thread, or null.
   static BlockTracker *current() { return currentBlock; }
   void enter(size_t thread);
   static void leave() { currentBlock = nullptr; }
   Checker::Accessor getAccessor() {
-    return {threads[running], /*isHost=*/false, /*hasConcurrency=*/true,
-            subgroupSize, &launch.deferredFinding};
+    return {threads[running], /*isHost=*/false,        /*hasConcurrency=*/true,
+            subgroupSize,     &launch.deferredFinding, &cluster};
   }
 
   /// See Shadow::isRedundantRead().
@@ -54,6 +41,8 @@ public:
   void startCopy(Range to, SiteId site);
   void commitCopies() { ++copies[running].numGroups; }
   void awaitCopies(uint32_t numLeft);
+  /// Waits for all the thread's copies, and leaves their groups as they are.
+  void awaitAllCopies();
   void arrive(const char *op, uint64_t iterationHash) {
     arrivals[running] = {op, iterationHash};
   }
@@ -68,7 +57,9 @@ public:
   Failure reportDivergence(size_t thread, SiteId site, size_t present,
                            size_t wanted) const;
 
+  ClusterTracker &cluster;
   LaunchTracker &launch;
+  const std::span<Thread> threads;
 
 private:
   struct Arrival {
@@ -88,17 +79,18 @@ private:
   };
 
   void replaceWrite(Range range, Access from, Access to);
+  void awaitGroupsBelow(uint64_t end);
 
   static inline thread_local BlockTracker *currentBlock = nullptr;
 
   Checker &checker;
   int64_t number;
   uint32_t subgroupSize;
-  Range workgroup;
-  std::vector<Thread> threads;
   std::vector<Arrival> arrivals;
   std::unordered_map<size_t, Copies> copies;
   size_t running = 0;
+  /// The threads that are synchronizing. It is a member to keep its capacity.
+  std::vector<Thread *> members;
 };
 
 } // namespace gpurunner::sanitizer

@@ -2,12 +2,14 @@
 // checked: it is thread-private, or belongs to the runtime.
 
 #include "sanitizer/Checker.h"
+#include "sanitizer/ClusterTracker.h"
 
 using namespace gpurunner;
 using namespace gpurunner::sanitizer;
 
-Thread Checker::start(ThreadGroup threadGroup) {
-  ThreadGroupId id = history.addThreadGroup(std::move(threadGroup));
+Thread Checker::start(ThreadGroup threadGroup,
+                      std::optional<ThreadGroupId> cluster) {
+  ThreadGroupId id = history.addThreadGroup(std::move(threadGroup), cluster);
   return {.threadGroup = id, .epoch = history.beginEpoch(id)};
 }
 
@@ -25,15 +27,20 @@ Status Checker::checkAndRecord(const Accessor &accessor, Region &region,
                : report(region, range.begin, access).overrun(range.size());
   if (!accessor.hasConcurrency)
     return {};
+  bool isShared = accessor.cluster && region.storage == Storage::Workgroup;
+  if (isShared)
+    GPURUNNER_TRY(
+        accessor.cluster->noteUse(accessor.thread, access, range.begin));
   std::optional<Shadow::Race> race = region.shadow.check(
       {accessor.thread, access, size_t(range.begin - region.range.begin),
        range.size(), range.begin, value, accessor.subgroupSize,
-       /*shouldRecord=*/true},
+       /*shouldRecord=*/true, isShared && history.isAsync(access)},
       history, releases);
-  if (race)
-    return report(region, region.range.begin + race->offset, access)
-        .race(race->other);
-  return {};
+  if (!race)
+    return {};
+  Report found = report(region, region.range.begin + race->offset, access);
+  return race->lacksProxyFence ? found.missingProxyFence(race->other)
+                               : found.race(race->other);
 }
 
 Status Checker::checkWritten(const Accessor &accessor, Region &region,

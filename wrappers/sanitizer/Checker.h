@@ -8,6 +8,8 @@
 
 namespace gpurunner::sanitizer {
 
+class ClusterTracker;
+
 /// The shadow memory and happens-before state of a run. Not thread-safe.
 class Checker {
 public:
@@ -23,10 +25,13 @@ public:
     /// If set, receives the first uninitialized read instead of failing. The
     /// cause is often a race, which is detected only at the later write.
     std::optional<Failure> *deferredFinding = nullptr;
+    /// If set, is told of the accesses to workgroup memory.
+    ClusterTracker *cluster = nullptr;
   };
 
   /// Registers a thread group, and returns its thread 0.
-  Thread start(ThreadGroup threadGroup);
+  Thread start(ThreadGroup threadGroup,
+               std::optional<ThreadGroupId> cluster = {});
 
   // These implement the Sanitize* calls of RuntimeCalls.def.
   Status access(const Accessor &accessor, Range range, AccessKind kind,
@@ -43,6 +48,10 @@ public:
   Status dealloc(const Accessor &accessor, Region &region,
                  std::shared_ptr<void> memory, SiteId site);
 
+  Report report(const Region &region, const char *address, Access access) {
+    return {program, history, region, address, access};
+  }
+
   const CompiledProgram &program;
   History history;
   Releases releases{history};
@@ -53,9 +62,6 @@ private:
                         Access access, const char *value);
   Status checkWritten(const Accessor &accessor, Region &region, Range range,
                       Access access);
-  Report report(const Region &region, const char *address, Access access) {
-    return {program, history, region, address, access};
-  }
 };
 
 } // namespace gpurunner::sanitizer

@@ -1,20 +1,20 @@
 // The happens-before relation that streams, barriers and subgroup syncs create.
 // As in FastTrack, an access records a scalar epoch rather than a vector clock.
-// Releases.h adds the edges from atomics and fences.
+// Clock.h adds the edges within a cluster that do not nest, and Releases.h
+// those from atomics and fences.
 
 #ifndef GPURUNNER_SANITIZER_HISTORY_H
 #define GPURUNNER_SANITIZER_HISTORY_H
 
 #include "contracts/CompiledProgram.h"
 #include "contracts/SanitizerAbi.h"
+#include "sanitizer/Clock.h"
 
 #include <memory>
+#include <optional>
 
 namespace gpurunner::sanitizer {
 
-/// An interval in which the threads of one group do not synchronize. Epochs are
-/// numbered globally in the order in which they begin, from 1.
-using Epoch = uint32_t;
 using ThreadGroupId = uint32_t;
 /// See Releases.h. 0 is none.
 using ReleaseId = uint32_t;
@@ -43,10 +43,20 @@ struct Command {
   Epoch issuedAt = 0;
 };
 
-/// One block of a launch, or the single thread of any other command.
+/// What makes a ThreadGroup's accesses.
+enum class Agent : uint8_t { Threads, BulkCopies, Wgmmas };
+
+/// One block of a launch, or the single thread of any other command. Or else a
+/// timeline: async ops that a block issues, and that complete in order. Each of
+/// those has an epoch of its own.
 struct ThreadGroup {
   std::shared_ptr<const Command> command;
   int64_t block = 0;
+  Agent agent = Agent::Threads;
+  /// The first group of its cluster, with which it shares the slots of Clocks.
+  ThreadGroupId cluster = 0;
+  /// The slot for the group as a whole. Each of its threads has one after that.
+  uint32_t slot = 0;
 };
 
 /// An access as recorded in shadow memory. Epoch 0 means no access.
@@ -76,6 +86,10 @@ struct Thread {
   Epoch barrier = 0;
   /// The same bound for each lane of its subgroup. Empty until lanes sync.
   std::vector<Epoch> lanes;
+  /// What else it knows of its cluster.
+  Clock seen;
+  /// The accesses that happen before a proxy fence that happens before it.
+  Clock fenced;
   /// The releases that it has acquired, and those that its atomics publish.
   ReleaseId acquired = 0, released = 0;
   /// See gpurunnerSanitizeExpectPartialOrder().
@@ -84,7 +98,10 @@ struct Thread {
 
 class History {
 public:
-  ThreadGroupId addThreadGroup(ThreadGroup threadGroup) {
+  /// The group starts a cluster, unless it is given one.
+  ThreadGroupId addThreadGroup(ThreadGroup threadGroup,
+                               std::optional<ThreadGroupId> cluster = {}) {
+    threadGroup.cluster = cluster.value_or(threadGroups.size());
     threadGroups.push_back(std::move(threadGroup));
     return threadGroups.size() - 1;
   }
@@ -113,6 +130,14 @@ public:
   const Command &getCommand(ThreadGroupId id) const {
     return *threadGroups[id].command;
   }
+  ThreadGroupId getCluster(ThreadGroupId id) const {
+    return threadGroups[id].cluster;
+  }
+
+  bool isAsync(Access access) const {
+    return !isForgotten(access) &&
+           threadGroups[getOwner(access)].agent != Agent::Threads;
+  }
 
   /// Whether `access` happens before the thread's next one, ignoring atomics.
   bool happensBefore(Access access, const Thread &thread) const {
@@ -121,16 +146,20 @@ public:
     if (access.kind() == AccessKind::PendingWrite)
       return false;
     ThreadGroupId owner = getOwner(access);
-    if (owner != thread.threadGroup)
-      return happensBefore(access.epoch, getCommand(owner),
-                           getCommand(thread.threadGroup));
-    if (access.epoch < thread.barrier)
-      return true;
-    if (access.thread == thread.id)
-      return access.epoch <= thread.epoch;
-    uint32_t size = thread.lanes.size();
-    return size && access.thread / size == thread.id / size &&
-           access.epoch < thread.lanes[access.thread % size];
+    if (owner == thread.threadGroup)
+      return isOrderedInBlock(access, thread) || covers(thread.seen, access);
+    if (getCluster(owner) == getCluster(thread.threadGroup))
+      return covers(thread.seen, access);
+    return happensBefore(access.epoch, getCommand(owner),
+                         getCommand(thread.threadGroup));
+  }
+
+  /// Whether `access` is a thread's, and happens before `thread` within their
+  /// cluster, but with no proxy fence between the two.
+  bool lacksProxyFence(Access access, const Thread &thread) const {
+    return !isForgotten(access) && !isAsync(access) &&
+           getCluster(getOwner(access)) == getCluster(thread.threadGroup) &&
+           !covers(thread.fenced, access) && happensBefore(access, thread);
   }
 
   enum Distance : uint8_t { InSubgroup, InBlock, InLaunch, AcrossCommands };
@@ -142,6 +171,24 @@ public:
   }
 
 private:
+  static bool isOrderedInBlock(Access access, const Thread &thread) {
+    if (access.epoch < thread.barrier)
+      return true;
+    if (access.thread == thread.id)
+      return access.epoch <= thread.epoch;
+    uint32_t size = thread.lanes.size();
+    return size && access.thread / size == thread.id / size &&
+           access.epoch < thread.lanes[access.thread % size];
+  }
+
+  /// `clock` must be of the access's cluster.
+  bool covers(const Clock &clock, Access access) const {
+    const ThreadGroup &group = threadGroups[getOwner(access)];
+    return access.epoch < clock[group.slot] ||
+           (group.agent == Agent::Threads &&
+            access.epoch < clock[group.slot + 1 + access.thread]);
+  }
+
   static bool happensBefore(Epoch epoch, const Command &earlier,
                             const Command &later) {
     if (earlier.kind == Command::Kind::Host)

@@ -4,6 +4,9 @@
 // enough: keep the pair that is furthest apart in the thread hierarchy, and any
 // access ordered after both is ordered after all readers. Fences and partial
 // syncs do not nest, so kernels that use them keep the rest in overflow lists.
+//
+// Async ops move whole tiles, whose cells tend to have one history. For them,
+// one cell of each run of equal ones is checked, and then copied.
 
 #include "sanitizer/Shadow.h"
 
@@ -25,6 +28,9 @@ public:
   Access read();
   Access writeAtomically();
   Access write(bool keepsValue);
+  Access readAsynchronously();
+  /// A thread's write that an async access would need a proxy fence after.
+  Access findUnfenced() const;
 
 private:
   size_t countSlots(Class group) const { return shadow.planes[group].size(); }
@@ -192,9 +198,36 @@ Access Shadow::Cell::read() {
   return {};
 }
 
-Access Shadow::Cell::writeAtomically() {
-  if (Access other = findUnordered(PlainWrites))
+Access Shadow::Cell::readAsynchronously() {
+  if (Access other = findUnordered(PlainWrites); other && !isValueKnown())
     return other;
+  if (Access other = takeUnordered(AtomicWrites))
+    return other;
+  // A tile has a few consumers, but any number of blocks may copy an array.
+  size_t lastSlot = query.crossesProxies ? 7 : 1, slot = 0;
+  for (; slot < lastSlot; ++slot)
+    if (Access old = get(AsyncReads, slot);
+        history.happensBefore(old, query.thread) ||
+        history.getOwner(old) == history.getOwner(query.access))
+      break;
+  set(AsyncReads, slot, query.access);
+  return {};
+}
+
+Access Shadow::Cell::findUnfenced() const {
+  Access unfenced{};
+  for (Class group : {PlainWrites, AtomicWrites})
+    for (size_t slot = 0; slot < countSlots(group); ++slot)
+      if (Access old = get(group, slot);
+          history.lacksProxyFence(old, query.thread))
+        unfenced = old;
+  return unfenced;
+}
+
+Access Shadow::Cell::writeAtomically() {
+  for (Class group : {PlainWrites, AsyncReads})
+    if (Access other = findUnordered(group))
+      return other;
   if (Access other = takeUnordered(Reads, /*skipsAtomics=*/true))
     return other;
   add(AtomicWrites);
@@ -209,7 +242,7 @@ void Shadow::Cell::supersede(bool keepsValue) {
   };
   bool repeatsWrite = keepsValue && isFromThisCommand(get(PlainWrites, 0));
   Access last{};
-  for (Class group : {PlainWrites, AtomicWrites, Reads}) {
+  for (Class group : {PlainWrites, AtomicWrites, Reads, AsyncReads}) {
     for (size_t slot = 0; slot < countSlots(group); ++slot) {
       if (Access old = get(group, slot); old.epoch > last.epoch)
         last = old;
@@ -224,13 +257,17 @@ void Shadow::Cell::supersede(bool keepsValue) {
 }
 
 Access Shadow::Cell::write(bool keepsValue) {
+  if (Access other = findUnordered(AsyncReads))
+    return other;
   if (Access other = takeUnordered(AtomicWrites))
     return other;
   Access unordered = findUnordered(PlainWrites);
   if (!unordered)
     unordered = findUnorderedInOverflow(PlainWrites);
   if (unordered) {
-    if (Access other = keepsValue ? findUnordered(Superseded) : unordered)
+    // What an async op writes may not be in memory yet.
+    bool isSameValue = keepsValue && !history.isAsync(unordered);
+    if (Access other = isSameValue ? findUnordered(Superseded) : unordered)
       return other;
     add(PlainWrites);
     return {};
@@ -251,14 +288,19 @@ Shadow::check(const Query &query, const History &history, Releases &releases) {
   }
   splitAt(query.offset, query.bytes);
   size_t cellBytes = size_t(1) << cellShift;
-  for (size_t done = 0; done < query.bytes; done += cellBytes) {
-    Cell cell(*this, (query.offset + done) >> cellShift, query, history,
-              releases);
+  bool isAsync = history.isAsync(query.access);
+  for (size_t done = 0, count = 1; done < query.bytes;
+       done += count * cellBytes) {
+    size_t index = (query.offset + done) >> cellShift;
+    if (isAsync)
+      count = countAlike(index, (query.bytes - done) >> cellShift);
+    Cell cell(*this, index, query, history, releases);
+    Access unfenced = query.crossesProxies ? cell.findUnfenced() : Access();
     Access other{};
     switch (query.access.kind()) {
     case AccessKind::Read:
     case AccessKind::AtomicRead:
-      other = cell.read();
+      other = isAsync ? cell.readAsynchronously() : cell.read();
       break;
     case AccessKind::AtomicWrite:
     case AccessKind::AtomicUpdate:
@@ -269,8 +311,10 @@ Shadow::check(const Query &query, const History &history, Releases &releases) {
                          std::memcmp(query.oldValue + done,
                                      query.newValue + done, cellBytes) == 0);
     }
-    if (other)
-      return Race{other, query.offset + done};
+    if (other || unfenced)
+      return Race{other ? other : unfenced, query.offset + done, !other};
+    if (count > 1)
+      repeat(index, count);
   }
   return std::nullopt;
 }

@@ -58,8 +58,9 @@ bool Releases::find(Search &search, ReleaseId root, Access access,
     return (!node.isForBlockOnly || node.snapshot->threadGroup == viewer) &&
            history.happensBefore(access, *node.snapshot);
   };
-  if (std::ranges::any_of(search.byThreadGroup[history.getOwner(access)],
-                          covers) ||
+  if (std::ranges::any_of(
+          search.byCluster[history.getCluster(history.getOwner(access))],
+          covers) ||
       std::ranges::any_of(search.byCommand,
                           [&](auto &found) { return covers(found.second); }))
     return true;
@@ -75,7 +76,8 @@ bool Releases::find(Search &search, ReleaseId root, Access access,
         frontier.push(parent);
     if (!node.snapshot)
       continue;
-    search.byThreadGroup[node.snapshot->threadGroup].push_back(id);
+    search.byCluster[history.getCluster(node.snapshot->threadGroup)].push_back(
+        id);
     if (!node.isForBlockOnly)
       search.byCommand.try_emplace(
           &history.getCommand(node.snapshot->threadGroup), id);

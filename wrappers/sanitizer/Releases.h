@@ -50,7 +50,7 @@ private:
   struct Search {
     ReleaseId root = 0;
     std::priority_queue<ReleaseId> frontier;
-    std::unordered_map<ThreadGroupId, std::vector<ReleaseId>> byThreadGroup;
+    std::unordered_map<ThreadGroupId, std::vector<ReleaseId>> byCluster;
     /// Any snapshot in a launch covers the work before the launch.
     std::unordered_map<const Command *, ReleaseId> byCommand;
   };

@@ -63,9 +63,12 @@ std::string ReportedAccess::describeAction() const {
   case Command::Kind::Launch:
     break;
   }
-  return concat("thread ", formatId(access.thread, command.shape.block),
-                " of block ", formatId(threadGroup.block, command.shape.grid),
-                " in kernel '", command.kernel, "' ", verb);
+  static constexpr const char *agents[] = {"", "a bulk copy by ",
+                                           "a wgmma by "};
+  return concat(agents[int(threadGroup.agent)], "thread ",
+                formatId(access.thread, command.shape.block), " of block ",
+                formatId(threadGroup.block, command.shape.grid), " in kernel '",
+                command.kernel, "' ", verb);
 }
 
 static std::string describeElement(const Report &report) {
@@ -87,8 +90,18 @@ static const char *describeMissingOrder(const ReportedAccess &earlier,
     return "no wait for that copy before it";
   if (earlier.access.kind() == AccessKind::AwaitedWrite)
     return "no barrier after the wait for that copy";
-  if (&later.threadGroup == &earlier.threadGroup)
-    return "no barrier between them";
+  if (&later.command == &earlier.command &&
+      later.threadGroup.cluster == earlier.threadGroup.cluster) {
+    if (earlier.threadGroup.agent == Agent::BulkCopies)
+      return "no wait for that copy, or for its mbarrier's phase, before it";
+    if (earlier.threadGroup.agent == Agent::Wgmmas)
+      return "no wait for that wgmma before it";
+    if (later.threadGroup.agent != Agent::Threads)
+      return "no wait on an mbarrier, nor a barrier, between them";
+    return &later.threadGroup == &earlier.threadGroup
+               ? "no barrier between them"
+               : "no cluster barrier between them";
+  }
   if (&later.command == &earlier.command)
     return "no fence and atomic between the two blocks";
   return later.command.kind == Command::Kind::Host
@@ -129,6 +142,27 @@ Failure Report::raceWithDealloc(Access other) const {
       "the buffer, which may then be a use after dealloc",
       ReportedAccess(*this, access).getSite());
   failure.note(user.describe() + " here", user.getSite());
+  return noteAllocation(failure, region.site);
+}
+
+Failure Report::missingProxyFence(Access write) const {
+  ReportedAccess writer(*this, write);
+  Failure failure =
+      ReportedAccess(*this, access)
+          .blame("missing proxy fence",
+                 ", which a thread has written, with no fence for the async "
+                 "proxy between them; put an nvvm.fence.proxy after the write, "
+                 "and before the barrier");
+  failure.note(writer.describeAction() + " it here", writer.getSite());
+  return noteAllocation(failure, region.site);
+}
+
+Failure Report::absentOwner(int64_t owner, const char *lapse) const {
+  ReportedAccess user(*this, access);
+  Failure failure = user.blame("workgroup memory outside its lifetime",
+                               concat(", which belongs to block ",
+                                      formatId(owner, user.command.shape.grid),
+                                      ", and ", lapse));
   return noteAllocation(failure, region.site);
 }
 

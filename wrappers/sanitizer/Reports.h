@@ -13,6 +13,10 @@ struct Report {
   Failure race(Access other) const;
   /// `access` is the dealloc, which is modelled as a write.
   Failure raceWithDealloc(Access other) const;
+  /// `access` is async, and `write` is a thread's.
+  Failure missingProxyFence(Access write) const;
+  /// The block that owns the region may not be running. `lapse` says why.
+  Failure absentOwner(int64_t owner, const char *lapse) const;
   Failure unwritten() const;
   Failure useAfterDealloc() const;
   Failure deviceOnly() const;

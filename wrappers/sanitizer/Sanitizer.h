@@ -5,6 +5,7 @@
 
 #include "core/Extensions.h"
 #include "sanitizer/Checker.h"
+#include "sanitizer/Schedule.h"
 #include "sanitizer/StreamOrder.h"
 
 #include <atomic>
@@ -16,8 +17,9 @@ namespace gpurunner {
 /// observe every access, which is possible only on the CPU.
 class Sanitizer : public Monitor {
 public:
-  Sanitizer(const CompiledProgram &program, bool seesKernels)
-      : Monitor(seesKernels), checker(program) {}
+  Sanitizer(const CompiledProgram &program, bool seesKernels,
+            uint64_t scheduleSeed)
+      : Monitor(seesKernels), schedule(scheduleSeed), checker(program) {}
 
   /// The sanitizer of the calling thread's run, or null.
   static Sanitizer *current();
@@ -45,6 +47,8 @@ public:
   void yieldLock();
   sanitizer::Checker &getChecker() { return checker; }
   sanitizer::Checker::Accessor getHost();
+
+  sanitizer::Schedule schedule;
 
 private:
   using Command = sanitizer::Command;

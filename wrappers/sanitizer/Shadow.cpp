@@ -20,6 +20,32 @@ Shadow::Plane Shadow::createPlane() const {
       static_cast<Access *>(std::calloc(countCells(), sizeof(Access))));
 }
 
+/// How many cells from `first` on have the same accesses, up to `limit`.
+size_t Shadow::countAlike(size_t first, size_t limit) const {
+  for (const auto &group : overflows)
+    for (size_t i = 0; i < limit && !group.empty(); ++i)
+      if (group.contains((first + i) << cellShift))
+        limit = std::max<size_t>(i, 1);
+  for (const std::vector<Plane> &group : planes) {
+    for (const Plane &plane : group) {
+      size_t count = 1;
+      while (count < limit && std::bit_cast<uint64_t>(plane[first + count]) ==
+                                  std::bit_cast<uint64_t>(plane[first]))
+        ++count;
+      limit = count;
+    }
+  }
+  return limit;
+}
+
+/// Makes cells that were all alike follow a change of the first.
+void Shadow::repeat(size_t first, size_t count) {
+  for (std::vector<Plane> &group : planes)
+    for (Plane &plane : group)
+      if (plane[first + 1] != plane[first])
+        std::fill_n(&plane[first + 1], count - 1, plane[first]);
+}
+
 void Shadow::split(unsigned shift) {
   unsigned steps = std::exchange(cellShift, shift) - shift;
   for (std::vector<Plane> &group : planes) {

@@ -25,10 +25,14 @@ public:
     const char *oldValue, *newValue;
     uint32_t subgroupSize;
     bool shouldRecord;
+    /// Whether the access is async, and to memory that needs proxy fences.
+    bool crossesProxies = false;
   };
   struct Race {
     Access other;
     size_t offset;
+    /// The two are ordered, but not across the proxies.
+    bool lacksProxyFence = false;
   };
 
   /// Finds an earlier access that this one races with, or else records it.
@@ -74,11 +78,13 @@ private:
   /// A cell keeps two accesses of each class, and more if they come from
   /// different streams. Superseded holds one: the command's last access
   /// before its plain writes, which must happen before every same-value write.
+  /// AsyncReads holds one for each of a few timelines.
   enum Class : uint8_t {
     PlainWrites,
     AtomicWrites,
     Reads,
     Superseded,
+    AsyncReads,
     NumClasses
   };
 
@@ -103,6 +109,8 @@ private:
 
   size_t countCells() const { return size >> cellShift; }
   Plane createPlane() const;
+  size_t countAlike(size_t first, size_t limit) const;
+  void repeat(size_t first, size_t count);
   void splitAt(size_t offset, size_t bytes) {
     if ((offset | bytes) & ((size_t(1) << cellShift) - 1))
       split(std::countr_zero(offset | bytes));

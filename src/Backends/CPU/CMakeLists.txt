@@ -1,5 +1,6 @@
 gpurunner_add_library(MLIR
-  SOURCES CPUBackend.cpp CPULowering.cpp Convergence.cpp Coroutines.cpp Flatten.cpp LLVMPasses.cpp
+  SOURCES Accumulators.cpp EmulatorEmitter.cpp HopperOps.cpp MatrixCall.cpp SubgroupProducts.cpp
+    CPUBackend.cpp CPULowering.cpp Convergence.cpp Coroutines.cpp Flatten.cpp LLVMPasses.cpp
     NVVMOps.cpp Regions.cpp SpinLoops.cpp TensorCoreOps.cpp ThreadCode.cpp ThreadLoops.cpp
   USES loader Target IR Transforms/Workarounds Transforms/Emulation Transforms/Common
     Transforms/Kernel Codegen LLVMTransforms Backends/Common)

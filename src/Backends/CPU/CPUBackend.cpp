@@ -23,8 +23,7 @@ static constexpr char deviceLibrary[] = {
 #include "CPUDeviceLibrary.inc"
 };
 static_assert(LinearThreadId == 3 && DynamicBytes == 16 &&
-                  int(Wait::Lanes) == 1 && int(Wait::Converge) == 2 &&
-                  primitive::scratchBytes == 256,
+                  int(Wait::Lanes) == 1 && int(Wait::Converge) == 2,
               "DeviceLibrary.ll has copies");
 
 namespace {
@@ -83,7 +82,8 @@ Status CPUBackend::link(llvm::Module &module, PassContext &context) {
   });
   GPURUNNER_TRY(context.run(
       module,
-      "cpu-flatten,cpu-place-workgroup-memory,"
+      "cpu-inline,cpu-track-accumulators,cpu-flatten,cpu-place-workgroup-"
+      "memory,"
       "cpu-yield-in-spin-loops,cpu-relax-workgroup-atomics,cpu-build-blocks"));
 
   std::string problem;

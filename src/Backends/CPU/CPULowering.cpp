@@ -2,6 +2,7 @@
 
 #include "Backends/CPU/CPULowering.h"
 #include "Backends/CPU/Hooks.h"
+#include "IR/Conventions.h"
 #include "IR/Emitter.h"
 #include "IR/Sites.h"
 #include "Target/Targets.h"
@@ -13,7 +14,6 @@
 #include "mlir/Conversion/NVGPUToNVVM/NVGPUToNVVM.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
@@ -29,11 +29,7 @@ static constexpr const char *deviceName = "the CPU device";
 static LogicalResult refuseHardwareOps(ModuleOp module, const Target &target) {
   WalkResult result = module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     StringRef dialect = op->getName().getDialectNamespace();
-    bool isEmulated =
-        isa<nvgpu::MmaSyncOp, nvgpu::LdMatrixOp, nvgpu::DeviceAsyncCopyOp,
-            nvgpu::DeviceAsyncCreateGroupOp, nvgpu::DeviceAsyncWaitOp,
-            nvgpu::RcpOp>(op);
-    if ((dialect == "nvgpu" && !isEmulated) || isa<LLVM::InlineAsmOp>(op)) {
+    if (isa<LLVM::InlineAsmOp>(op)) {
       emitUnsupported(op->getLoc())
           << "'" << op->getName() << "' is not supported on " << deviceName;
       return WalkResult::interrupt();
@@ -101,6 +97,34 @@ static void lowerToHooks(ModuleOp module) {
   }
 }
 
+/// A kernel's `byval` parameter becomes a plain one, and a private copy of
+/// that.
+static void copyByValueArguments(ModuleOp module) {
+  for (auto kernel : module.getOps<LLVM::LLVMFuncOp>()) {
+    if (!kernel->hasAttr(kernelAttrName) || kernel.isExternal())
+      continue;
+    Emitter emit(&kernel.front().front());
+    for (BlockArgument argument : kernel.getArguments()) {
+      unsigned number = argument.getArgNumber();
+      auto type = kernel.getArgAttrOfType<TypeAttr>(
+          number, LLVM::LLVMDialect::getByValAttrName());
+      if (!type)
+        continue;
+      auto copy =
+          emit.stackSlot(type.getValue()).getDefiningOp<LLVM::AllocaOp>();
+      copy.setAlignmentAttr(kernel.getArgAttrOfType<IntegerAttr>(
+          number, LLVM::LLVMDialect::getAlignAttrName()));
+      argument.replaceAllUsesWith(copy);
+      argument.setType(type.getValue());
+      LLVM::StoreOp::create(emit, argument, copy);
+      kernel.setArgAttrs(number, DictionaryAttr());
+    }
+    kernel.setFunctionType(kernel.getFunctionType().clone(
+        kernel.front().getArgumentTypes(),
+        kernel.getFunctionType().getReturnTypes()));
+  }
+}
+
 void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
                               const Target &target, bool sanitize) {
   passes.addPass(createCPURefuseHardwareOps({target}));
@@ -114,13 +138,22 @@ void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
   passes.addPass(createCPUPrintInLockstep());
   populateKernelExpansions(passes, target);
   passes.addPass(createNumberMemorySpaces());
-  if (usesDialect(module, "nvgpu"))
+  if (usesDialect(module, "nvgpu") || usesDialect(module, "nvvm"))
+    passes.addPass(createAlignWorkgroupMemory());
+  if (usesDialect(module, "nvgpu")) {
+    // The conversion would make inline PTX of sparse products.
+    passes.addPass(createCPUExpandTensorCoreOps({target, sanitize}));
+    passes.addPass(createCPUStoreAccumulatorsInStep({target}));
     passes.addPass(createConvertNVGPUToNVVMPass());
+  }
   if (sanitize)
     passes.addPass(createCPUTrackAsyncCopies());
+  passes.addPass(createCPUExpandSubgroupProducts({target}));
   passes.addPass(createExpandMatrixOps({target}));
-  passes.addPass(createCPUExpandTensorCoreOps({target}));
+  passes.addPass(createCPUExpandTensorCoreOps({target, sanitize}));
+  passes.addPass(createCPUExpandHopperOps({target, sanitize}));
   passes.addPass(createCPUExpandNVVMOps({target}));
+  passes.addPass(createCPUCopyByValueArguments());
   passes.addPass(createCPULowerToHooks());
   populateCommonPipeline(passes, module);
   passes.addPass(createExpandMathToLibm());
@@ -130,10 +163,13 @@ void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
 namespace gpurunner {
 #define GEN_PASS_DEF_CPUREFUSEHARDWAREOPS
 #define GEN_PASS_DEF_CPUPRINTINLOCKSTEP
+#define GEN_PASS_DEF_CPUCOPYBYVALUEARGUMENTS
 #define GEN_PASS_DEF_CPULOWERTOHOOKS
 #include "Backends/CPU/Passes.h.inc"
 GPURUNNER_DEFINE_PASS(CPURefuseHardwareOps,
                       refuseHardwareOps(getOperation(), orDefault(target)))
 GPURUNNER_DEFINE_PASS(CPUPrintInLockstep, printInLockstep(getOperation()))
+GPURUNNER_DEFINE_PASS(CPUCopyByValueArguments,
+                      copyByValueArguments(getOperation()))
 GPURUNNER_DEFINE_PASS(CPULowerToHooks, lowerToHooks(getOperation()))
 } // namespace gpurunner

@@ -20,11 +20,15 @@ using namespace gpurunner::cpu;
 static bool isMatrixOp(Operation *op) {
   return isa<gpu::SubgroupMmaLoadMatrixOp, gpu::SubgroupMmaStoreMatrixOp,
              gpu::SubgroupMmaComputeOp, nvgpu::MmaSyncOp, nvgpu::LdMatrixOp,
-             NVVM::MmaOp, NVVM::LdMatrixOp>(op);
+             NVVM::MmaOp, NVVM::LdMatrixOp, NVVM::StMatrixOp, NVVM::WMMALoadOp,
+             NVVM::WMMAStoreOp, NVVM::WMMAMmaOp, NVVM::MmaSpOp,
+             nvgpu::MmaSparseSyncOp>(op);
 }
 
 static bool isBarrier(Operation *op) {
-  return isa<gpu::BarrierOp, NVVM::BarrierOp, NVVM::Barrier0Op>(op);
+  auto named = dyn_cast<NVVM::BarrierOp>(op);
+  return isa<gpu::BarrierOp, NVVM::Barrier0Op>(op) ||
+         (named && !named.getNumberOfThreads() && !named.getRes());
 }
 
 /// The lanes that must reach `op` along with this one.

@@ -1,10 +1,9 @@
 ; The primitives of IR/Primitives.h for the CPU, on top of Hooks.h. The constant
 ; arguments are values of cpu::Id and cpu::Wait.
 
-; Both are sized for 1024 threads. They are linked in after the limit on
-; workgroup memory is checked, so they do not count against it.
+; It is sized for 1024 threads, and is linked in after the limit on workgroup
+; memory is checked, so it does not count against that.
 @exchange = internal addrspace(3) global [1024 x i32] undef, align 64
-@scratch = internal addrspace(3) global [1024 x [256 x i8]] undef, align 64
 
 @__cpu_subgroup_size = external constant i64
 
@@ -51,8 +50,4 @@ define i32 @__gpurunner_dynamic_bytes() {
 define void @__gpurunner_post(i32 %message, ptr %words, i32 %count) alwaysinline {
   call void @gpurunnerCpuPost(i32 %message, ptr %words, i32 %count)
   ret void
-}
-
-define ptr @__matrix_scratch() {
-  ret ptr addrspacecast (ptr addrspace(3) @scratch to ptr)
 }

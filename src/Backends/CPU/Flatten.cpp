@@ -30,6 +30,9 @@ using namespace gpurunner::cpu;
 static constexpr unsigned maxUnrolledTripCount = 32;
 static constexpr unsigned maxUnrolledSize = 1024;
 
+/// That of the workgroup memory of any block of the cluster.
+static constexpr unsigned clusterAddressSpace = 7;
+
 /// Declares the hooks, with attributes for the optimiser.
 static void declareHooks(llvm::Module &module) {
   IRBuilder<> types(module.getContext());
@@ -162,14 +165,18 @@ static Status finishCallee(Function &callee, const DeviceImage &image) {
   return {};
 }
 
-Status cpu::flatten(llvm::Module &module, PassContext &context) {
-  SmallVector<Function *> kernels = context.getKernels(module);
-  TargetMachine &machine = context.machine;
+Status cpu::inlineAll(llvm::Module &module, PassContext &context) {
   for (Function *function : listDefinitions(module)) {
     function->addFnAttr(Attribute::NullPointerIsValid);
     function->setCallingConv(CallingConv::C);
   }
-  inlineIntoKernels(module, machine, kernels);
+  inlineIntoKernels(module, context.machine, context.getKernels(module));
+  return {};
+}
+
+Status cpu::flatten(llvm::Module &module, PassContext &context) {
+  SmallVector<Function *> kernels = context.getKernels(module);
+  TargetMachine &machine = context.machine;
   declareHooks(module);
   for (auto [kernel, info] : zip_equal(kernels, context.image.kernels)) {
     foldBlockSize(*kernel, info.requiredBlock,
@@ -205,6 +212,24 @@ Status cpu::flatten(llvm::Module &module, PassContext &context) {
   return {};
 }
 
+/// On a GPU, 32 bits hold an address in workgroup memory, so programs keep no
+/// more. All of a cluster's memory is near `base`, which supplies the rest.
+static void widenAddresses(Function &kernel, Value *base) {
+  for (IntToPtrInst *cast : collectAll<IntToPtrInst>(kernel)) {
+    if (!cast->getType()->isPointerTy() ||
+        !is_contained({workgroupAddressSpace, clusterAddressSpace},
+                      cast->getAddressSpace()))
+      continue;
+    IRBuilder<> builder(cast);
+    Value *distance = builder.CreateSub(
+        builder.CreateZExtOrTrunc(cast->getOperand(0), builder.getInt32Ty()),
+        builder.CreatePtrToInt(base, builder.getInt32Ty()));
+    replaceWith(
+        cast, builder.CreateAddrSpaceCast(builder.CreatePtrAdd(base, distance),
+                                          cast->getType()));
+  }
+}
+
 uint64_t cpu::placeWorkgroupMemory(Function &kernel) {
   WorkgroupLayout layout = layOutWorkgroupMemory(kernel);
   auto dynamicStart = int64_t(alignTo(layout.bytes, blockAlignment));
@@ -219,6 +244,7 @@ uint64_t cpu::placeWorkgroupMemory(Function &kernel) {
   Value *base = createBase(builder, hook::workgroup);
   for (auto [global, offset] : layout.offsets)
     replaceUsesIn(kernel, global, createField(builder, base, offset));
+  widenAddresses(kernel, base);
   return dynamicStart;
 }
 

@@ -20,6 +20,13 @@ inline constexpr llvm::StringLiteral workgroup = "__cpu_workgroup";
 /// `ptr ()`: the start of the block's spill area, for per-thread data.
 inline constexpr llvm::StringLiteral spill = "__cpu_spill";
 
+// Each of these has a suffix for each type T.
+
+/// `T (T accumulator, i64 ticket)`: marks the result of a wgmma.
+inline constexpr llvm::StringLiteral inFlight = "__cpu_in_flight";
+/// `i64 (T accumulator)`: the ticket of the wgmma whose result it is, or 0.
+inline constexpr llvm::StringLiteral ticketOf = "__cpu_ticket_of";
+
 } // namespace gpurunner::cpu::hook
 
 #endif // GPURUNNER_BACKENDS_CPU_HOOKS_H

@@ -4,6 +4,7 @@
 #include "IR/LLVMCalls.h"
 #include "IR/Primitives.h"
 #include "LLVMTransforms/KernelModule.h"
+#include "contracts/EmulatorCalls.h"
 
 using namespace llvm;
 using namespace gpurunner;
@@ -15,7 +16,8 @@ using WorkgroupBytes = std::map<Function *, uint64_t>;
 /// Whether `kernel` calls a function that looks up the current Thread.
 static bool needsThreads(Function &kernel) {
   return any_of(findReachable(kernel), [](Constant *reached) {
-    return isRuntimeFunction(reached, RuntimeCall::CpuThread);
+    return isRuntimeFunction(reached, RuntimeCall::CpuThread) ||
+           isEmulatorCall(reached->getName());
   });
 }
 
@@ -27,8 +29,13 @@ static bool hasPartialOrder(Function &kernel, int64_t subgroupSize) {
   };
   return any_of(findReachable(kernel), [&](Constant *reached) {
     auto *function = dyn_cast<Function>(reached);
+    auto is = [&](EmulatorCall call) {
+      return function->getName() == StringRef(getCallInfo(call).name);
+    };
     return function &&
-           (isRuntimeFunction(function, RuntimeCall::SanitizeFence) ||
+           (is(EmulatorCall::MBarrierInit) || is(EmulatorCall::NamedBarrier) ||
+            is(EmulatorCall::ClusterWait) ||
+            isRuntimeFunction(function, RuntimeCall::SanitizeFence) ||
             any_of(findCalls(*function, primitive::syncLanes), leavesOutLanes));
   });
 }
@@ -61,8 +68,16 @@ static Status placeMemory(llvm::Module &module, PassContext &context) {
 }
 
 static Status addYields(llvm::Module &module, PassContext &context) {
-  for (Function *kernel : context.getKernels(module))
+  for (Function *kernel : context.getKernels(module)) {
     yieldInSpinLoops(*kernel, /*onPlainLoads=*/context.options.sanitize);
+    preemptAtAtomics(*kernel);
+  }
+  return {};
+}
+
+static Status trackAllAccumulators(llvm::Module &module, PassContext &) {
+  for (Function *function : listDefinitions(module))
+    trackAccumulators(*function);
   return {};
 }
 
@@ -111,8 +126,11 @@ ArrayRef<LLVMPass> cpu::getLLVMPasses() {
   static constexpr LLVMPass passes[] = {
       {"cpu-instrument-syncs", "Tell the sanitizer of barriers for some lanes",
        instrumentSyncs},
-      {"cpu-flatten",
-       "Inline and simplify, so that each kernel shows all its barriers",
+      {"cpu-inline", "Inline all functions into the kernels", inlineAll},
+      {"cpu-track-accumulators",
+       "For the sanitizer, check each use of the result of a wgmma",
+       trackAllAccumulators},
+      {"cpu-flatten", "Simplify, so that each kernel shows all its barriers",
        flatten},
       {"cpu-place-workgroup-memory",
        "Turn workgroup globals into places in the block's memory", placeMemory},

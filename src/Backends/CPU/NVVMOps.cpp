@@ -51,10 +51,6 @@ private:
                      {i32(int(Wait::Lanes)), lanes}))
         .toBits(32);
   }
-  Value barrier() {
-    gpu::BarrierOp::create(*this);
-    return {};
-  }
 
   Operation *op;
 };
@@ -199,12 +195,6 @@ void NVVMExpansion::run() {
               [&](auto specific) { return expand(specific); })
           .Case<NVVM::CpAsyncCommitGroupOp, NVVM::CpAsyncWaitGroupOp,
                 NVVM::NanosleepOp>([](auto) { return Value(); })
-          .Case([&](NVVM::Barrier0Op) { return barrier(); })
-          .Case([&](NVVM::BarrierOp named) -> Expansion {
-            if (named.getNumberOfThreads() || named.getRes())
-              return std::nullopt;
-            return barrier();
-          })
           .Case([&](NVVM::SyncWarpOp sync) {
             syncLanes(wrap(sync.getMask()));
             return Value();
@@ -213,12 +203,6 @@ void NVVMExpansion::run() {
             Value members = elect.getMembermask();
             Int lanes = waitForLanes(members ? members : Value(i32(-1)));
             return lanes.countTrailingZeros().eq(laneId());
-          })
-          .Case([&](NVVM::MembarOp fence) {
-            bool isForBlock = fence.getScope() == NVVM::MemScopeKind::CTA;
-            LLVM::FenceOp::create(*this, LLVM::AtomicOrdering::seq_cst,
-                                  isForBlock ? "block" : "");
-            return Value();
           })
           .Case([&](NVVM::RcpApproxFtzF32Op reciprocal) {
             Value one = arith::ConstantOp::create(*this, getF32FloatAttr(1));

@@ -14,11 +14,31 @@ def CPUPrintInLockstep : ModulePass<"cpu-print-in-lockstep",
 def CPUTrackAsyncCopies : ModulePass<"cpu-track-async-copies",
   "For the sanitizer, tell when each async copy starts and ends">;
 
-def CPUExpandTensorCoreOps : TargetPass<"cpu-expand-tensor-core-ops",
-  "Emulate nvvm.mma.sync and nvvm.ldmatrix">;
+class EmulatorPass<string name, string text> : TargetPass<name, text> {
+  let options = [
+    Option<"target", "target", "::gpurunner::Target", "", "As --target takes it">,
+    Option<"sanitize", "sanitize", "bool", "false",
+           "Also make the calls that only the sanitizer needs">
+  ];
+}
+
+def CPUStoreAccumulatorsInStep : TargetPass<"cpu-store-accumulators-in-step",
+  "Let all threads finish an nvgpu.warpgroup.mma.store before any goes on">;
+
+def CPUExpandSubgroupProducts : TargetPass<"cpu-expand-subgroup-products",
+  "Turn gpu.subgroup_mma_compute into a call of the runtime">;
+
+def CPUExpandTensorCoreOps : EmulatorPass<"cpu-expand-tensor-core-ops",
+  "Turn NVVM's matrix ops into calls of the runtime">;
+
+def CPUExpandHopperOps : EmulatorPass<"cpu-expand-hopper-ops",
+  "Turn NVVM's barriers, mbarriers and bulk copies into calls of the runtime">;
 
 def CPUExpandNVVMOps : TargetPass<"cpu-expand-nvvm-ops",
-  "Emulate NVVM's special registers, barriers, copies and warp ops">;
+  "Emulate NVVM's special registers, copies and warp ops">;
+
+def CPUCopyByValueArguments : ModulePass<"cpu-copy-by-value-arguments",
+  "Give each thread its own copy of a kernel's byval arguments">;
 
 def CPULowerToHooks : ModulePass<"cpu-lower-to-hooks",
   "Turn ids and barriers into the calls of Hooks.h">;

@@ -104,6 +104,7 @@ bool RegionBuilder::placeBoundaries() {
   SmallPtrSet<BasicBlock *, 16> stops;
   for (CallInst *syncPoint : syncPoints) {
     if (getWait(syncPoint) == Wait::Yield ||
+        getWait(syncPoint) == Wait::Blocked ||
         !before.hasUniformControl(syncPoint->getParent()))
       return false;
     stops.insert(syncPoint->getParent());

@@ -1,10 +1,13 @@
 // Inserts yields into spin loops. A block's threads are scheduled cooperatively
 // on one core, so a thread that busy-waits for another would hang. A loop may
 // spin if its exit depends on memory and it has a fence or an atomic or
-// volatile read.
+// volatile read. The sanitizer also switches threads at atomics, to vary their
+// order.
 
 #include "Backends/CPU/ThreadCode.h"
+#include "IR/LLVMCalls.h"
 #include "LLVMTransforms/KernelModule.h"
+#include "contracts/SanitizerAbi.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -67,6 +70,10 @@ static SmallVector<Instruction *> findExitReads(Loop &loop) {
     if (match(instruction, m_ExtractValue<1>(m_Instruction(swap))) &&
         isRetriedBy(*swap, loop))
       continue;
+    // A poll of an mbarrier suspends by itself.
+    if (gpurunner::getCalleeName(instruction) == hook::syncPoint &&
+        getWait(cast<CallInst>(instruction)) == Wait::Blocked)
+      continue;
     if (instruction->mayReadFromMemory())
       reads.push_back(instruction);
     for_each(instruction->operand_values(), add);
@@ -106,5 +113,29 @@ void gpurunner::cpu::yieldInSpinLoops(Function &kernel, bool onPlainLoads) {
       builder.SetCurrentDebugLocation(reads.front()->getDebugLoc());
       createSyncPoint(builder, Wait::Yield);
     }
+  }
+}
+
+/// Whether the next atomic access from `instruction` on is a cmpxchg that is
+/// retried with the value that it found.
+static bool precedesRetry(Instruction *instruction) {
+  while (instruction && !instruction->isAtomic())
+    instruction = instruction->getNextNode();
+  auto *swap = dyn_cast_if_present<AtomicCmpXchgInst>(instruction);
+  return swap && isa<PHINode>(swap->getCompareOperand());
+}
+
+void gpurunner::cpu::preemptAtAtomics(Function &kernel) {
+  using enum sanitizer::AccessKind;
+  for (CallInst *check :
+       findCalls(kernel, getCallInfo(RuntimeCall::SanitizeAccess).name)) {
+    auto *kind = dyn_cast<ConstantInt>(check->getArgOperand(2));
+    // If threads took turns within such a loop, its trips would be quadratic.
+    if (!kind || precedesRetry(check) ||
+        !is_contained({AtomicRead, AtomicWrite, AtomicUpdate},
+                      sanitizer::AccessKind(kind->getZExtValue())))
+      continue;
+    IRBuilder<> builder(check);
+    createSyncPoint(builder, Wait::Preempted);
   }
 }

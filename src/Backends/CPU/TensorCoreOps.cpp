@@ -1,190 +1,392 @@
-// Expands `mma.sync` and `ldmatrix` with the layouts of the PTX ISA's "Matrix
-// Fragments" sections. In all of them a lane's group, lane / 4, picks the row
-// (of B, the column), and its place in the group a run of elements along it.
+// Turns NVVM's matrix ops into calls of the runtime, with the layouts of the
+// PTX ISA's "Matrix Fragments" sections.
 
 #include "Backends/CPU/CPULowering.h"
+#include "Backends/CPU/Hooks.h"
+#include "Backends/CPU/MatrixCall.h"
 #include "IR/Sites.h"
-#include "Transforms/Emulation/MatrixEmitter.h"
 
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
-using NVVM::MMATypes;
+using matrix::Element;
 
 namespace {
-class TensorCoreExpansion : MatrixEmitter {
+class TensorCoreExpansion : EmulatorEmitter {
 public:
-  TensorCoreExpansion(Operation *op, const Target &target)
-      : MatrixEmitter(op, target), group(laneId() / 4), member(laneId() % 4) {}
+  TensorCoreExpansion(Operation *op, const Target &target, bool sanitize)
+      : EmulatorEmitter(op, target), op(op), sanitize(sanitize) {}
 
-  LogicalResult expand(NVVM::MmaOp mma);
-  LogicalResult expand(NVVM::LdMatrixOp load);
+  LogicalResult run();
 
 private:
-  Type getElementType(MMATypes type);
-  SmallVector<Value> split(Value word, Type element);
-  Fragment unpack(ValueRange words, MMATypes type, Type sum, int64_t lines);
-  Value pack(Type type, ArrayRef<Value> words);
+  /// The op's result, null if it has none, or nullopt if it is unsupported.
+  using Expansion = std::optional<Value>;
 
-  Int group, member;
+  SmallVector<Value> multiply(const matrix::Product &product, ValueRange a,
+                              ValueRange b, ValueRange c, TypeRange results,
+                              Value metadata = {}, int64_t selector = 0);
+  Expansion expand(NVVM::MmaOp mma);
+  Expansion expand(NVVM::MmaSpOp mma);
+  Expansion expand(nvgpu::MmaSparseSyncOp mma);
+  Expansion expand(NVVM::WMMAMmaOp mma);
+  Expansion expand(NVVM::WMMALoadOp load);
+  Expansion expand(NVVM::WMMAStoreOp store);
+  Expansion expand(NVVM::LdMatrixOp load);
+  Expansion expand(NVVM::StMatrixOp store);
+  Expansion expand(NVVM::WgmmaMmaAsyncOp mma);
+  template <typename Op>
+  void moveFragment(Op access, NVVM::MMAFrag part, Value file, int64_t bytes);
+  Value track(EmulatorCall callee, ArrayRef<Argument> arguments = {}) {
+    return sanitize ? emulate(callee, arguments) : Value();
+  }
+
+  Operation *op;
+  bool sanitize;
 };
 } // namespace
 
-/// Null if `type` is unsupported.
-Type TensorCoreExpansion::getElementType(MMATypes type) {
-  // clang-format off
-  switch (type) {
-  case MMATypes::f16: return getF16Type();
-  case MMATypes::bf16: return getBF16Type();
-  case MMATypes::tf32: return getF32Type();
-  case MMATypes::f64: return getF64Type();
-  case MMATypes::s8: case MMATypes::u8: return getI8Type();
-  case MMATypes::s4: case MMATypes::u4: return getI4Type();
-  case MMATypes::e4m3: return getType<Float8E4M3FNType>();
-  case MMATypes::e5m2: return getType<Float8E5M2Type>();
-  default: return {};
-  }
-  // clang-format on
+/// For MMATypes and WGMMATypes, which use PTX's names.
+static std::optional<Element> getElement(auto type) {
+  using enum Element;
+  return llvm::StringSwitch<std::optional<Element>>(stringifyEnum(type))
+      .Case("f64", F64)
+      .Case("f32", F32)
+      .Case("tf32", TF32)
+      .Case("f16", F16)
+      .Case("bf16", BF16)
+      .Case("e4m3", E4M3)
+      .Case("e5m2", E5M2)
+      .Case("s32", S32)
+      .Case("s8", S8)
+      .Case("u8", U8)
+      .Case("s4", S4)
+      .Case("u4", U4)
+      .Case("b1", B1)
+      .Default(std::nullopt);
 }
 
-/// The elements in a register, the lowest first.
-SmallVector<Value> TensorCoreExpansion::split(Value word, Type element) {
-  if (word.getType() == element)
-    return {word};
-  Int bits = wrap(LLVM::BitcastOp::create(*this, getI32Type(), word));
-  unsigned width = element.getIntOrFloatBitWidth();
-  SmallVector<Value> elements;
-  for (unsigned low = 0; low < 32; low += width)
-    elements.push_back(
-        make<arith::BitcastOp>(element, Value((bits >> low).toBits(width))));
-  return elements;
+static Element getAccumulator(Type word) {
+  Type type = getElementTypeOrSelf(word);
+  return type.isF16()   ? Element::F16
+         : type.isF32() ? Element::F32
+         : type.isF64() ? Element::F64
+                        : Element::S32;
 }
 
-/// The fragment of A, or of B transposed. `lines` is its number of rows.
-MatrixEmitter::Fragment TensorCoreExpansion::unpack(ValueRange words,
-                                                    MMATypes type, Type sum,
-                                                    int64_t lines) {
-  bool isSigned = type != MMATypes::u8 && type != MMATypes::u4;
-  size_t halves = lines / 8;
-  Fragment fragment;
-  for (auto [number, word] : llvm::enumerate(words)) {
-    SmallVector<Value> run = split(word, getElementType(type));
-    Int line = group + 8 * (number % halves);
-    Int first = (member + 4 * (number / halves)) * run.size();
-    for (auto [i, value] : llvm::enumerate(run))
-      fragment.push_back({line, first + i,
-                          type == MMATypes::tf32
-                              ? truncateToTF32(value)
-                              : convert(value, sum, isSigned)});
-  }
-  return fragment;
+//===----------------------------------------------------------------------===//
+// mma.sync. A lane's group, lane / 4, picks the row (of B, the column), and its
+// place in the group a run of elements along that.
+//===----------------------------------------------------------------------===//
+
+/// In A, or in B transposed, which has `numLines` rows.
+static Coordinate locateFactor(int64_t lane, int64_t i, Element element,
+                               int64_t numLines) {
+  int64_t run = std::max(32 / getWidth(element), 1U), word = i / run;
+  int64_t halves = numLines / 8;
+  return {lane / 4 + word % halves * 8,
+          (lane % 4 + word / halves * 4) * run + i % run};
 }
 
-Value TensorCoreExpansion::pack(Type type, ArrayRef<Value> words) {
-  if (!isa<LLVM::LLVMStructType>(type))
-    return words.front();
-  Value packed = LLVM::PoisonOp::create(*this, type);
-  for (auto [i, word] : llvm::enumerate(words))
-    packed = LLVM::InsertValueOp::create(*this, packed, word, int64_t(i));
-  return packed;
+/// In the metadata of a sparse A, of which only some lanes of each group have a
+/// part. `selector` says which.
+static std::optional<Coordinate> locateMetadata(int64_t lane, int64_t i,
+                                                const matrix::Product &product,
+                                                int64_t selector) {
+  int64_t slotWidth = matrix::Instruction::getSlotWidth(product.a);
+  int64_t numParts = product.k / 2 * getWidth(product.a) / slotWidth / 8;
+  int64_t part = lane % 4 % numParts;
+  if (lane % 4 / numParts != selector)
+    return std::nullopt;
+  return slotWidth == 16
+             ? Coordinate{lane / 4 + i / 8 * 8, part * 8 + i % 8}
+             : Coordinate{lane / 4 + part % 2 * 8, part / 2 * 16 + i};
 }
 
-LogicalResult TensorCoreExpansion::expand(NVVM::MmaOp mma) {
-  auto typeOf = [](std::optional<MMATypes> given, ValueRange words) {
-    return given ? *given
-                 : *NVVM::MmaOp::inferOperandMMAType(words[0].getType(), false);
+SmallVector<Value>
+TensorCoreExpansion::multiply(const matrix::Product &product, ValueRange a,
+                              ValueRange b, ValueRange c, TypeRange results,
+                              Value metadata, int64_t selector) {
+  auto locateA = [&](int64_t lane, int64_t i) {
+    return locateFactor(lane, i, product.a, product.m);
   };
-  MMATypes typeA = typeOf(mma.getMultiplicandAPtxType(), mma.getOperandA());
-  MMATypes typeB = typeOf(mma.getMultiplicandBPtxType(), mma.getOperandB());
+  auto locateB = [&](int64_t lane, int64_t i) {
+    Coordinate at = locateFactor(lane, i, product.b, product.n);
+    return Coordinate{at.column, at.row};
+  };
+  auto locateC = [](int64_t lane, int64_t i) {
+    return Coordinate{lane / 4 + i / 2 * 8, lane % 4 * 2 + i % 2};
+  };
+  Fragment sparsity;
+  if (metadata)
+    sparsity = {{metadata}, [&](int64_t lane, int64_t i) {
+                  return locateMetadata(lane, i, product, selector);
+                }};
+  return emitProduct(*this, product, 1, {a, locateA}, {b, locateB},
+                     {c, locateC}, results, sparsity);
+}
+
+/// For MmaOp and MmaSpOp. Returns none for what an H100 lacks.
+template <typename Op>
+static std::optional<matrix::Product> getProduct(Op mma) {
+  auto getFactor = [](std::optional<NVVM::MMATypes> given, ValueRange words) {
+    return getElement(
+        given ? *given
+              : *NVVM::MmaOp::inferOperandMMAType(words[0].getType(), false));
+  };
+  std::optional<Element> a = getFactor(mma.getMultiplicandAPtxType(),
+                                       mma.getOperandA()),
+                         b = getFactor(mma.getMultiplicandBPtxType(),
+                                       mma.getOperandB());
   NVVM::MMAShapeAttr shape = mma.getShape();
   // In Volta's f16 form, each eighth of a warp has a product of its own.
-  if (!getElementType(typeA) || !getElementType(typeB) ||
-      (shape.getM() == 8 && typeA == MMATypes::f16))
-    return emitUnsupported(getLoc()) << "this form of '" << mma->getName()
-                                     << "' is not supported on the CPU device";
-
-  Type resultWord = cast<LLVM::LLVMStructType>(mma.getType()).getBody().front();
-  Type result = getElementTypeOrSelf(resultWord);
-  bool saturates =
-      mma.getIntOverflowBehavior() == NVVM::MMAIntOverflow::satfinite;
-  Type sum = saturates ? getI64Type() : result.isF16() ? getF32Type() : result;
-  Product product{shape.getM(), shape.getN(), shape.getK(),
-                  unpack(mma.getOperandA(), typeA, sum, shape.getM()),
-                  unpack(mma.getOperandB(), typeB, sum, shape.getN())};
-  for (Element &element : product.b)
-    std::swap(element.row, element.column);
-  for (Value word : mma.getOperandC())
-    for (Value value : split(word, getElementTypeOrSelf(word))) {
-      size_t i = product.c.size();
-      product.c.push_back(
-          {group + 8 * (i / 2), member * 2 + i % 2, convert(value, sum)});
-    }
-  if (!fits(product))
-    return emitUnsupported(getLoc())
-           << "the CPU device cannot saturate this product";
-
-  SmallVector<Value> values = multiply(product), words;
-  for (Value &value : values) {
-    if (saturates) {
-      value = make<arith::MaxSIOp>(value, Value(i64(INT32_MIN)));
-      value = make<arith::MinSIOp>(value, Value(i64(INT32_MAX)));
-    }
-    value = convert(value, result);
-  }
-  auto pair = dyn_cast<VectorType>(resultWord);
-  for (size_t i = 0; i < values.size(); i += pair ? 2 : 1)
-    words.push_back(pair ? vector::FromElementsOp::create(
-                               *this, pair, ArrayRef(values).slice(i, 2))
-                         : values[i]);
-  replace(mma, pack(mma.getType(), words));
-  return success();
+  if (!a || !b || (shape.getM() == 8 && a == Element::F16))
+    return std::nullopt;
+  return matrix::Product{
+      uint16_t(shape.getM()),
+      uint16_t(shape.getN()),
+      uint16_t(shape.getK()),
+      *a,
+      *b,
+      getAccumulator(mma.getOperandC()[0].getType()),
+      getAccumulator(EmulatorEmitter::getMembers(mma.getType())[0]),
+      matrix::Arithmetic::HopperWarp,
+      mma.getIntOverflowBehavior() == NVVM::MMAIntOverflow::satfinite};
 }
 
-LogicalResult TensorCoreExpansion::expand(NVVM::LdMatrixOp load) {
-  if (load.getEltType() != NVVM::LdStMatrixEltType::B16)
-    return emitUnsupported(getLoc()) << "this form of '" << load->getName()
-                                     << "' is not supported on the CPU device";
+TensorCoreExpansion::Expansion TensorCoreExpansion::expand(NVVM::MmaOp mma) {
+  std::optional<matrix::Product> product = getProduct(mma);
+  if (!product)
+    return std::nullopt;
+  product->xors = mma.getB1Op() == NVVM::MMAB1Op::xor_popc;
+  return pack(mma.getType(),
+              multiply(*product, mma.getOperandA(), mma.getOperandB(),
+                       mma.getOperandC(), getMembers(mma.getType())));
+}
 
-  // Lanes 8i to 8i + 7 hold the addresses of the rows of matrix i.
-  Value own = LLVM::PtrToIntOp::create(*this, getI64Type(), load.getPtr());
-  auto read = [&](unsigned matrix, Int row, Int column) {
-    Value start =
-        LLVM::IntToPtrOp::create(*this, load.getPtr().getType(),
-                                 shuffle(mask(-1), own, row + 8 * matrix));
-    return wrap(LLVM::LoadOp::create(*this, getI16Type(),
-                                     offset(start, getI16Type(), column)))
-        .toBits(32);
+TensorCoreExpansion::Expansion TensorCoreExpansion::expand(NVVM::MmaSpOp mma) {
+  std::optional<matrix::Product> product = getProduct(mma);
+  std::optional<int64_t> selector =
+      getConstantIntValue(mma.getSparsitySelector());
+  if (!product || !selector || mma.getKind())
+    return std::nullopt;
+  return pack(mma.getType(),
+              multiply(*product, mma.getOperandA(), mma.getOperandB(),
+                       mma.getOperandC(), getMembers(mma.getType()),
+                       mma.getSparseMetadata(), *selector));
+}
+
+/// Upstream turns this op into inline PTX.
+TensorCoreExpansion::Expansion
+TensorCoreExpansion::expand(nvgpu::MmaSparseSyncOp mma) {
+  auto flatten = [&](TypedValue<VectorType> matrix) {
+    VectorType type = matrix.getType();
+    return make<vector::ShapeCastOp>(
+        VectorType::get(type.getNumElements(), type.getElementType()), matrix);
   };
-  bool isTransposed = load.getLayout() == NVVM::MMALayout::col;
-  SmallVector<Value> words;
-  for (unsigned matrix = 0; matrix < load.getNum(); ++matrix) {
-    Int word = i32(0);
-    for (int half = 0; half < 2; ++half) {
-      Int along = member * 2 + half;
-      word = word | (isTransposed ? read(matrix, along, group)
-                                  : read(matrix, group, along))
-                        << 16 * half;
-    }
-    words.push_back(word);
+  Type type = getElementTypeOrSelf(mma.getMatrixA());
+  Element factor = type.isF16()        ? Element::F16
+                   : type.isBF16()     ? Element::BF16
+                   : type.isF32()      ? Element::TF32
+                   : type.isInteger(8) ? Element::S8
+                                       : Element::S4;
+  Element sum = getAccumulator(mma.getType());
+  auto [m, n, k] = mma.getMmaShapeAsArray();
+  Value a = flatten(mma.getMatrixA()), b = flatten(mma.getMatrixB());
+  Value result = multiply(
+      {uint16_t(m), uint16_t(n), uint16_t(k), factor, factor, sum, sum,
+       matrix::Arithmetic::HopperWarp, /*saturates=*/sum == Element::S32},
+      a, b, flatten(mma.getMatrixC()), {}, mma.getSparseMetadata(),
+      mma.getSparsitySelector())[0];
+  return make<vector::ShapeCastOp>(mma.getType(), result);
+}
+
+//===----------------------------------------------------------------------===//
+// wmma. Its layouts are unspecified, so they are those of gpu.subgroup_mma.
+//===----------------------------------------------------------------------===//
+
+TensorCoreExpansion::Expansion
+TensorCoreExpansion::expand(NVVM::WMMAMmaOp mma) {
+  int m = int(mma.getM()), n = int(mma.getN()), k = int(mma.getK());
+  auto countWords = [&](NVVM::MMAFrag part) {
+    return NVVM::inferMMAType(mma.getEltypeA(), part,
+                              part == NVVM::MMAFrag::a ? m : k,
+                              part == NVVM::MMAFrag::a ? k : n, getContext())
+        .second;
+  };
+  ValueRange words = mma.getArgs();
+  size_t numA = countWords(NVVM::MMAFrag::a),
+         numB = countWords(NVVM::MMAFrag::b);
+  Element factor = *getElement(mma.getEltypeA()),
+          sum = *getElement(mma.getEltypeB());
+  return pack(
+      mma.getType(),
+      emitProduct(
+          *this,
+          {uint16_t(m), uint16_t(n), uint16_t(k), factor, factor, sum, sum,
+           matrix::Arithmetic::HopperWarp},
+          1, inRowOrder(words.take_front(numA), m, k, subgroupSize),
+          inRowOrder(words.slice(numA, numB), k, n, subgroupSize),
+          inRowOrder(words.drop_front(numA + numB), m, n, subgroupSize)));
+}
+
+/// Copies between memory and the fragment in `file`, which repeats itself if it
+/// has more `bytes` than its share of the matrix.
+template <typename Op>
+void TensorCoreExpansion::moveFragment(Op access, NVVM::MMAFrag part,
+                                       Value file, int64_t bytes) {
+  int64_t rows = part == NVVM::MMAFrag::b ? access.getK() : access.getM();
+  int64_t columns = part == NVVM::MMAFrag::a ? access.getK() : access.getN();
+  int64_t width = getWidth(*getElement(access.getEltype()));
+  int64_t count = rows * columns / subgroupSize;
+  Type type = getIntegerType(width);
+  Int first = laneId() * count;
+  syncLanes(mask(-1));
+  for (int64_t i = 0; i < bytes * 8 / width; ++i) {
+    Int position = first + i % count;
+    Int line = position / columns, within = position % columns;
+    if (access.getLayout() == NVVM::MMALayout::col)
+      std::swap(line, within);
+    Value place = LLVM::GEPOp::create(
+        *this, access.getPtr().getType(), type, access.getPtr(),
+        ValueRange{line * access.getStride() + within});
+    if (isa<NVVM::WMMALoadOp>(op))
+      storeRegisters(file, i * width / 8,
+                     Value(LLVM::LoadOp::create(*this, type, place)));
+    else
+      LLVM::StoreOp::create(*this, loadRegisters(file, i * width / 8, type)[0],
+                            place);
   }
-  syncSubgroup();
-  replace(load, pack(load.getType(), words));
+  syncLanes(mask(-1));
+}
+
+TensorCoreExpansion::Expansion
+TensorCoreExpansion::expand(NVVM::WMMALoadOp load) {
+  int64_t bytes = countBytes(load.getType());
+  Value file = getRegisterFile(bytes);
+  moveFragment(load, load.getFrag(), file, bytes);
+  return loadRegisters(file, 0, load.getType())[0];
+}
+
+TensorCoreExpansion::Expansion
+TensorCoreExpansion::expand(NVVM::WMMAStoreOp store) {
+  int64_t bytes = countBytes(store.getArgs().getTypes());
+  Value file = getRegisterFile(bytes);
+  storeRegisters(file, 0, store.getArgs());
+  moveFragment(store, NVVM::MMAFrag::c, file, bytes);
+  return Value();
+}
+
+//===----------------------------------------------------------------------===//
+// ldmatrix, stmatrix and wgmma, whose layouts the runtime knows
+//===----------------------------------------------------------------------===//
+
+TensorCoreExpansion::Expansion
+TensorCoreExpansion::expand(NVVM::LdMatrixOp load) {
+  if (load.getEltType() != NVVM::LdStMatrixEltType::B16)
+    return std::nullopt;
+  Value file = getRegisterFile(countBytes(load.getType()));
+  emulate(EmulatorCall::LoadMatrices,
+          {load.getPtr(), file, load.getNum(),
+           load.getLayout() == NVVM::MMALayout::col});
+  return loadRegisters(file, 0, load.getType())[0];
+}
+
+TensorCoreExpansion::Expansion
+TensorCoreExpansion::expand(NVVM::StMatrixOp store) {
+  if (store.getEltType() != NVVM::LdStMatrixEltType::B16)
+    return std::nullopt;
+  Value file = getRegisterFile(countBytes(store.getSources().getTypes()));
+  storeRegisters(file, 0, store.getSources());
+  emulate(EmulatorCall::StoreMatrices,
+          {store.getPtr(), file, store.getSources().size(),
+           store.getLayout() == NVVM::MMALayout::col});
+  return Value();
+}
+
+TensorCoreExpansion::Expansion
+TensorCoreExpansion::expand(NVVM::WgmmaMmaAsyncOp mma) {
+  NVVM::MMAShapeAttr shape = mma.getShape();
+  Element sum = *getElement(mma.getTypeD());
+  matrix::Wgmma wgmma{
+      {.m = uint16_t(shape.getM()),
+       .n = uint16_t(shape.getN()),
+       .k = uint16_t(shape.getK()),
+       .a = *getElement(mma.getTypeA()),
+       .b = *getElement(mma.getTypeB()),
+       .c = sum,
+       .d = sum,
+       .arithmetic = matrix::Arithmetic::HopperWarpgroup,
+       .saturates = mma.getSatfinite() == NVVM::MMAIntOverflow::satfinite,
+       .negatesA = mma.getScaleA() == NVVM::WGMMAScaleIn::neg,
+       .negatesB = mma.getScaleB() == NVVM::WGMMAScaleIn::neg},
+      mma.getLayoutA() == NVVM::MMALayout::col,
+      mma.getLayoutB() == NVVM::MMALayout::row,
+      mma.getScaleD() == NVVM::WGMMAScaleOut::one};
+
+  Value accumulator = mma.getInouts();
+  Type type = accumulator.getType();
+  int64_t bytes = countBytes(type);
+  if (bytes * 8 != shape.getN() / 2 * getWidth(sum))
+    return std::nullopt;
+  std::string suffix =
+      concat(".", bytes, ".", stringifyEnum(mma.getTypeD()).str());
+  Value file = getRegisterFile(bytes);
+  storeRegisters(file, 0, accumulator);
+  Value chained =
+      sanitize ? call(hook::ticketOf.str() + suffix, getI64Type(), accumulator)
+               : Value();
+  Value ticket = emulate(EmulatorCall::Wgmma,
+                         {constantData(getBytes(wgmma)), file,
+                          mma.getDescriptorA(), mma.getDescriptorB(), chained});
+  Value result = loadRegisters(file, 0, type)[0];
+  return sanitize ? call(hook::inFlight.str() + suffix, type, {result, ticket})
+                  : result;
+}
+
+LogicalResult TensorCoreExpansion::run() {
+  using namespace NVVM;
+  Expansion result =
+      llvm::TypeSwitch<Operation *, Expansion>(op)
+          .Case<MmaOp, MmaSpOp, nvgpu::MmaSparseSyncOp, WMMAMmaOp, WMMALoadOp,
+                WMMAStoreOp, LdMatrixOp, StMatrixOp, WgmmaMmaAsyncOp>(
+              [&](auto specific) { return expand(specific); })
+          .Case([&](WgmmaFenceAlignedOp) {
+            return track(EmulatorCall::WgmmaFence);
+          })
+          .Case([&](WgmmaGroupSyncAlignedOp) {
+            return track(EmulatorCall::WgmmaCommit);
+          })
+          .Case([&](WgmmaWaitGroupSyncOp wait) {
+            return track(EmulatorCall::WgmmaWait, {wait.getGroup()});
+          });
+  if (!result)
+    return emitUnsupported(getLoc()) << "this form of '" << op->getName()
+                                     << "' is not supported on the CPU device";
+  if (*result)
+    op->getResult(0).replaceAllUsesWith(*result);
+  op->erase();
   return success();
 }
 
-static LogicalResult expandTensorCoreOps(ModuleOp module,
-                                         const Target &target) {
-  for (Operation *op : collect<NVVM::MmaOp, NVVM::LdMatrixOp>(module)) {
-    TensorCoreExpansion expansion(op, target);
-    auto mma = dyn_cast<NVVM::MmaOp>(op);
-    if (failed(mma ? expansion.expand(mma)
-                   : expansion.expand(cast<NVVM::LdMatrixOp>(op))))
+static LogicalResult expandTensorCoreOps(ModuleOp module, const Target &target,
+                                         bool sanitize) {
+  using namespace NVVM;
+  for (Operation *op :
+       collect<MmaOp, MmaSpOp, nvgpu::MmaSparseSyncOp, WMMAMmaOp, WMMALoadOp,
+               WMMAStoreOp, LdMatrixOp, StMatrixOp, WgmmaMmaAsyncOp,
+               WgmmaFenceAlignedOp, WgmmaGroupSyncAlignedOp,
+               WgmmaWaitGroupSyncOp>(module))
+    if (failed(TensorCoreExpansion(op, target, sanitize).run()))
       return failure();
-  }
   return success();
 }
 
@@ -192,5 +394,6 @@ namespace gpurunner {
 #define GEN_PASS_DEF_CPUEXPANDTENSORCOREOPS
 #include "Backends/CPU/Passes.h.inc"
 GPURUNNER_DEFINE_PASS(CPUExpandTensorCoreOps,
-                      expandTensorCoreOps(getOperation(), orDefault(target)))
+                      expandTensorCoreOps(getOperation(), orDefault(target),
+                                          sanitize))
 } // namespace gpurunner

@@ -41,7 +41,13 @@ llvm::SmallVector<llvm::Value *> loadArguments(llvm::IRBuilderBase &builder,
 
 llvm::ArrayRef<LLVMPass> getLLVMPasses();
 
-/// Inlines into the kernels, folds known block sizes, and simplifies. Fails if
+Status inlineAll(llvm::Module &module, PassContext &context);
+
+/// Lowers hook::inFlight and hook::ticketOf, and checks each use of a wgmma's
+/// result.
+void trackAccumulators(llvm::Function &function);
+
+/// Folds known block sizes, and simplifies. Fails if
 /// a function that remains has a sync point or refers to a workgroup global.
 Status flatten(llvm::Module &module, PassContext &context);
 
@@ -56,6 +62,9 @@ void relaxWorkgroupAtomics(llvm::Function &kernel);
 /// Adds a Wait::Yield to each loop that may spin. With `onPlainLoads`, also to
 /// loops that spin on plain loads: a data race, for the sanitizer to report.
 void yieldInSpinLoops(llvm::Function &kernel, bool onPlainLoads = false);
+
+/// Adds a Wait::Preempted before each atomic access that the sanitizer checks.
+void preemptAtAtomics(llvm::Function &kernel);
 
 /// A function of the type of KernelEntry::runBlock.
 struct BlockFunction {

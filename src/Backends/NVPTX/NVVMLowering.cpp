@@ -21,23 +21,6 @@
 using namespace mlir;
 using namespace gpurunner;
 
-/// TMA and the tensor cores need more than the element type's alignment.
-static void alignWorkgroupMemory(ModuleOp module) {
-  bool usesTma = findOp(module, [](Operation *op) {
-    return llvm::is_contained<StringRef>({"tma", "wgmma", "tcgen05"},
-                                         findNVIDIAFeature(op).name);
-  });
-  for (auto global : module.getOps<memref::GlobalOp>()) {
-    MemRefType type = global.getType();
-    if (!isWorkgroupMemory(type))
-      continue;
-    // A swizzle repeats after 1024 bytes, so a smaller buffer has none.
-    bool isSmall = !global.isExternal() && type.getNumElements() < 256;
-    uint64_t wanted = !usesTma ? (isSmall ? 16 : 32) : isSmall ? 128 : 1024;
-    global.setAlignment(std::max(global.getAlignment().value_or(0), wanted));
-  }
-}
-
 static void addNVVMPatterns(LLVMTypeConverter &converter,
                             RewritePatternSet &patterns) {
   constexpr int overCommon = 10;
@@ -56,7 +39,7 @@ void gpurunner::populateNVVMPipeline(OpPassManager &passes, ModuleOp module,
   passes.addPass(createCheckAgainstTarget({target}));
   populateKernelExpansions(passes, target);
   passes.addPass(createExpandMatrixElementwise());
-  passes.addPass(createNVVMAlignWorkgroupMemory());
+  passes.addPass(createAlignWorkgroupMemory());
   bool usesNVGPU = usesDialect(module, "nvgpu");
   if (usesNVGPU)
     passes.addPass(createConvertNVGPUToNVVMPass());
@@ -76,11 +59,8 @@ Attribute gpurunner::getNVVMTargetAttr(MLIRContext &context,
 }
 
 namespace gpurunner {
-#define GEN_PASS_DEF_NVVMALIGNWORKGROUPMEMORY
 #define GEN_PASS_DEF_LOWERTONVVM
 #include "Backends/NVPTX/Passes.h.inc"
-GPURUNNER_DEFINE_PASS(NVVMAlignWorkgroupMemory,
-                      alignWorkgroupMemory(getOperation()))
 GPURUNNER_DEFINE_PASS(LowerToNVVM,
                       lowerToNVVM(getOperation(), orDefault(target)))
 } // namespace gpurunner

@@ -2,9 +2,6 @@
 
 include "IR/PassBase.td"
 
-def NVVMAlignWorkgroupMemory : ModulePass<"nvvm-align-workgroup-memory",
-  "Align workgroup memory for the copy engines and the tensor cores">;
-
 def LowerToNVVM : TargetPass<"lower-to-nvvm",
   "Convert kernels to the LLVM and NVVM dialects"> {
   let dependentDialects = ["::mlir::NVVM::NVVMDialect"];

@@ -10,7 +10,8 @@ static JitOptions getJitOptions(const RunOptions &run, const Source &source) {
   JitOptions options = static_cast<const JitOptions &>(run);
   options.ownsProcess = true;
   options.isOneOfMany = run.warmDevices != nullptr;
-  options.diagnose = makePrintingSink(source);
+  if (!run.isQuiet)
+    options.diagnose = makePrintingSink(source);
   for (Interceptor *interceptor : run.interceptors)
     if (std::set<std::string> *kernels = interceptor->getSelfContainedKernels())
       options.selfContainedKernels = kernels;

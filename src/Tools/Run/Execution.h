@@ -18,6 +18,8 @@ struct RunOptions : JitOptions {
   std::vector<Interceptor *> interceptors;
   /// Where to write the host's object, unless it is empty.
   std::string objectFile;
+  /// Whether to drop the warnings, which another run will give.
+  bool isQuiet = false;
   /// Set if the process will go on to other runs.
   WarmDevices *warmDevices = nullptr;
 };

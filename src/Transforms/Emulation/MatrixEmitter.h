@@ -5,7 +5,15 @@
 
 #include "IR/LaneEmitter.h"
 
+namespace mlir::gpu {
+class MMAMatrixType;
+} // namespace mlir::gpu
+
 namespace gpurunner {
+
+/// What each of `lanes` lanes holds of `matrix`.
+mlir::VectorType getFragmentType(mlir::gpu::MMAMatrixType matrix,
+                                 int64_t lanes);
 
 /// Each lane puts its elements of A and B into scratch memory, and then works
 /// out its own elements of the result.

@@ -13,7 +13,8 @@
 using namespace mlir;
 using namespace gpurunner;
 
-static VectorType getFragmentType(gpu::MMAMatrixType matrix, int64_t lanes) {
+VectorType gpurunner::getFragmentType(gpu::MMAMatrixType matrix,
+                                      int64_t lanes) {
   Type element = matrix.getElementType();
   if (element.isInteger())
     element =
@@ -39,7 +40,8 @@ private:
   Value expand(gpu::SubgroupMmaElementwiseOp elementwise);
 
   VectorType getFragmentType(Type matrix) {
-    return ::getFragmentType(cast<gpu::MMAMatrixType>(matrix), subgroupSize);
+    return gpurunner::getFragmentType(cast<gpu::MMAMatrixType>(matrix),
+                                      subgroupSize);
   }
   Value asVector(Value matrix) {
     return reinterpret(matrix, getFragmentType(matrix.getType()));
@@ -211,7 +213,7 @@ static LogicalResult expandMatrixOps(ModuleOp module, const Target &target) {
               gpu::SubgroupMmaConstantMatrixOp,
               gpu::SubgroupMmaExtractThreadLocalOp,
               gpu::SubgroupMmaInsertThreadLocalOp>(module);
-  if (ops.empty())
+  if (ops.empty() && !hasOp<UnrealizedConversionCastOp>(module))
     return success();
   for (Operation *op : ops)
     if (failed(MatrixExpansion(op, target).run()))

@@ -1,11 +1,14 @@
 // Rejects NVVM and NVGPU ops that the target chip lacks. It covers those that
-// become inline PTX or fail obscurely in LLVM. LLVM diagnoses the rest.
+// become inline PTX or fail obscurely in LLVM. LLVM diagnoses the rest. Also
+// gives workgroup memory the alignment that such ops need.
 
 #include "IR/Search.h"
 #include "IR/Sites.h"
+#include "IR/Types.h"
 #include "Transforms/Kernel/Passes.h"
 
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 
 using namespace mlir;
@@ -71,9 +74,29 @@ static LogicalResult checkNVIDIAFeatures(ModuleOp module,
   });
 }
 
+/// TMA and the tensor cores need more than the element type's alignment.
+static void alignWorkgroupMemory(ModuleOp module) {
+  bool usesTma = findOp(module, [](Operation *op) {
+    return llvm::is_contained<StringRef>({"tma", "wgmma", "tcgen05"},
+                                         findNVIDIAFeature(op).name);
+  });
+  for (auto global : module.getOps<memref::GlobalOp>()) {
+    MemRefType type = global.getType();
+    if (!isWorkgroupMemory(type))
+      continue;
+    // A swizzle repeats after 1024 bytes, so a smaller buffer has none.
+    bool isSmall = !global.isExternal() && type.getNumElements() < 256;
+    uint64_t wanted = !usesTma ? (isSmall ? 16 : 32) : isSmall ? 128 : 1024;
+    global.setAlignment(std::max(global.getAlignment().value_or(0), wanted));
+  }
+}
+
 namespace gpurunner {
+#define GEN_PASS_DEF_ALIGNWORKGROUPMEMORY
 #define GEN_PASS_DEF_CHECKNVIDIAFEATURES
 #include "Transforms/Kernel/Passes.h.inc"
 GPURUNNER_DEFINE_PASS(CheckNVIDIAFeatures,
                       checkNVIDIAFeatures(getOperation(), orDefault(target)))
+GPURUNNER_DEFINE_PASS(AlignWorkgroupMemory,
+                      alignWorkgroupMemory(getOperation()))
 } // namespace gpurunner

@@ -8,6 +8,9 @@ def CheckAgainstTarget : TargetPass<"check-against-target",
 def CheckNVIDIAFeatures : TargetPass<"check-nvidia-features",
   "Refuse the nvgpu and nvvm ops that need a newer GPU than the target">;
 
+def AlignWorkgroupMemory : ModulePass<"align-workgroup-memory",
+  "Align workgroup memory for the copy engines and the tensor cores">;
+
 def CheckArrivals : ModulePass<"check-arrivals",
   "Check that all the threads of a block reach each gpu.all_reduce"> {
   let options = [

@@ -33,12 +33,16 @@ static LogicalResult checkArguments(gpu::LaunchFuncOp launch, ModuleOp module) {
   for (Type type : launch.getKernelOperands().getTypes())
     if (failed(structFuncArgTypeConverter(*converter, type, passed)))
       return success();
-  if (llvm::equal(passed, kernel.getArgumentTypes()))
+  SmallVector<Type> taken(kernel.getArgumentTypes());
+  for (auto [number, type] : llvm::enumerate(taken))
+    if (auto pointee = kernel.getArgAttrOfType<TypeAttr>(
+            number, LLVM::LLVMDialect::getByValAttrName()))
+      type = pointee.getValue();
+  if (passed == taken)
     return success();
   return launch.emitError()
-         << "the kernel takes (" << kernel.getArgumentTypes()
-         << "), but the launch passes (" << passed
-         << "), with each memref as the fields of its descriptor";
+         << "the kernel takes (" << taken << "), but the launch passes ("
+         << passed << "), with each memref as the fields of its descriptor";
 }
 
 static LogicalResult prepareLaunches(ModuleOp module) {

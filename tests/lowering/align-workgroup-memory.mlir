@@ -1,4 +1,4 @@
-// RUN: %opt %s --nvvm-align-workgroup-memory --split-input-file | FileCheck %s
+// RUN: %opt %s --align-workgroup-memory --split-input-file | FileCheck %s
 
 // CHECK: @small : {{.*}} {alignment = 16 :
 memref.global "private" @small : memref<255xf32, 3> = uninitialized
