@@ -58,7 +58,8 @@ struct Sum {
 
 } // namespace
 
-/// Returns sums that are not finite where the results are not, but by overflow.
+/// Returns the infinities and NaNs that come of the operands; any other lane is
+/// finite.
 GPURUNNER_INLINE static Floats sumNonFinite(const Row &a, const Unpacked *b,
                                             const Unpacked &c, unsigned depth) {
   Floats sum = exposeNonFinite(c);

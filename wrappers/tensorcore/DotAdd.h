@@ -10,8 +10,8 @@
 namespace gpurunner::matrix {
 
 /// Adds all k products to each accumulator in one step. The operands are those
-/// of `multiply`, with C of D's type. k is at most 32, and a row of A has at
-/// most 32 bytes of elements that are not zero.
+/// of `multiply`, with C of the type of D. A row of A has at most 32 bytes,
+/// zeros aside, and k is at most 32.
 void dotAdd(const Product &product, const uint32_t *a, const uint32_t *b,
             uint32_t *accumulators);
 

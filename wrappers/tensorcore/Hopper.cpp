@@ -60,8 +60,7 @@ static void multiplyFp8AsF16(Product product, const uint32_t *a,
   product.a = product.b = Element::F16;
   uint32_t sums[maxElements];
   std::fill_n(sums, count, 0);
-  bool isSparse = product.k == 64;
-  addInHalves(product, isSparse ? 4 : 2, wideA.words, wideB.words, sums);
+  addInHalves(product, 2, wideA.words, wideB.words, sums);
 
   Converted c(accumulators, product.c, Element::F32, count);
   Converted dots(sums, product.d, Element::F32, count);
@@ -70,34 +69,12 @@ static void multiplyFp8AsF16(Product product, const uint32_t *a,
   convertAll(sums, Element::F32, accumulators, product.d, count);
 }
 
-/// Volta's m8n8k4 runs as ordinary f32 instructions. Its products are exact in
-/// f32, so it does not matter which of them are fused.
-static void multiplyAsScalars(const Product &product, const uint32_t *a,
-                              const uint32_t *b, uint32_t *accumulators) {
-  unsigned m = product.m, n = product.n;
-  Converted wideA(a, product.a, Element::F32, m * 4);
-  Converted wideB(b, product.b, Element::F32, 4 * n);
-  Converted c(accumulators, product.c, Element::F32, m * n);
-  for (unsigned i = 0; i < m * n; ++i) {
-    auto term = [&](unsigned k) {
-      return wideA[i / n * 4 + k] * wideB[k * n + i % n];
-    };
-    accumulators[i] = std::bit_cast<uint32_t>(
-        product.d == Element::F16
-            ? (term(0) + term(1) + c[i]) + (term(2) + term(3))
-            : 0 + term(0) + term(1) + term(2) + term(3) + c[i]);
-  }
-  convertAll(accumulators, Element::F32, accumulators, product.d, m * n);
-}
-
 void gpurunner::matrix::multiplyAsHopper(const Product &product,
                                          const uint32_t *a, const uint32_t *b,
                                          uint32_t *accumulators) {
   bool isWarp = product.arithmetic == Arithmetic::HopperWarp;
   if (isWarp && getWidth(product.a) == 8)
     return multiplyFp8AsF16(product, a, b, accumulators);
-  if (isWarp && product.a == Element::F16 && product.k == 4)
-    return multiplyAsScalars(product, a, b, accumulators);
   // Of tf32's shapes, only that of `wmma` is so wide.
   if (isWarp && product.a == Element::TF32 && product.n == 16)
     return addInHalves(product, 4, a, b, accumulators);
