@@ -11,15 +11,15 @@ func.func @emulated() {
 // -----
 
 func.func @not_emulated() {
-  // expected-error @+1 {{'nvgpu.mbarrier.create' is not supported on the CPU device}}
-  %0 = nvgpu.mbarrier.create -> !nvgpu.mbarrier.group<memorySpace = #gpu.address_space<workgroup>>
+  // expected-error @+1 {{'nvvm.tcgen05.wait' is not supported on the CPU device: Blackwell's}}
+  nvvm.tcgen05.wait <load>
   return
 }
 
 // -----
 
 func.func @assembly() {
-  // expected-error @+1 {{'llvm.inline_asm' is not supported on the CPU device}}
+  // expected-error @+1 {{'llvm.inline_asm' is not supported on the CPU device: assembly is not}}
   llvm.inline_asm "exit;", "" : () -> ()
   return
 }

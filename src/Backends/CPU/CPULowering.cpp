@@ -4,7 +4,6 @@
 #include "Backends/CPU/Hooks.h"
 #include "IR/Conventions.h"
 #include "IR/Emitter.h"
-#include "IR/Sites.h"
 #include "Target/Targets.h"
 #include "Transforms/Common/Passes.h"
 #include "Transforms/Emulation/Passes.h"
@@ -24,27 +23,6 @@ using namespace gpurunner;
 using namespace gpurunner::cpu;
 
 static constexpr const char *deviceName = "the CPU device";
-
-/// Rejects unsupported ops early, while a diagnostic can still name them.
-static LogicalResult refuseHardwareOps(ModuleOp module, const Target &target) {
-  WalkResult result = module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    StringRef dialect = op->getName().getDialectNamespace();
-    if (isa<LLVM::InlineAsmOp>(op)) {
-      emitUnsupported(op->getLoc())
-          << "'" << op->getName() << "' is not supported on " << deviceName;
-      return WalkResult::interrupt();
-    }
-    if ((dialect == "nvgpu" || dialect == "nvvm") &&
-        ((!isNVIDIA(target) && !isHost(target.kind)) ||
-         target.subgroupSize != 32)) {
-      emitUnsupported(op->getLoc())
-          << "'" << op->getName() << "' is not supported on " << target.arch;
-      return WalkResult::interrupt();
-    }
-    return WalkResult::advance();
-  });
-  return failure(result.wasInterrupted());
-}
 
 static void emitSyncPoint(Emitter &emit, Wait wait) {
   emit.call(hook::syncPoint, emit.getI64Type(),
@@ -161,13 +139,10 @@ void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
 }
 
 namespace gpurunner {
-#define GEN_PASS_DEF_CPUREFUSEHARDWAREOPS
 #define GEN_PASS_DEF_CPUPRINTINLOCKSTEP
 #define GEN_PASS_DEF_CPUCOPYBYVALUEARGUMENTS
 #define GEN_PASS_DEF_CPULOWERTOHOOKS
 #include "Backends/CPU/Passes.h.inc"
-GPURUNNER_DEFINE_PASS(CPURefuseHardwareOps,
-                      refuseHardwareOps(getOperation(), orDefault(target)))
 GPURUNNER_DEFINE_PASS(CPUPrintInLockstep, printInLockstep(getOperation()))
 GPURUNNER_DEFINE_PASS(CPUCopyByValueArguments,
                       copyByValueArguments(getOperation()))

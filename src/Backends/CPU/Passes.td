@@ -5,6 +5,13 @@ include "IR/PassBase.td"
 def CPURefuseHardwareOps : TargetPass<"cpu-refuse-hardware-ops",
   "Refuse inline assembly and the vendors' ops that are not emulated">;
 
+def CPUListHardwareOps : ModulePass<"cpu-list-hardware-ops",
+  "Print all the vendors' ops, and why each refused one is"> {
+  let dependentDialects = ["::mlir::amdgpu::AMDGPUDialect",
+    "::mlir::nvgpu::NVGPUDialect", "::mlir::NVVM::NVVMDialect",
+    "::mlir::ROCDL::ROCDLDialect"];
+}
+
 def CPUCheckConvergence : TargetPass<"cpu-check-convergence",
   "For the sanitizer, check that all threads reach each collective op">;
 
