@@ -18,7 +18,7 @@ sanitizer::Epoch CopyGroups::Timeline::begin(const Caller &caller,
 void CopyGroups::Timeline::waitBelow(const Caller &caller, uint64_t end) {
   for (; !pending.empty() && pending.front().first < end; pending.pop_front())
     caller.getTracker()->completeAsync(pending.front().second,
-                                       caller.getClock().seen);
+                                       caller.getClock().known);
 }
 
 Status CopyGroups::issue(const Caller &caller, BulkCopy copy) {

@@ -56,7 +56,13 @@ Result<MBarrier *> MBarriers::find(const Caller &caller, char *address) {
     Status status = tracker->access(caller.getClock(), getBytes(address),
                                     AccessKind::AtomicRead, caller.site);
     if (status.failed() && status.failure().error.text.starts_with("data race"))
-      status.failure().about("uninitialized mbarrier");
+      status.failure().error =
+          caller
+              .blame(
+                  "uninitialized mbarrier",
+                  "uses an mbarrier, in a data race with its init; a barrier "
+                  "must lie between them")
+              .error;
     GPURUNNER_TRY(status);
   }
   return &found->second;

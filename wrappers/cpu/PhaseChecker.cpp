@@ -68,7 +68,7 @@ Epoch PhaseChecker::beginCopy(const Caller &caller) {
     suspectEarlyWait();
   getPhase(0).hasCopies = true;
   Epoch epoch = tracker.beginAsync(entry->second);
-  tracker.completeAsync(epoch, current.seen);
+  tracker.completeAsync(epoch, current.known);
   return epoch;
 }
 
@@ -84,7 +84,7 @@ void PhaseChecker::suspectEarlyWait() {
 
 void PhaseChecker::complete() {
   getPhase(0).end = tracker.beginAsync(ends);
-  tracker.completeAsync(getPhase(0).end, current.seen);
+  tracker.completeAsync(getPhase(0).end, current.known);
   completed = current;
   ++number;
   getPhase(0) = {};

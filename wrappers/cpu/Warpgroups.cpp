@@ -109,9 +109,11 @@ Status Warpgroups::track(const Caller &leader, std::span<const Request> threads,
   for (size_t warp = 0; warp < 4; ++warp) {
     sanitizer::Thread view = tracker.viewAsync(
         {&leader.getClock() + warp * warpSize, warpSize}, epoch);
-    bool knowsTheSame = previous && view.seen.sharesWith(previous->seen) &&
-                        view.fenced.sharesWith(previous->fenced) &&
-                        view.acquired == previous->acquired;
+    bool knowsTheSame =
+        previous && view.acquired == previous->acquired &&
+        std::ranges::all_of(sanitizer::allClocks, [&](auto clock) {
+          return (view.known.*clock).sharesWith(previous->known.*clock);
+        });
     size_t share = chunksA.size() / 4;
     for (std::span chunks : {chunksA.subspan(warp * share, share),
                              knowsTheSame ? chunksB.first(0) : chunksB})
@@ -143,7 +145,7 @@ void Warpgroups::wait(const Caller &caller, uint32_t numLeft) {
     warpgroup.numRetired = own.numRetired;
     warpgroup.retired = {};
     tracker.completeAsync(warpgroup.issued[own.numRetired - 1],
-                          warpgroup.retired.seen);
+                          warpgroup.retired.known);
   }
   tracker.acquire(caller.getClock(), warpgroup.retired);
 }

@@ -31,7 +31,7 @@ std::span<Thread> ClusterTracker::addBlock(int64_t number, Range workgroup) {
 void ClusterTracker::addOwnPast(Clock &clock, Thread &thread) {
   History &history = checker.history;
   size_t slot = history.getThreadGroup(thread.threadGroup).slot;
-  clock.join(thread.seen);
+  clock.join(thread.known.seen);
   clock.raise(slot, thread.barrier);
   size_t size = thread.lanes.size();
   for (size_t lane = 0; lane < size; ++lane)
@@ -43,34 +43,34 @@ void ClusterTracker::addOwnPast(Clock &clock, Thread &thread) {
 void ClusterTracker::release(Thread &thread, Signal &signal, bool isRelaxed) {
   signal.acquired = checker.releases.merge(
       signal.acquired, isRelaxed ? thread.released : thread.acquired);
+  signal.known.completed.join(thread.known.completed);
   if (isRelaxed)
     return;
-  addOwnPast(signal.seen, thread);
-  signal.fenced.join(thread.fenced);
+  addOwnPast(signal.known.seen, thread);
+  signal.known.fenced.join(thread.known.fenced);
 }
 
 void ClusterTracker::acquire(Thread &thread, const Signal &signal) {
-  seenJoins.join(thread.seen, signal.seen);
-  fencedJoins.join(thread.fenced, signal.fenced);
+  for (size_t i = 0; i < allClocks.size(); ++i)
+    joins[i].join(thread.known.*allClocks[i], signal.known.*allClocks[i]);
   thread.acquired = checker.releases.merge(thread.acquired, signal.acquired);
 }
 
 void ClusterTracker::share(std::span<Thread *const> threads) {
   Signal all;
   for (const Thread *thread : threads) {
-    all.seen.join(thread->seen);
-    all.fenced.join(thread->fenced);
+    for (Clock Knowledge::*clock : allClocks)
+      (all.known.*clock).join(thread->known.*clock);
     all.acquired = checker.releases.merge(all.acquired, thread->acquired);
   }
   for (Thread *thread : threads) {
-    thread->seen = all.seen;
-    thread->fenced = all.fenced;
+    thread->known = all.known;
     thread->acquired = all.acquired;
   }
 }
 
 void ClusterTracker::fenceProxy(Thread &thread) {
-  addOwnPast(thread.fenced, thread);
+  addOwnPast(thread.known.fenced, thread);
 }
 
 //===----------------------------------------------------------------------===//
@@ -81,14 +81,14 @@ ThreadGroupId ClusterTracker::addTimeline(const Thread &issuer, Agent agent) {
   return checker.history.addThreadGroup({.command = launch.command,
                                          .block = getBlock(issuer).number,
                                          .agent = agent,
-                                         .slot = numSlots++},
+                                         .slot = numTimelines++},
                                         first);
 }
 
 Thread ClusterTracker::viewAsync(std::span<const Thread> issuers, Epoch epoch) {
   Thread view = issuers.front();
   for (const Thread &lane : issuers.subspan(1))
-    acquire(view, {lane.seen, lane.fenced, lane.acquired});
+    acquire(view, {lane.known, lane.acquired});
   if (issuers.size() > 1)
     view.lanes.assign(issuers.size(), epoch);
   view.epoch = epoch;
@@ -97,10 +97,10 @@ Thread ClusterTracker::viewAsync(std::span<const Thread> issuers, Epoch epoch) {
   return view;
 }
 
-void ClusterTracker::completeAsync(Epoch epoch, Clock &clock) const {
+void ClusterTracker::completeAsync(Epoch epoch, Knowledge &known) const {
   const History &history = checker.history;
-  clock.raise(history.getThreadGroup(history.getOwner({epoch})).slot,
-              epoch + 1);
+  known.completed.raise(history.getThreadGroup(history.getOwner({epoch})).slot,
+                        epoch + 1);
 }
 
 Checker::Accessor ClusterTracker::getAccessor(Thread &thread) {
@@ -139,7 +139,7 @@ bool ClusterTracker::hasHeardFrom(const Thread &thread,
   size_t slot =
       checker.history.getThreadGroup(block.threads.front().threadGroup).slot;
   for (size_t i = 0; i <= block.threads.size(); ++i)
-    if (thread.seen[slot + i])
+    if (thread.known.seen[slot + i])
       return true;
   return false;
 }
@@ -179,7 +179,7 @@ Status ClusterTracker::checkExits() {
     // The block's memory lasts until the last of its threads has ended.
     Thread last = block.threads.front();
     for (const Thread &thread : block.threads)
-      acquire(last, {thread.seen, {}, thread.acquired});
+      acquire(last, {thread.known, thread.acquired});
     for (const auto &[user, use] : block.uses) {
       bool isAsync = checker.history.isAsync(use.access);
       if (!checker.releases.happensBefore(use.access, last) &&

@@ -24,7 +24,7 @@ struct LaunchTracker {
 
 /// What threads and async ops have released, for other threads to acquire.
 struct Signal {
-  Clock seen, fenced;
+  Knowledge known;
   ReleaseId acquired = 0;
 };
 
@@ -40,7 +40,8 @@ public:
   Status checkExits();
   void finish();
 
-  /// A relaxed release covers only what precedes the thread's last fence.
+  /// A relaxed release covers only the accesses before the thread's last fence,
+  /// and the async ops that it has seen complete.
   void release(Thread &thread, Signal &signal, bool isRelaxed = false);
   void acquire(Thread &thread, const Signal &signal);
   /// Lets each of `threads` know what the others have acquired.
@@ -56,8 +57,8 @@ public:
   /// The thread that makes the accesses of the op with `epoch`. It follows what
   /// any of `issuers`, which are converged lanes, follows.
   Thread viewAsync(std::span<const Thread> issuers, Epoch epoch);
-  /// Adds the op with `epoch`, and all before it on its timeline, to `clock`.
-  void completeAsync(Epoch epoch, Clock &clock) const;
+  /// Adds the op with `epoch`, and all before it on its timeline, to `known`.
+  void completeAsync(Epoch epoch, Knowledge &known) const;
 
   Status access(Thread &thread, Range range, AccessKind kind, SiteId site,
                 const char *value = nullptr);
@@ -114,8 +115,8 @@ private:
 
   std::vector<Block> blocks;
   std::optional<ThreadGroupId> first;
-  uint32_t numSlots = 0;
-  JoinCache seenJoins, fencedJoins;
+  uint32_t numSlots = 0, numTimelines = 0;
+  std::array<JoinCache, allClocks.size()> joins;
   std::optional<Diagnostic> suspicion;
 };
 

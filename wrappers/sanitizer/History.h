@@ -55,7 +55,7 @@ struct ThreadGroup {
   Agent agent = Agent::Threads;
   /// The first group of its cluster, with which it shares the slots of Clocks.
   ThreadGroupId cluster = 0;
-  /// The slot for the group as a whole. Each of its threads has one after that.
+  /// Its slot in Knowledge. Each thread of a block has one after the block's.
   uint32_t slot = 0;
 };
 
@@ -73,6 +73,18 @@ struct Access {
   bool operator==(const Access &) const = default;
 };
 
+/// What is known of the accesses of a cluster.
+struct Knowledge {
+  /// Threads' accesses, and those of them that a proxy fence follows.
+  Clock seen, fenced;
+  /// The ops on timelines that have completed.
+  Clock completed;
+};
+
+/// Every clock of Knowledge.
+inline constexpr std::array allClocks = {&Knowledge::seen, &Knowledge::fenced,
+                                         &Knowledge::completed};
+
 /// A thread's clock: its own epoch, and the accesses that happen before it.
 struct Thread {
   Access makeAccess(AccessKind kind, SiteId site) const {
@@ -87,9 +99,7 @@ struct Thread {
   /// The same bound for each lane of its subgroup. Empty until lanes sync.
   std::vector<Epoch> lanes;
   /// What else it knows of its cluster.
-  Clock seen;
-  /// The accesses that happen before a proxy fence that happens before it.
-  Clock fenced;
+  Knowledge known;
   /// The releases that it has acquired, and those that its atomics publish.
   ReleaseId acquired = 0, released = 0;
   /// See gpurunnerSanitizeExpectPartialOrder().
@@ -147,9 +157,13 @@ public:
       return false;
     ThreadGroupId owner = getOwner(access);
     if (owner == thread.threadGroup)
-      return isOrderedInBlock(access, thread) || covers(thread.seen, access);
+      return isOrderedInBlock(access, thread) ||
+             covers(thread.known.seen, access);
     if (getCluster(owner) == getCluster(thread.threadGroup))
-      return covers(thread.seen, access);
+      return isAsync(access)
+                 ? access.epoch <
+                       thread.known.completed[threadGroups[owner].slot]
+                 : covers(thread.known.seen, access);
     return happensBefore(access.epoch, getCommand(owner),
                          getCommand(thread.threadGroup));
   }
@@ -159,7 +173,8 @@ public:
   bool lacksProxyFence(Access access, const Thread &thread) const {
     return !isForgotten(access) && !isAsync(access) &&
            getCluster(getOwner(access)) == getCluster(thread.threadGroup) &&
-           !covers(thread.fenced, access) && happensBefore(access, thread);
+           !covers(thread.known.fenced, access) &&
+           happensBefore(access, thread);
   }
 
   enum Distance : uint8_t { InSubgroup, InBlock, InLaunch, AcrossCommands };
@@ -181,12 +196,11 @@ private:
            access.epoch < thread.lanes[access.thread % size];
   }
 
-  /// `clock` must be of the access's cluster.
+  /// `access` must be a thread's, in the cluster of `clock`.
   bool covers(const Clock &clock, Access access) const {
     const ThreadGroup &group = threadGroups[getOwner(access)];
     return access.epoch < clock[group.slot] ||
-           (group.agent == Agent::Threads &&
-            access.epoch < clock[group.slot + 1 + access.thread]);
+           access.epoch < clock[group.slot + 1 + access.thread];
   }
 
   static bool happensBefore(Epoch epoch, const Command &earlier,

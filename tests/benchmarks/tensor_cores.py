@@ -1,0 +1,123 @@
+#!/usr/bin/env python3
+"""Measures tensor-core kernels on the CPU device: the time to compile them beside the time to make
+their PTX, and a wgmma product beside the naive one, plain and with --sanitize.
+
+Only a wrong result or a finding fails.
+"""
+
+import json
+import subprocess
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from measure import HERE, Command
+from measure import argument_parser, medians, print_heading, print_row, run
+
+EXAMPLES = HERE.parent.parent / "examples"
+KERNEL_STAGES = ("lower-kernels", "kernel-llvm", "kernel-code")
+
+
+def define(**values: int) -> list[str]:
+    return [f"-D{name}={value}" for name, value in values.items()]
+
+
+def write_products(folder: Path, count: int) -> Path:
+    """A kernel with a chain of so many mma.sync, each with a B of its own."""
+    steps = "".join(f"""
+    %i{i} = arith.constant {i} : index
+    %b{i} = vector.load %b[%i{i}, %t, %i0, %i0] : !Bs, !B
+    %c{i + 1} = nvgpu.mma.sync(%a0, %b{i}, %c{i}) {{mmaShape = [16, 8, 16]}} : (!A, !B, !C) -> !C"""
+                    for i in range(count))
+    path = folder / f"products-{count}.mlir"
+    path.write_text(f"""
+!A = vector<4x2xf16>
+!B = vector<2x2xf16>
+!C = vector<2x2xf32>
+!Bs = memref<{count}x32x2x2xf16>
+gpu.module @kernels {{
+  gpu.func @chain(%a: memref<32x4x2xf16>, %b: !Bs, %c: memref<32x2x2xf32>) kernel {{
+    %t = gpu.thread_id x
+    %zero = arith.constant 0 : index
+    %a0 = vector.load %a[%t, %zero, %zero] : memref<32x4x2xf16>, !A
+    %c0 = arith.constant dense<0.0> : !C{steps}
+    vector.store %c{count}, %c[%t, %zero, %zero] : memref<32x2x2xf32>, !C
+    gpu.return
+  }}
+}}""")
+    return path
+
+
+def time_compiling(runner: str, program: Command, target: Command, output: Path) -> float:
+    """The milliseconds of the stages that compile the kernels."""
+    command = [runner, "compile", *program, *target, "--timing", "-o", output]
+    stages = subprocess.run(command, check=True, capture_output=True, text=True).stderr.split()
+    return sum(float(stages[stages.index(stage) + 1]) for stage in KERNEL_STAGES)
+
+
+def measure_compiling(runner: str, folder: Path, runs: int) -> None:
+    product = define(M=1024, N=1024, K=1024, STAGES=3)
+    programs: dict[str, Command] = {
+        "16 mma.sync": [write_products(folder, 16)],
+        "256 mma.sync": [write_products(folder, 256)],
+        "hopper-matmul": [EXAMPLES / "hopper-matmul.mlir", *product],
+        "warp-specialized-matmul": [EXAMPLES / "warp-specialized-matmul.mlir", *product],
+        "flash-attention": [EXAMPLES / "flash-attention.mlir", *define(HEADS=2, LENGTH=1024)],
+    }
+    print_heading("Compiling kernels, ms", "CPU", "PTX")
+    for name, program in programs.items():
+        ours, peer = medians(
+            runs,
+            lambda: time_compiling(runner, program, ["--target=cpu", "--emit=obj"], folder / "out"),
+            lambda: time_compiling(runner, program, ["--target=h100", "--emit=ptx"], folder / "out"),
+        )
+        print_row(name, ours, peer, 5)
+
+
+def save_operands(folder: Path, size: int, dtype: type) -> list[str]:
+    """The options that give a product random operands, and check its result against NumPy's."""
+    a, b = np.random.default_rng(0).uniform(-1, 1, (2, size, size)).astype(np.float16)
+    arrays = {"a": a.astype(dtype), "b": b.astype(dtype), "c": np.float32(a) @ np.float32(b)}
+    paths = {name: folder / f"{name}-{dtype.__name__}.npy" for name in arrays}
+    for name, array in arrays.items():
+        np.save(paths[name], array)
+    return [f"--input=@{paths['a']}", f"--input=@{paths['b']}", "--input=0",
+            f"--expect=arg2:@{paths['c']}", "--atol=1e-2"]
+
+
+def time_kernel(command: Command, trace: Path) -> float:
+    run([*command, "--profile", trace])
+    events = json.loads(trace.read_text())["traceEvents"]
+    return sum(float(event["dur"]) for event in events if event.get("cat") == "kernel") / 1e3
+
+
+def measure_running(runner: str, folder: Path, size: int, runs: int) -> None:
+    device: Command = [runner, "--device=cpu", "--cache-dir", folder / "cache"]
+    naive = [*device, EXAMPLES / "matmul/naive.mlir", *define(N=size), "--block=16,16",
+             f"--grid={size // 16},{size // 16}", *save_operands(folder, size, np.float32)]
+    trace = folder / "trace.json"
+    for name in ("hopper-matmul", "warp-specialized-matmul"):
+        plain = [*device, EXAMPLES / f"{name}.mlir", *define(M=size, N=size, K=size, STAGES=3),
+                 "-e", "matmul", *save_operands(folder, size, np.float16)]
+        checked = [*plain, "--sanitize"]
+        peer, ours, sanitized = medians(
+            runs, *(partial(time_kernel, command, trace) for command in (naive, plain, checked)))
+        print_heading(name, "this", "peer")
+        print_row("wgmma to naive f32, ms", ours, peer, 5)
+        print_row("--sanitize to plain, ms", sanitized, ours, 30)
+        print_row("--sanitize to plain, MiB", run(checked).peak_mib, run(plain).peak_mib, 16)
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.set_defaults(runs=5)
+    parser.add_argument("--size", type=int, default=1024, metavar="N", help="a multiple of 256")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        measure_compiling(options.runner, Path(temporary), options.runs)
+        measure_running(options.runner, Path(temporary), options.size, options.runs)
+
+
+if __name__ == "__main__":
+    main()
