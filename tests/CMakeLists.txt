@@ -107,7 +107,7 @@ add_test(NAME sanitize-mutants
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/sanitize_mutants.py
     --runner ${runner} ${PROJECT_SOURCE_DIR}/examples ${CMAKE_CURRENT_SOURCE_DIR}/programs/reports
     --seeds 0:3)
-foreach(example hopper-matmul warp-specialized-matmul flash-attention)
+foreach(example hopper-matmul warp-specialized-matmul flash-attention mfma-matmul)
   add_test(NAME sanitize-mutants/${example}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/sanitize_mutants.py
       --runner ${runner} --pipeline ${PROJECT_SOURCE_DIR}/examples/${example}.mlir)

@@ -101,9 +101,12 @@ Result<Platform> ImageBuilder::specialize(Operation *op) {
   Result<std::vector<Target>> declared = findDeclaredTargets(op);
   if (declared.failed())
     return declared.failure().locate(locate(op));
-  if (declared->empty() && op != split.host)
-    return specialize(split.host);
-  return platform.specialize(*declared);
+  if (!declared->empty() || op == split.host)
+    return platform.specialize(*declared);
+  GPURUNNER_LET(outer, specialize(split.host));
+  if (isHost(outer.target.kind))
+    outer.target = findImpliedTarget(op).value_or(outer.target);
+  return std::move(outer);
 }
 
 Status ImageBuilder::addImage(Operation *op) {

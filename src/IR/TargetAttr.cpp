@@ -1,6 +1,7 @@
 // Converts between targets and attributes, by way of a target's JSON form.
 
 #include "IR/TargetAttr.h"
+#include "IR/Search.h"
 #include "Target/TargetJson.h"
 #include "Target/Targets.h"
 
@@ -110,4 +111,10 @@ Result<std::vector<Target>> gpurunner::findDeclaredTargets(Operation *module) {
       targets.push_back(std::move(*target));
   }
   return targets;
+}
+
+std::optional<Target> gpurunner::findImpliedTarget(Operation *module) {
+  if (usesDialect(module, "amdgpu") || usesDialect(module, "rocdl"))
+    return *findTarget("gfx942");
+  return std::nullopt;
 }

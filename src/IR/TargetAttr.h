@@ -19,6 +19,10 @@ void attachTarget(mlir::Operation *module, const Target &target);
 /// else its `#nvvm.target`s and `#rocdl.target`s.
 Result<std::vector<Target>> findDeclaredTargets(mlir::Operation *module);
 
+/// What the CPU stands in for, if no target is named and the ops in `module`
+/// rule out its own.
+std::optional<Target> findImpliedTarget(mlir::Operation *module);
+
 } // namespace gpurunner
 
 #endif // GPURUNNER_IR_TARGETATTR_H

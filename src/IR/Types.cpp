@@ -1,9 +1,11 @@
 // Maps memory spaces to LLVM's address spaces, and sets up the type converter.
 
 #include "IR/Types.h"
+#include "IR/BufferSpaces.h"
 #include "IR/Conventions.h"
 
 #include "mlir/Conversion/NVGPUToNVVM/NVGPUToNVVM.h"
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
@@ -26,6 +28,9 @@ Attribute gpurunner::getAddressSpace(Attribute space) {
                       ? workgroupAddressSpace
                       : globalAddressSpace);
   }
+  if (auto buffer = dyn_cast_or_null<amdgpu::AddressSpaceAttr>(space))
+    if (buffer.getValue() == amdgpu::AddressSpace::FatRawBuffer)
+      return number(fatPointerSpace);
   if (auto storage = dyn_cast_or_null<spirv::StorageClassAttr>(space))
     return storage.getValue() == spirv::StorageClass::Workgroup
                ? number(workgroupAddressSpace)

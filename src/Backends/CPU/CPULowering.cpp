@@ -22,8 +22,6 @@ using namespace mlir;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 
-static constexpr const char *deviceName = "the CPU device";
-
 static void emitSyncPoint(Emitter &emit, Wait wait) {
   emit.call(hook::syncPoint, emit.getI64Type(),
             {emit.i32(int(wait)), emit.i64(-1)});
@@ -116,6 +114,9 @@ void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
   passes.addPass(createCPUPrintInLockstep());
   populateKernelExpansions(passes, target);
   passes.addPass(createNumberMemorySpaces());
+  bool isForAMD = usesDialect(module, "amdgpu") || usesDialect(module, "rocdl");
+  if (isForAMD)
+    passes.addPass(createCPUExpandAMDOps({target, sanitize}));
   if (usesDialect(module, "nvgpu") || usesDialect(module, "nvvm"))
     passes.addPass(createAlignWorkgroupMemory());
   if (usesDialect(module, "nvgpu")) {
@@ -135,6 +136,8 @@ void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
   passes.addPass(createCPULowerToHooks());
   populateCommonPipeline(passes, module);
   passes.addPass(createExpandMathToLibm());
+  if (isForAMD)
+    passes.addPass(createCPUExpandAMDBuffers({target}));
   passes.addPass(createLowerToLLVM({deviceName}));
 }
 

@@ -14,6 +14,8 @@ namespace gpurunner {
 
 namespace gpurunner::cpu {
 
+inline constexpr const char *deviceName = "the CPU device";
+
 void populateCPUPipeline(mlir::OpPassManager &passes, mlir::ModuleOp module,
                          const Target &target, bool sanitize);
 

@@ -2,6 +2,7 @@
 // that have exited, and may match up threads that are at different ops. This
 // makes all participants first wait at the same op, in the same iteration.
 
+#include "Backends/CPU/AMDEmitter.h"
 #include "Backends/CPU/CPULowering.h"
 #include "Backends/CPU/Hooks.h"
 #include "IR/FindingEmitter.h"
@@ -22,12 +23,13 @@ static bool isMatrixOp(Operation *op) {
              gpu::SubgroupMmaComputeOp, nvgpu::MmaSyncOp, nvgpu::LdMatrixOp,
              NVVM::MmaOp, NVVM::LdMatrixOp, NVVM::StMatrixOp, NVVM::WMMALoadOp,
              NVVM::WMMAStoreOp, NVVM::WMMAMmaOp, NVVM::MmaSpOp,
-             nvgpu::MmaSparseSyncOp>(op);
+             nvgpu::MmaSparseSyncOp>(op) ||
+         isAMDMatrixOp(op);
 }
 
 static bool isBarrier(Operation *op) {
   auto named = dyn_cast<NVVM::BarrierOp>(op);
-  return isa<gpu::BarrierOp, NVVM::Barrier0Op>(op) ||
+  return isa<gpu::BarrierOp, NVVM::Barrier0Op>(op) || isAMDBarrier(op) ||
          (named && !named.getNumberOfThreads() && !named.getRes());
 }
 

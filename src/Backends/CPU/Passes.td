@@ -12,6 +12,17 @@ def CPUListHardwareOps : ModulePass<"cpu-list-hardware-ops",
     "::mlir::ROCDL::ROCDLDialect"];
 }
 
+def CPUExpandAMDOps : ModulePass<"cpu-expand-amd-ops",
+  "Emulate the amdgpu and rocdl ops, but for accesses to buffers"> {
+  let options = [
+    Option<"target", "target", "::gpurunner::Target", "", "As --target takes it">,
+    Option<"sanitize", "sanitize", "bool", "false", "Tell when loads into LDS start and end">
+  ];
+}
+
+def CPUExpandAMDBuffers : TargetPass<"cpu-expand-amd-buffers",
+  "Lower to the LLVM dialect, and emulate AMD's range-checked buffers there">;
+
 def CPUCheckConvergence : TargetPass<"cpu-check-convergence",
   "For the sanitizer, check that all threads reach each collective op">;
 

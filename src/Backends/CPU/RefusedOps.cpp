@@ -33,6 +33,9 @@ static constexpr Refusal refusals[] = {
     {"nvvm.inline_ptx", assembly},
     {"nvvm.tcgen05", "Blackwell's tensor cores and memory are not emulated"},
 
+    {"rocdl.ds.read.tr[46]",
+     "its layout over the lanes is not known for certain"},
+    {"rocdl.exp$", "no chip has such an instruction; use rocdl.exp2"},
     {"amdgpu.(make_(gather_)?dma|tensor_)", gfx1250},
     {"amdgpu.scaled_(ext_packed_matrix|wmma)", gfx1250},
     {"rocdl.(cluster|tensor|tanh|(flat|global).prefetch)", gfx1250},
@@ -77,8 +80,8 @@ static LogicalResult refuseHardwareOps(ModuleOp module, const Target &target) {
       return success();
     if (const char *reason = findReason(name))
       return emitUnsupported(op->getLoc())
-             << "'" << name << "' is not supported on the CPU device: "
-             << reason;
+             << "'" << name << "' is not supported on " << cpu::deviceName
+             << ": " << reason;
     if (isForAMD(name) ? !hasAMD : !hasNVIDIA)
       return emitUnsupported(op->getLoc())
              << "'" << name << "' is not supported on " << target.arch;

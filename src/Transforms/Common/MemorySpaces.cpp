@@ -1,7 +1,10 @@
 // Replaces memory space attributes by the numbers of LLVM's address spaces.
 
+#include "IR/Emitter.h"
 #include "IR/Types.h"
 #include "Transforms/Common/Passes.h"
+
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -19,6 +22,17 @@ static void numberMemorySpaces(ModuleOp module) {
   replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
                                         /*replaceLocs=*/false,
                                         /*replaceTypes=*/true);
+
+  // This op verifies only with the attribute.
+  for (auto cast : collect<amdgpu::FatRawBufferCastOp>(module)) {
+    Emitter emit(cast);
+    MemRefType numbered = cast.getType();
+    MemRefType named = MemRefType::Builder(numbered).setMemorySpace(
+        emit.getAttr<amdgpu::AddressSpaceAttr>(
+            amdgpu::AddressSpace::FatRawBuffer));
+    retype(emit, cast, named,
+           [&](Value fat) { return emit.reinterpret(fat, numbered); });
+  }
 }
 
 namespace gpurunner {

@@ -264,7 +264,8 @@ void AccessCheck::run() {
                  always());
         checkRow(copy.getSrc(), copy.getSrcIndices(),
                  read ? wrap(read).min(count) : index(count), bytes, always());
-      });
+      })
+      .Default([&](Operation *) { checkAMDAccess(op, where); });
 }
 
 static void checkAccesses(ModuleOp module, CheckContext where) {

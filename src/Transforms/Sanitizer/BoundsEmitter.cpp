@@ -66,6 +66,8 @@ Int BoundsEmitter::isOutside(const Box &box, const Point &shape) {
 
 void BoundsEmitter::checkBox(Value memref, const Box &box, const Point &shape,
                              Int isAccessed) {
+  if (isRangeChecked(memref))
+    return;
   FindingText message = begin("out of bounds");
   if (llvm::equal(box.first, box.last, std::equal_to<Value>()))
     (message << "is at index ").index(box.first);
@@ -77,7 +79,8 @@ void BoundsEmitter::checkBox(Value memref, const Box &box, const Point &shape,
 
 void BoundsEmitter::checkAlignment(Value memref, ValueRange indices,
                                    int64_t alignment, Int isAccessed) {
-  if (alignment <= 1 || !cast<MemRefType>(memref.getType()).isStrided())
+  if (alignment <= 1 || isFatBuffer(memref) ||
+      !cast<MemRefType>(memref.getType()).isStrided())
     return;
   Int excess = wrap(LLVM::PtrToIntOp::create(*this, getI64Type(),
                                              elementAddress(memref, indices))) %

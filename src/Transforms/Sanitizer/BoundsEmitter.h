@@ -55,6 +55,13 @@ mlir::Value spanDynamicMemory(Emitter &emit, mlir::Value memref);
 
 llvm::SmallVector<mlir::Operation *> findMemRefUsers(mlir::ModuleOp module);
 
+/// Whether `memref` is an AMD buffer, which has a descriptor for a pointer.
+bool isFatBuffer(mlir::Value memref);
+/// Whether the hardware turns away an access beyond `memref`.
+bool isRangeChecked(mlir::Value memref);
+/// Checks `op`, if it is an access of the `amdgpu` dialect.
+void checkAMDAccess(mlir::Operation *op, CheckContext where);
+
 } // namespace gpurunner::sanitizer
 
 #endif // GPURUNNER_TRANSFORMS_SANITIZER_BOUNDSEMITTER_H

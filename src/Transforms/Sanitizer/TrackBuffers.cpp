@@ -44,7 +44,8 @@ private:
 
 static bool hasDescriptor(Value value) {
   auto type = dyn_cast<MemRefType>(value.getType());
-  return type ? type.isStrided() : isa<UnrankedMemRefType>(value.getType());
+  return type ? type.isStrided() && !isFatBuffer(value)
+              : isa<UnrankedMemRefType>(value.getType());
 }
 
 static bool isInWorkgroup(Value memref) {

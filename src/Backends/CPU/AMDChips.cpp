@@ -1,0 +1,90 @@
+// Which of AMD's chips have which ops.
+
+#include "Backends/CPU/AMDEmitter.h"
+#include "IR/Sites.h"
+
+#include "mlir/Dialect/AMDGPU/Utils/Chipset.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+#include <bit>
+
+using namespace mlir;
+using namespace gpurunner;
+using namespace gpurunner::cpu;
+
+namespace {
+struct Requirement {
+  /// A regular expression for the start of an op's name, after the dialect.
+  const char *pattern;
+  unsigned generations;
+};
+} // namespace
+
+/// The first match counts. All chips have the ops that match none.
+static constexpr Requirement requirements[] = {
+    {"mfma.*(x[248]bf16|32x32x8i8|16x16x16i8)$", CDNA1 | CDNA2},
+    {"mfma.*(1k|f64)$", CDNA2 | CDNA3 | CDNA4},
+    {"mfma.*xf32", CDNA3},
+    {"mfma.*(16x16x32|32x32x16).(i8|bf8|fp8)", CDNA3 | CDNA4},
+    {"mfma.*[.](b?f16|i8|f8f6f4)$", CDNA4},
+    {"mfma", CDNA},
+    {"smfmac.*(16x16x32|32x32x16)", CDNA3 | CDNA4},
+    {"smfmac.*(16x16x64|32x32x32).(i8|bf8|fp8)", CDNA3 | CDNA4},
+    {"smfmac", CDNA4},
+    {"sparse_mfma", CDNA3 | CDNA4},
+    {"wmma.*(bf8|fp8|x32.iu4)", RDNA4},
+    {"wmma", RDNA3 | RDNA4},
+
+    {"(packed_)?scaled_|cvt.scalef32", CDNA4},
+    {"(ext_)?packed_|cvt.*(bf8|fp8)", CDNA3 | CDNA4 | RDNA4},
+
+    {"permlane(16|32)?.swap|transpose_load|ds.read.tr", CDNA4},
+    {"permlanex16", RDNA},
+    {"gather_to_lds|.*load.(to.)?lds", CDNA | RDNA2},
+    {"global.load.tr|s.wait[.]|s.barrier[.]", RDNA4},
+};
+
+Generation cpu::getGeneration(const Target &target) {
+  amdgpu::Chipset chip =
+      amdgpu::Chipset::parse(target.arch).value_or(amdgpu::Chipset());
+  if (chip.majorVersion > 9)
+    return chip.majorVersion == 10   ? RDNA2
+           : chip.majorVersion == 11 ? RDNA3
+                                     : RDNA4;
+  if (chip.minorVersion)
+    return chip.minorVersion == 4 ? CDNA3 : CDNA4;
+  return chip.steppingVersion == 0xa ? CDNA2 : CDNA1;
+}
+
+static unsigned findGenerations(StringRef name) {
+  static const auto patterns =
+      llvm::map_to_vector<0>(requirements, [](const Requirement &one) {
+        return llvm::Regex(concat("^(", one.pattern, ")"));
+      });
+  for (auto [one, pattern] : llvm::zip_equal(requirements, patterns))
+    if (pattern.match(name))
+      return one.generations;
+  return CDNA | RDNA;
+}
+
+LogicalResult cpu::checkAMDChip(ModuleOp module, const Target &target) {
+  static constexpr const char *chips[] = {
+      "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"};
+  Generation own = getGeneration(target);
+  return checkEach(module, [&](Operation *op) -> LogicalResult {
+    StringRef dialect = op->getName().getDialectNamespace();
+    if (dialect != "amdgpu" && dialect != "rocdl")
+      return success();
+    unsigned wanted = findGenerations(op->getName().stripDialect());
+    if (wanted & own)
+      return success();
+    SmallVector<StringRef> names;
+    for (; wanted; wanted &= wanted - 1)
+      names.push_back(chips[std::countr_zero(wanted)]);
+    return emitUnsupported(op->getLoc())
+           << "'" << op->getName() << "' needs " << llvm::join(names, " or ")
+           << ", and the target is " << target.arch
+           << "; choose another with --target";
+  });
+}

@@ -1,0 +1,79 @@
+// Emulates the `rocdl` ops, following AMD's instruction set references.
+
+#ifndef GPURUNNER_BACKENDS_CPU_AMDEMITTER_H
+#define GPURUNNER_BACKENDS_CPU_AMDEMITTER_H
+
+#include "Backends/CPU/EmulatorEmitter.h"
+
+namespace gpurunner::cpu {
+
+/// Each is a bit, so that they combine into sets.
+enum Generation : uint8_t {
+  CDNA1 = 1,
+  CDNA2 = 2,
+  CDNA3 = 4,
+  CDNA4 = 8,
+  RDNA2 = 16,
+  RDNA3 = 32,
+  RDNA4 = 64,
+  CDNA = CDNA1 | CDNA2 | CDNA3 | CDNA4,
+  RDNA = RDNA2 | RDNA3 | RDNA4,
+};
+
+Generation getGeneration(const Target &target);
+
+/// Fails at the first `amdgpu` or `rocdl` op that `target` lacks.
+mlir::LogicalResult checkAMDChip(mlir::ModuleOp module, const Target &target);
+
+bool isAMDBarrier(mlir::Operation *op);
+/// Whether `op` needs all the lanes of its wave.
+bool isAMDMatrixOp(mlir::Operation *op);
+
+/// The bits that a number, a vector of numbers or a pointer takes in registers.
+/// 0 for any other type.
+unsigned getRegisterWidth(mlir::Type type);
+
+/// Builds the replacement of one op.
+class AMDEmitter : public EmulatorEmitter {
+public:
+  AMDEmitter(mlir::Operation *op, const Target &target);
+
+  /// The op's result, or null if it has none. A failure has been reported.
+  using Expansion = mlir::FailureOr<mlir::Value>;
+
+  /// All the bits of `value`, as one integer.
+  Int toInteger(mlir::Value value);
+  mlir::Value fromInteger(Int bits, mlir::Type type);
+  /// The first `count` small floats in `bits`, as a vector of f32.
+  mlir::Value unpackFloats(Int bits, mlir::Type element, int64_t count);
+  /// The f32 that an E8M0 scale stands for.
+  mlir::Value decodeScale(Int exponent);
+  mlir::Value splat(mlir::Value scalar, mlir::Type vector);
+  mlir::Value addBytes(mlir::Value pointer, Int bytes);
+
+  /// The `value` of lane `source`, among the lanes that are `active`.
+  mlir::Value readLane(Int active, mlir::Value value, Int source);
+  mlir::Value readFirstLane(mlir::Value value);
+
+  /// Reads an operand that must be a constant under `limit`.
+  llvm::ParseResult readImmediate(unsigned operand, int64_t limit,
+                                  int64_t &value);
+
+  mlir::Operation *op;
+  /// Without the dialect.
+  llvm::StringRef name;
+  Generation generation;
+};
+
+AMDEmitter::Expansion expandAMDConversion(AMDEmitter &emit);
+AMDEmitter::Expansion expandAMDMatrixOp(AMDEmitter &emit);
+/// Returns nullopt if the op does not move data between lanes.
+std::optional<AMDEmitter::Expansion> expandAMDLaneOp(AMDEmitter &emit);
+
+/// Expands the ops that load straight into LDS, and the waits for memory.
+mlir::LogicalResult expandAMDAsyncOps(mlir::ModuleOp module,
+                                      const Target &target, bool sanitize);
+
+} // namespace gpurunner::cpu
+
+#endif // GPURUNNER_BACKENDS_CPU_AMDEMITTER_H
