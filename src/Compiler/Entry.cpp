@@ -45,7 +45,8 @@ static LogicalResult describeAll(Operation *function, const char *what,
       return function->emitError()
              << what << i << " has the type " << type
              << ", but only these can be passed, and ranked memrefs of them: "
-                "i1 to i64, index, f16, bf16, f32, f64 and complex";
+                "i1 to i64, index, f16, bf16, f32, f64, complex, and floats of "
+                "4 to 8 bits";
     values.push_back(std::move(*value));
   }
   return success();

@@ -26,7 +26,7 @@ public:
   CallBuilder(Function &wrapper, GlobalVariable &embedded)
       : IRBuilder(wrapper.getContext()), wrapper(wrapper), embedded(embedded) {}
 
-  /// C has no 16-bit floats and no odd widths, so those go as their bits.
+  /// C has no narrow floats and no odd widths, so those go as their bits.
   Type *getNumberType(ElementType element) {
     if (element.isFloat() && element.bits >= 32)
       return element.bits == 32 ? getFloatTy() : getDoubleTy();
@@ -158,16 +158,28 @@ void gpurunner::addCFunction(const std::string &name,
 static void printResult(Function &wrapper, ElementType element) {
   IRBuilder<> builder(wrapper.back().getTerminator());
   Type *type = element.kind == ElementType::Kind::BFloat ? builder.getBFloatTy()
-               : !element.isFloat() ? builder.getIntNTy(element.bits)
+               : !element.isFloat() || element.small
+                   ? builder.getIntNTy(element.bits)
                : element.bits == 16 ? builder.getHalfTy()
                : element.bits == 32 ? builder.getFloatTy()
                                     : builder.getDoubleTy();
   bool isSigned = element.minInteger() < 0 && !element.isBool();
   Value *value = builder.CreateLoad(type, wrapper.getArg(0));
+  llvm::Module &module = *wrapper.getParent();
+  if (element.small) {
+    Constant *values =
+        ConstantDataArray::get(module.getContext(), element.small->values);
+    auto *table =
+        new GlobalVariable(module, values->getType(), /*isConstant=*/true,
+                           GlobalValue::PrivateLinkage, values);
+    value = builder.CreateLoad(
+        builder.getDoubleTy(),
+        builder.CreateGEP(builder.getDoubleTy(), table,
+                          builder.CreateZExt(value, builder.getInt64Ty())));
+  }
   value = element.isFloat()
               ? builder.CreateFPCast(value, builder.getDoubleTy())
               : builder.CreateIntCast(value, builder.getInt64Ty(), isSigned);
-  llvm::Module &module = *wrapper.getParent();
   Value *hasFailed =
       builder.CreateIsNotNull(createRuntimeCall(builder, RuntimeCall::Failed));
   Value *format = builder.CreateGlobalString(element.isFloat() ? "%e\n"

@@ -25,6 +25,8 @@ static bool isSupported(ElementType type) {
 }
 
 Result<ElementType> ElementType::parse(StringRef spelling) {
+  if (const SmallFloat *small = SmallFloat::find(spelling))
+    return ElementType{Kind::Float, small->bits, /*isComplex=*/false, small};
   ElementType type;
   StringRef rest = spelling;
   type.isComplex = rest.consume_front("complex<");
@@ -39,12 +41,14 @@ Result<ElementType> ElementType::parse(StringRef spelling) {
       return type;
   }
   return reject("needs an element type among i1 to i64 (also as si or ui), "
-                "index, f16, bf16, f32, f64 and complex<> of those floats, "
-                "but got ",
+                "index, f16, bf16, f32, f64, complex<> of those floats, and "
+                "small floats such as f8E4M3FN, but got ",
                 quoteInput(spelling));
 }
 
 std::string ElementType::spelling() const {
+  if (small)
+    return small->name.str();
   std::string part = prefixes[size_t(kind)].str();
   if (kind != Kind::Index)
     part += std::to_string(bits);
@@ -52,7 +56,8 @@ std::string ElementType::spelling() const {
 }
 
 WideInteger ElementType::minInteger() const {
-  return kind == Kind::Unsigned || isBool() ? 0 : llvm::minIntN(bits);
+  return kind == Kind::Unsigned || isBool() || isFloat() ? 0
+                                                         : llvm::minIntN(bits);
 }
 
 WideInteger ElementType::maxInteger() const {
@@ -87,6 +92,8 @@ void ElementType::storeInteger(char *part, WideInteger value) const {
 }
 
 double ElementType::loadFloat(const char *part) const {
+  if (small)
+    return small->values[size_t(loadInteger(part))];
   if (kind == Kind::BFloat)
     return BFloat{load<uint16_t>(part)}.widen();
   if (bits == 16)
@@ -95,7 +102,9 @@ double ElementType::loadFloat(const char *part) const {
 }
 
 void ElementType::storeFloat(char *part, double value) const {
-  if (kind == Kind::BFloat)
+  if (small)
+    store(part, small->encode(value));
+  else if (kind == Kind::BFloat)
     store(part, BFloat::from(value));
   else if (bits == 16)
     store(part, static_cast<_Float16>(value));
@@ -103,4 +112,10 @@ void ElementType::storeFloat(char *part, double value) const {
     store(part, static_cast<float>(value));
   else
     store(part, value);
+}
+
+double ElementType::round(double value) const {
+  char part[sizeof value];
+  storeFloat(part, value);
+  return loadFloat(part);
 }

@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_SUPPORT_ELEMENTTYPE_H
 #define GPURUNNER_SUPPORT_ELEMENTTYPE_H
 
+#include "Support/SmallFloat.h"
 #include "contracts/Status.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -28,6 +29,8 @@ struct ElementType {
   Kind kind = Kind::Float;
   unsigned bits = 32;
   bool isComplex = false;
+  /// The format of a float of at most 8 bits, or else null.
+  const SmallFloat *small = nullptr;
 
   /// Parses MLIR's spelling of a type, and fails if it is unsupported.
   static Result<ElementType> parse(llvm::StringRef spelling);
@@ -48,8 +51,10 @@ struct ElementType {
   double loadFloat(const char *part) const;
   /// Stores the low bits, and clears the rest.
   void storeInteger(char *part, WideInteger value) const;
-  /// Rounds to the nearest, and ties to even.
+  /// Rounds to the nearest, and ties to even. See also SmallFloat::encode().
   void storeFloat(char *part, double value) const;
+  /// The number that storeFloat() makes of `value`.
+  double round(double value) const;
 
   bool operator==(const ElementType &) const = default;
 };

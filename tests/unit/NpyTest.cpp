@@ -61,6 +61,22 @@ TEST(Npy, Dtypes) {
               HasSubstr("holds exactly, but got 0.1 at [0]"));
 }
 
+// The bytes are those that ml_dtypes 0.5 saves for [1, -2].
+TEST(Npy, MlDtypes) {
+  auto file = [](const char *descr, const char *data) {
+    return makeFile(descr, "(2,)", data);
+  };
+  EXPECT_EQ(show(file("'<V1'", "\x38\xc0"), "f8E4M3FN"), "2xf8E4M3FN=1,-2");
+  EXPECT_EQ(show(file("'<f1'", "\x3c\xc0"), "f8E5M2"), "2xf8E5M2=1,-2");
+  EXPECT_EQ(show(file("'<V1'", "\x08\x30"), "f6E2M3FN"), "2xf6E2M3FN=1,-2");
+  EXPECT_EQ(show(file("'<V1'", "\x02\x0c"), "f4E2M1FN"), "2xf4E2M1FN=1,-2");
+  EXPECT_EQ(show(file("'<V1'", "\x01\x0e"), "i4"), "2xi4=1,-2");
+  EXPECT_THAT(show(file("'<f1'", "\x3c\xc0"), "f8E4M3FN"),
+              HasSubstr("needs float32"));
+  EXPECT_THAT(show(makeFile("'<f4'", "()", "\0\0\xc0\x7f"s), "f4E2M1FN"),
+              HasSubstr("holds exactly, but got nan"));
+}
+
 TEST(Npy, AnyByteButZeroIsTrue) {
   EXPECT_EQ(show(makeFile("'|b1'", "(4,)", "\0\1\2\xff"s), "i1"),
             "4xi1=false,true,true,true");

@@ -11,6 +11,8 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+
 using namespace gpurunner;
 using testing::HasSubstr;
 
@@ -71,6 +73,40 @@ TEST(Values, WrongNumbers) {
   EXPECT_THAT(show("random:x", "i8"), HasSubstr("needs a seed"));
 }
 
+TEST(Values, SmallFloatsRoundToEven) {
+  EXPECT_EQ(show("0.26,0.75,1.25,2.5,5,-6.9", "f4E2M1FN", {6}),
+            "6xf4E2M1FN=0.5,1,1,2,4,-6");
+  EXPECT_EQ(show("0.1,464,-0,nan", "f8E4M3FN", {4}),
+            "4xf8E4M3FN=0.1015625,448,-0,nan");
+  EXPECT_EQ(show("1.25,-inf", "f8E5M2", {2}), "2xf8E5M2=1.25,-inf");
+  EXPECT_EQ(show("-0,nan", "f8E4M3FNUZ", {2}), "2xf8E4M3FNUZ=0,nan");
+  EXPECT_EQ(show("0x1p-127,2.9,3,nan", "f8E8M0FNU", {4}),
+            "4xf8E8M0FNU=5.877472e-39,2,4,nan");
+}
+
+TEST(Values, SmallFloatsRefuseWhatTheyLack) {
+  for (const char *text : {"7", "0.25", "inf", "nan"})
+    EXPECT_THAT(show(text, "f4E2M1FN"), HasSubstr("from 0.5 to 6")) << text;
+  for (const char *text : {"465", "-inf"})
+    EXPECT_THAT(show(text, "f8E4M3FN"), HasSubstr("to 448")) << text;
+  EXPECT_THAT(show("61440", "f8E5M2"), HasSubstr("to 57344"));
+  for (const char *text : {"0", "-1", "1e-40", "iota"})
+    EXPECT_THAT(show(text, "f8E8M0FNU", {2}), HasSubstr("range of")) << text;
+}
+
+TEST(Values, RandomSmallFloatsAreEvenlySpaced) {
+  auto draw = [](const char *element) {
+    Array array = std::move(*parse("random", element, {1000}));
+    std::set<double> seen;
+    for (int64_t i = 0; i < array.numElements(); ++i)
+      seen.insert(array.element().loadFloat(array.at(i)));
+    return seen;
+  };
+  EXPECT_EQ(draw("f4E2M1FN"), (std::set{-1.0, -0.5, 0.0, 0.5}));
+  EXPECT_EQ(draw("f8E8M0FNU"), (std::set{0.0625, 0.125, 0.25, 0.5}));
+  EXPECT_EQ(draw("f8E4M3FN").size(), 32u);
+}
+
 TEST(Values, WrongTypes) {
   EXPECT_EQ(show("1,2,3", "f32", {2, 2}),
             "needs 4 elements for 2x2xf32, but got 3");
@@ -80,7 +116,8 @@ TEST(Values, WrongTypes) {
   EXPECT_EQ(show("4xf64=1", "f32", {any}), "needs ?xf32, but got 4xf64");
   EXPECT_EQ(show("4xf32=1", "f32", {4, 1}), "needs 4x1xf32, but got 4xf32");
   EXPECT_THAT(show("random", "f32", {any, 2}), HasSubstr("'8x2xf32='"));
-  for (const char *element : {"i0", "i65", "i", "f8E5M2", "complex<i8>"})
+  for (const char *element :
+       {"i0", "i65", "i", "f8", "complex<f8E5M2>", "complex<i8>"})
     EXPECT_THAT(show("1", element), HasSubstr("needs an element type"));
 }
 

@@ -117,3 +117,9 @@ void Array::scatter(const Buffer &to) const {
               next += bytes;
             });
 }
+
+void Array::clearPadding() {
+  if (elementType.bits != 8 * elementType.partBytes())
+    for (int64_t i = 0; i < count; ++i)
+      elementType.storeInteger(at(i), elementType.loadInteger(at(i)));
+}

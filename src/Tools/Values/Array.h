@@ -37,6 +37,10 @@ public:
   /// Copies to host memory of the same shape and element size.
   void scatter(const Buffer &to) const;
 
+  /// Clears the bits of each element that its type does not use, as compiled
+  /// code may count on that.
+  void clearPadding();
+
   ElementType element() const { return elementType; }
   llvm::ArrayRef<int64_t> shape() const { return sizes; }
   /// In elements.

@@ -29,7 +29,8 @@ struct Mismatch {
 } // namespace
 
 static Bounds getDefaultBounds(ElementType type) {
-  if (!type.isFloat())
+  // Even one step of a float of at most 8 bits is a gross error.
+  if (!type.isFloat() || type.small)
     return {0, 0};
   if (type.kind == ElementType::Kind::BFloat)
     return {1e-2, 5e-2};

@@ -22,12 +22,13 @@ Status gpurunner::fillIota(Array &array) {
   int64_t count = array.numElements();
   if (!count)
     return {};
-  // Range-check the last value as if it were a literal.
-  Status fits =
-      parseElement(std::to_string(count - 1), type, array.at(count - 1));
-  if (fits.failed())
-    return fits.failure().note(
-        concat("'iota' counts up to that for ", array.spelling()));
+  // Range-check both ends as if they were literals.
+  for (int64_t end : {count - 1, int64_t(0)})
+    if (Status fits = parseElement(std::to_string(end), type, array.at(end));
+        fits.failed())
+      return fits.failure().note(concat("'iota' counts ",
+                                        end ? "up to" : "from", " that for ",
+                                        array.spelling()));
   for (int64_t i = 0; i < count; ++i) {
     if (type.isFloat())
       type.storeFloat(array.at(i), double(i));
@@ -62,16 +63,22 @@ static void generateFloats(Array &array, uint64_t seed) {
   });
 }
 
-/// Does the same from a table, as the host converts to these types slowly.
-static void generateSmallFloats(Array &array, uint64_t seed) {
+/// Does the same from a table, as the host converts to these types slowly. A
+/// type of powers of two alone gets those from 1/16 to 1/2.
+template <typename Part>
+static void generateFromTable(Array &array, uint64_t seed) {
   ElementType type = array.element();
-  int digits = type.kind == ElementType::Kind::BFloat ? 8 : 11;
-  std::vector<uint16_t> table(2 << digits);
+  auto holds = [&](double value) { return type.round(value) == value; };
+  int digits = 1;
+  while (holds(1 - std::ldexp(0.5, -digits)))
+    ++digits;
+  std::vector<Part> table(2 << digits);
   for (auto [i, entry] : llvm::enumerate(table))
     type.storeFloat(reinterpret_cast<char *>(&entry),
-                    std::ldexp(double(i), -digits) - 1);
-  generate<uint16_t>(
-      array, seed, [&](uint64_t bits) { return table[bits >> (63 - digits)]; });
+                    holds(0) ? std::ldexp(double(i), -digits) - 1
+                             : std::ldexp(0.5, -int(i)));
+  generate<Part>(array, seed,
+                 [&](uint64_t bits) { return table[bits >> (63 - digits)]; });
 }
 
 static void generateIntegers(Array &array, uint64_t seed) {
@@ -94,8 +101,10 @@ void gpurunner::fillRandom(Array &array, uint64_t seed) {
   ElementType type = array.element();
   if (!type.isFloat())
     generateIntegers(array, seed);
+  else if (type.small)
+    generateFromTable<uint8_t>(array, seed);
   else if (type.bits == 16)
-    generateSmallFloats(array, seed);
+    generateFromTable<uint16_t>(array, seed);
   else if (type.bits == 32)
     generateFloats<float>(array, seed);
   else

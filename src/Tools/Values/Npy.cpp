@@ -16,7 +16,8 @@ static ElementType getNumPyType(ElementType element) {
   unsigned bits = 8 * element.partBytes();
   if (!element.isFloat())
     return {element.minInteger() < 0 ? Kind::Signed : Kind::Unsigned, bits};
-  if (bits == 16 && (element.kind == Kind::BFloat || element.isComplex))
+  if (element.small ||
+      (bits == 16 && (element.kind == Kind::BFloat || element.isComplex)))
     bits = 32;
   return {Kind::Float, bits, element.isComplex};
 }
@@ -59,6 +60,16 @@ static std::string normalize(StringRef descr) {
   return descr.str();
 }
 
+/// Whether `code` is how NumPy saves the `ml_dtypes` type for `element`: as
+/// opaque bytes, except for float8_e5m2.
+static bool isExtensionType(StringRef code, ElementType element) {
+  if (code == "f1")
+    return element.spelling() == "f8E5M2";
+  if (code == "V1")
+    return element.small || (element.bits < 8 && !element.isBool());
+  return code == "V2" && element.kind == Kind::BFloat && !element.isComplex;
+}
+
 /// The type of the numbers in a file, if its dtype suits `element`.
 static Result<ElementType> getStoredType(StringRef code, ElementType element) {
   ElementType dtype = getNumPyType(element);
@@ -68,7 +79,7 @@ static Result<ElementType> getStoredType(StringRef code, ElementType element) {
   if (element.kind == Kind::Signless && !element.isBool() &&
       code == getCode(dtype))
     return dtype;
-  if (element.kind == Kind::BFloat && !element.isComplex && code == "V2")
+  if (isExtensionType(code, element))
     return element;
 
   if (code.starts_with("O"))
@@ -90,7 +101,8 @@ static Status convert(const Array &from, ElementType type, char *to) {
     if (type.isFloat()) {
       double value = fromType.loadFloat(source);
       type.storeFloat(target, value);
-      isExact = type.loadFloat(target) == value || std::isnan(value);
+      double held = type.loadFloat(target);
+      isExact = held == value || (std::isnan(held) && std::isnan(value));
     } else {
       WideInteger value = fromType.loadInteger(source);
       // To NumPy, every byte but 0 is true.
@@ -123,6 +135,7 @@ static Result<Array> readData(std::istream &file, const NpyHeader &header,
   if (header.descr.starts_with('>'))
     for (int64_t i = 0, step = type.partBytes(); i < array.bytes(); i += step)
       std::reverse(array.data() + i, array.data() + i + step);
+  array.clearPadding();
   if (!header.isFortranOrder)
     return std::move(array);
   std::vector<int64_t> strides(header.shape.size(), 1);

@@ -34,13 +34,6 @@ static bool consumeSign(StringRef &text) {
   return !text.consume_front("+") && text.consume_front("-");
 }
 
-/// The nearest number that `type` holds.
-static double roundTo(ElementType type, double value) {
-  char part[sizeof value];
-  type.storeFloat(part, value);
-  return type.loadFloat(part);
-}
-
 static Status parseBool(StringRef text, char *part) {
   *part = text == "1" || text.equals_insensitive("true");
   if (*part || text == "0" || text.equals_insensitive("false"))
@@ -64,6 +57,18 @@ static Status parseInteger(StringRef text, ElementType type, char *part) {
   return {};
 }
 
+static std::string describeRange(ElementType type) {
+  double least = INFINITY, most = 0;
+  for (double value : type.small->values) {
+    if (value > 0 && std::isfinite(value)) {
+      least = std::min(least, value);
+      most = std::max(most, value);
+    }
+  }
+  return concat("; its positive numbers are from ", toChars(float(least)),
+                " to ", toChars(float(most)));
+}
+
 static Status parseFloat(StringRef text, ElementType type, char *part) {
   StringRef digits = text;
   bool isNegative = consumeSign(digits);
@@ -81,14 +86,17 @@ static Status parseFloat(StringRef text, ElementType type, char *part) {
                   quoteInput(text));
   if (type.bits == 32)
     value = single;
+  if (isNegative)
+    value = -value;
 
-  double rounded = roundTo(type, value);
+  double rounded = type.round(value);
   if (error != std::errc() ||
       std::fpclassify(rounded) != std::fpclassify(value))
     return reject("needs a number in the range of ", type.spelling(),
                   ", but got ", quoteInput(text),
-                  ", which would round to zero or infinity");
-  type.storeFloat(part, isNegative ? -rounded : rounded);
+                  type.small ? describeRange(type)
+                             : ", which would round to zero or infinity");
+  type.storeFloat(part, value);
   return {};
 }
 
@@ -136,7 +144,7 @@ static double shorten(ElementType type, double magnitude) {
       double decimal = 0;
       (void)fromChars(toChars(target, std::chars_format::scientific, precision),
                       decimal);
-      if (roundTo(type, decimal) == magnitude)
+      if (type.round(decimal) == magnitude)
         return decimal;
     }
   }
@@ -149,7 +157,7 @@ static std::string formatFloat(ElementType type, const char *part) {
     return "nan";
   if (type.bits == 16)
     return toChars(std::copysign(shorten(type, std::abs(value)), value));
-  return type.bits == 32 ? toChars(float(value)) : toChars(value);
+  return type.bits <= 32 ? toChars(float(value)) : toChars(value);
 }
 
 std::string gpurunner::formatElement(ElementType type, const char *element) {

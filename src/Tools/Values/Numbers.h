@@ -11,7 +11,9 @@ namespace gpurunner {
 /// type allows. A float is rounded, but never to zero or to infinity.
 Status parseElement(llvm::StringRef text, ElementType type, char *element);
 
-/// The shortest text that parseElement turns into the same bits, NaNs aside.
+/// The shortest text that parseElement turns into the same bits, NaNs aside. A
+/// float of at most 8 bits gets the digits of an f32, since 1.2 is a poor name
+/// for 1.25.
 std::string formatElement(ElementType type, const char *element);
 
 } // namespace gpurunner

@@ -104,14 +104,15 @@ static Status readRaw(std::istream &file, Array &array) {
   int64_t bytes = file.read(array.data(), array.bytes()).gcount();
   // A device or a pipe may have no end, so the excess is not counted.
   bool hasMore = file.peek() != EOF;
-  if (bytes < array.bytes() || hasMore)
-    return reject("needs ", array.bytes(), " bytes for ", array.spelling(),
-                  ", but got ", hasMore ? "more" : std::to_string(bytes));
-  // Compiled code may count on the unused bits being clear.
-  ElementType type = array.element();
-  if (type.bits != 8 * type.partBytes())
-    for (int64_t i = 0; i < array.numElements(); ++i)
-      type.storeInteger(array.at(i), type.loadInteger(array.at(i)));
+  if (bytes < array.bytes() || hasMore) {
+    Failure failure =
+        reject("needs ", array.bytes(), " bytes for ", array.spelling(),
+               ", but got ", hasMore ? "more" : std::to_string(bytes));
+    if (array.element().bits < 8 && !hasMore)
+      failure.note("elements are not packed: each takes a whole byte");
+    return failure;
+  }
+  array.clearPadding();
   return {};
 }
 
