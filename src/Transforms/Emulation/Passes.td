@@ -15,4 +15,4 @@ def ExpandMatrixOps : TargetPass<"expand-matrix-ops",
   "Build the gpu.subgroup_mma ops from scalars and scratch memory">;
 
 def ExpandSmallFloats : ModulePass<"expand-small-floats",
-  "Emulate floats of at most 8 bits, and 16-bit math functions, in f32">;
+  "Emulate floats of at most 8 bits, 16-bit math functions, and rounding modes">;

@@ -5,14 +5,13 @@
 #include "IR/Emitter.h"
 #include "Transforms/Emulation/Passes.h"
 
-#include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "mlir/Transforms/WalkPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace gpurunner;
+using arith::RoundingMode;
 
 namespace {
 /// The layout of a float type.
@@ -60,11 +59,16 @@ class FloatEmitter : public Emitter {
 public:
   using Emitter::Emitter;
 
-  Value convert(Value value, Type element);
+  /// Without a mode, this rounds as `arith.truncf` does by default.
+  Value convert(Value value, Type element,
+                std::optional<RoundingMode> mode = {});
 
 private:
   Value decode(Value small);
-  Value encode(Value wide, Type element);
+  Value decodeScale(Value scale);
+  Value encode(Value wide, Type element, RoundingMode mode);
+  Value encodeScale(Value single, RoundingMode mode);
+  Value truncate(Value wide, Type element, RoundingMode mode);
 };
 } // namespace
 
@@ -74,6 +78,8 @@ static bool isFloatUnder(Type type, unsigned width) {
 }
 
 static bool isSmall(Type type) { return isFloatUnder(type, 9); }
+
+static bool isScale(Type element) { return isa<Float8E8M0FNUType>(element); }
 
 /// To f32, which holds every such value exactly.
 Value FloatEmitter::decode(Value small) {
@@ -100,50 +106,115 @@ Value FloatEmitter::decode(Value small) {
   return fromBits(result, f32);
 }
 
-/// From f32 or f64, to the nearest and ties to even.
-Value FloatEmitter::encode(Value wide, Type element) {
-  Type wideType = getElementTypeOrSelf(wide);
-  Encoding from(wideType), to(element);
+/// f8E8M0FNU is the exponent field of an f32, but has no zero or infinity.
+Value FloatEmitter::decodeScale(Value scale) {
+  Encoding to(getF32Type());
+  Int bits = bitsOf(scale).toBits(32);
+  Int result = bits.eq(0).select(to.encode(0x1p-127), bits << to.mantissa);
+  return fromBits(bits.eq(255).select(to.nan(), result), getF32Type());
+}
+
+/// From f32 or f64 to any narrower type that has a sign. It adds a bias to the
+/// magnitude and drops the low bits, so that a carry raises the exponent.
+Value FloatEmitter::encode(Value wide, Type element, RoundingMode mode) {
+  using enum RoundingMode;
+  Encoding from(wide.getType()), to(element);
   Int bits = bitsOf(wide);
-  Int magnitude = bits & ~from.signBit();
-  int dropped = from.mantissa - to.mantissa;
+  Int magnitude = bits & ~from.signBit(), sign = bits >> (from.width - 1);
 
-  Int rebiased =
-      magnitude - (int64_t(to.minExponent - from.minExponent) << from.mantissa);
-  Int isOdd = rebiased >> dropped & 1;
-  Int normal =
-      (rebiased + ((int64_t(1) << (dropped - 1)) - 1) + isOdd) >> dropped;
+  // A subnormal result drops one more bit for each binade that it lies below
+  // the normal ones, until even half a unit is more than the significand.
+  int64_t rebias = to.minExponent - from.minExponent;
+  Int exponent = magnitude >> from.mantissa;
+  Int binades = (exponent - exponent.min(1)).min(rebias);
+  Int rebiased = magnitude - (binades << from.mantissa);
+  Int dropped = (bits.like(from.mantissa - to.mantissa + rebias) - binades)
+                    .min(from.mantissa + 2);
 
-  // Magic-number rounding: the ulp of `magic` is the result's least subnormal.
-  Int magic = bits.like(from.encode(std::ldexp(1, to.minExponent + dropped)));
-  Value sum = make<arith::AddFOp>(fromBits(magnitude, wideType),
-                                  fromBits(magic, wideType));
-  Int subnormal = bitsOf(sum) - magic;
+  Int unit = bits.like(1) << dropped;
+  Int isInward = mode == upward     ? sign
+                 : mode == downward ? sign ^ 1
+                                    : bits.like(mode == toward_zero);
+  Int bias = mode == to_nearest_even
+                 ? (unit >> 1) + ((rebiased >> dropped & 1) - 1)
+             : mode == to_nearest_away ? unit >> 1
+                                       : isInward.ne(0).select(0, unit - 1);
+  Int result = (rebiased + bias) >> dropped;
 
-  Int result = magnitude.lt(from.encode(std::ldexp(1, to.minExponent)))
-                   .select(subnormal, normal);
-  result = result.gt(to.largest()).select(to.overflow(), result);
+  Int limit = isInward.ne(0).select(bits.like(to.largest()), to.overflow());
+  result = result.gt(to.largest()).select(limit, result);
+  result = magnitude.eq(from.overflow()).select(to.overflow(), result);
   result = magnitude.gt(from.overflow()).select(to.nan(), result);
-  Int withSign = result | (bits >> (from.width - to.width) & to.signBit());
+  Int withSign = result | sign << (to.width - 1);
   result = to.hasNegativeZero() ? withSign : result.eq(0).select(0, withSign);
   return fromBits(result.toBits(to.width), element);
 }
 
-Value FloatEmitter::convert(Value value, Type element) {
+/// Rounds the magnitude of an f32 to a power of two. Ties go up, as in APFloat.
+Value FloatEmitter::encodeScale(Value single, RoundingMode mode) {
+  using enum RoundingMode;
+  Encoding from(getF32Type());
+  int64_t unit = 1 << from.mantissa, least = from.encode(0x1p-127);
+  int64_t bias = mode == upward                            ? unit - 1
+                 : mode == downward || mode == toward_zero ? 0
+                                                           : unit / 2;
+  Int magnitude = bitsOf(single) & ~from.signBit();
+  // The least power is a subnormal, whose fraction has one bit less.
+  Int result = magnitude.lt(2 * least - bias / 2)
+                   .select(0, ((magnitude + bias) >> from.mantissa).min(255));
+  return fromBits(result.toBits(8), getType<Float8E8M0FNUType>());
+}
+
+/// Upstream's lowering uses the processor's current rounding mode. This rounds
+/// to nearest, and corrects by one ulp if that went in the wrong direction.
+Value FloatEmitter::truncate(Value wide, Type element, RoundingMode mode) {
+  using enum RoundingMode;
+  Value nearest = arith::TruncFOp::create(
+      *this, withElement(wide.getType(), element), wide);
+  if (mode == to_nearest_even)
+    return nearest;
+  Value back = arith::ExtFOp::create(*this, wide.getType(), nearest);
+  auto holds = [&](arith::CmpFPredicate predicate) {
+    return wrap(arith::CmpFOp::create(*this, predicate, back, wide));
+  };
+  Int isAbove = holds(arith::CmpFPredicate::OGT),
+      isBelow = holds(arith::CmpFPredicate::OLT);
+  Int bits = bitsOf(nearest);
+  Int isNegative = (bits & Encoding(element).signBit()).ne(0);
+  Int isTooFarOut = isNegative.select(isBelow, isAbove);
+  Int isWrong = mode == downward ? isAbove
+                : mode == upward ? isBelow
+                                 : isTooFarOut;
+  Int step = isTooFarOut.select(bits.like(-1), 1);
+  return fromBits(isWrong.select(bits + step, bits), element);
+}
+
+Value FloatEmitter::convert(Value value, Type element,
+                            std::optional<RoundingMode> given) {
+  using enum RoundingMode;
   Type from = getElementTypeOrSelf(value);
-  Type type = withElement(value.getType(), element);
   if (from == element)
     return value;
-  // Upstream has patterns for f8E8M0FNU, which is only an exponent.
-  bool isScale =
-      isa<Float8E8M0FNUType>(from) || isa<Float8E8M0FNUType>(element);
-  if (isSmall(from) && !isScale)
-    return convert(decode(value), element);
-  if (isSmall(element) && !isScale)
-    return encode(from.isF64() ? value : convert(value, getF32Type()), element);
+  if (isSmall(from))
+    return convert(isScale(from) ? decodeScale(value) : decode(value), element,
+                   given);
   if (from.getIntOrFloatBitWidth() < element.getIntOrFloatBitWidth())
-    return arith::ExtFOp::create(*this, type, value);
-  return arith::TruncFOp::create(*this, type, value);
+    return arith::ExtFOp::create(*this, withElement(value.getType(), element),
+                                 value);
+  // By default, a scale is just the exponent of `value`.
+  RoundingMode mode =
+      given.value_or(isScale(element) ? toward_zero : to_nearest_even);
+  if (!isSmall(element) && mode != to_nearest_away)
+    return truncate(value, element, mode);
+
+  // Rounding twice is harmless in one direction, or toward zero before ties
+  // that go away from it.
+  RoundingMode first = mode == upward || mode == downward ? mode : toward_zero;
+  if (isScale(element))
+    return encodeScale(convert(value, getF32Type(), first), mode);
+  Type wide = isFloatUnder(from, 33) ? getF32Type() : getF64Type();
+  return encode(convert(value, wide, mode == to_nearest_even ? mode : first),
+                element, mode);
 }
 
 /// The least float width that `op` can be lowered for, or 0 for any.
@@ -171,65 +242,51 @@ static void widen(Operation *op, unsigned minWidth) {
       });
 }
 
-/// Upstream's lowering uses the processor's current rounding mode. This rounds
-/// to nearest, and corrects by one ulp if that went in the wrong direction.
-static LogicalResult roundInDirection(arith::TruncFOp op) {
-  using enum arith::RoundingMode;
-  arith::RoundingMode mode = op.getRoundingmode().value_or(to_nearest_even);
-  op.removeRoundingmodeAttr();
-  if (mode == to_nearest_even)
-    return success();
-  if (mode == to_nearest_away || isSmall(op.getType()))
-    return op.emitError() << "rounding " << arith::stringifyEnum(mode) << " to "
-                          << op.getType() << " is not supported";
+/// Multiplies or divides by a scale, in at least f32. Of a scale of 16 bits or
+/// more only the exponent counts, as the ops define it.
+static void expandScaling(Operation *op, std::optional<RoundingMode> mode) {
+  FloatEmitter emit(op);
+  Value input = op->getOperand(0), scale = op->getOperand(1);
+  Type result = getElementTypeOrSelf(op->getResult(0));
+  bool divides = isa<arith::ScalingTruncFOp>(op);
+  Type wide = divides ? getElementTypeOrSelf(input) : result;
+  if (isFloatUnder(wide, 32))
+    wide = emit.getF32Type();
+  if (!isSmall(scale.getType()))
+    scale = emit.convert(scale, emit.getType<Float8E8M0FNUType>());
+  input = emit.convert(input, wide);
+  scale = emit.convert(scale, wide);
+  Value scaled = divides ? emit.make<arith::DivFOp>(input, scale)
+                         : emit.make<arith::MulFOp>(input, scale);
+  replace(op, emit.convert(scaled, result, mode));
+}
 
-  Emitter emit(op);
-  Value exact = op.getIn();
-  retype(emit, op, op.getType(), [&](Value nearest) {
-    Value back = arith::ExtFOp::create(emit, exact.getType(), nearest);
-    auto holds = [&](arith::CmpFPredicate predicate) {
-      return emit.wrap(arith::CmpFOp::create(emit, predicate, back, exact));
-    };
-    Int isAbove = holds(arith::CmpFPredicate::OGT),
-        isBelow = holds(arith::CmpFPredicate::OLT);
-    Int bits = emit.bitsOf(nearest);
-    Int isNegative = (bits & Encoding(nearest.getType()).signBit()).ne(0);
-    Int isTooFarOut = isNegative.select(isBelow, isAbove);
-    Int isWrong = mode == downward ? isAbove
-                  : mode == upward ? isBelow
-                                   : isTooFarOut;
-    Int step = isTooFarOut.select(bits.like(-1), 1);
-    return emit.make<arith::BitcastOp>(
-        nearest.getType(), Value(isWrong.select(bits + step, bits)));
-  });
-  return success();
+static std::optional<RoundingMode> getRoundingMode(Operation *op) {
+  auto rounding = dyn_cast<arith::ArithRoundingModeInterface>(op);
+  if (rounding && rounding.getRoundingModeAttr())
+    return rounding.getRoundingModeAttr().getValue();
+  return std::nullopt;
 }
 
 static LogicalResult expandSmallFloats(ModuleOp module) {
-  RewritePatternSet scaling(module.getContext()), scales(module.getContext());
-  arith::populateExpandScalingExtTruncPatterns(scaling);
-  walkAndApplyPatterns(module, std::move(scaling));
-
-  SmallVector<Operation *> ops;
-  module.walk([&](Operation *op) { ops.push_back(op); });
-  for (Operation *op : ops) {
-    if (!isa<arith::ExtFOp, arith::TruncFOp>(op)) {
+  for (Operation *op : collectIf(module, [](Operation *) { return true; })) {
+    if (!isa<arith::ExtFOp, arith::TruncFOp, arith::ScalingExtFOp,
+             arith::ScalingTruncFOp>(op)) {
       if (unsigned minWidth = getMinWidth(op))
         widen(op, minWidth);
       continue;
     }
-    if (auto truncation = dyn_cast<arith::TruncFOp>(op))
-      if (failed(roundInDirection(truncation)))
-        return failure();
-    Type type = op->getResult(0).getType();
-    if (!isSmall(type) && !isSmall(op->getOperand(0).getType()))
-      continue;
-    replace(op, FloatEmitter(op).convert(op->getOperand(0),
-                                         getElementTypeOrSelf(type)));
+    Value input = op->getOperand(0);
+    Type result = getElementTypeOrSelf(op->getResult(0));
+    std::optional<RoundingMode> mode = getRoundingMode(op);
+    if (mode == RoundingMode::to_nearest_away && !isFloatUnder(result, 64))
+      return op->emitError()
+             << "rounding to_nearest_away to " << result << " is not supported";
+    if (isa<arith::ScalingExtFOp, arith::ScalingTruncFOp>(op))
+      expandScaling(op, mode);
+    else if (mode || isSmall(result) || isSmall(input.getType()))
+      replace(op, FloatEmitter(op).convert(input, result, mode));
   }
-
-  arith::populateExpandF8E8M0Patterns(scales);
-  walkAndApplyPatterns(module, std::move(scales));
   return success();
 }
 
