@@ -1,25 +1,56 @@
-// RUN: %opt %s --expand-matrix-elementwise --split-input-file --verify-diagnostics | FileCheck %s
+// RUN: %opt %s --check-against-target --expand-matrix-elementwise --split-input-file \
+// RUN:   --verify-diagnostics | FileCheck %s
 
 !M = !gpu.mma_matrix<16x16xf32, "COp">
 
 // CHECK-LABEL: func @difference
+// CHECK-COUNT-8: arith.subf {{.*}} : f32
+// CHECK-NOT: arith.subf
 func.func @difference(%a: !M, %b: !M) -> !M {
-  // CHECK: %[[SCALAR:.*]] = arith.constant -1.0
-  // CHECK: %[[MINUS_ONE:.*]] = gpu.subgroup_mma_constant_matrix %[[SCALAR]]
-  // CHECK: %[[NEGATED:.*]] = gpu.subgroup_mma_elementwise mulf %arg1, %[[MINUS_ONE]]
-  // CHECK: %[[RESULT:.*]] = gpu.subgroup_mma_elementwise addf %arg0, %[[NEGATED]]
   %0 = gpu.subgroup_mma_elementwise subf %a, %b : (!M, !M) -> !M
-  // CHECK-NEXT: gpu.subgroup_mma_elementwise divf %[[RESULT]], %arg1
-  %1 = gpu.subgroup_mma_elementwise divf %0, %b : (!M, !M) -> !M
-  return %1 : !M
+  return %0 : !M
+}
+
+// -----
+
+!M = !gpu.mma_matrix<16x16xsi8, "AOp">
+
+// CHECK-LABEL: func @bytes
+// CHECK: llvm.bitcast {{.*}} : i32 to vector<4xi8>
+// CHECK-COUNT-2: arith.addi {{.*}} : vector<4xi8>
+// CHECK-NOT: arith.addi
+func.func @bytes(%a: !M) -> !M {
+  %0 = gpu.subgroup_mma_elementwise addi %a, %a : (!M, !M) -> !M
+  return %0 : !M
+}
+
+// -----
+
+!M = !gpu.mma_matrix<16x16xf32, "COp">
+
+func.func @wrong_kind(%a: !M) {
+  // expected-error @+1 {{cannot apply 'addi' to 'f32'}}
+  %0 = gpu.subgroup_mma_elementwise addi %a, %a : (!M, !M) -> !M
+  return
 }
 
 // -----
 
 !M = !gpu.mma_matrix<16x16xi32, "COp">
 
-func.func @integers(%a: !M) {
-  // expected-error @+1 {{the elementwise op 'addi' on matrices is not supported on NVIDIA GPUs}}
-  %0 = gpu.subgroup_mma_elementwise addi %a, %a : (!M, !M) -> !M
+func.func @wrong_count(%a: !M) {
+  // expected-error @+1 {{needs two operands}}
+  %0 = gpu.subgroup_mma_elementwise addi %a : (!M) -> !M
+  return
+}
+
+// -----
+
+!Half = !gpu.mma_matrix<16x16xf16, "COp">
+!Single = !gpu.mma_matrix<16x16xf32, "COp">
+
+func.func @extension(%a: !Half) {
+  // expected-error @+1 {{the elementwise op 'extf' on matrices is not supported on NVIDIA GPUs}}
+  %0 = gpu.subgroup_mma_elementwise extf %a : (!Half) -> !Single
   return
 }

@@ -1,6 +1,7 @@
 // Emulates the `gpu.subgroup_mma_*` ops. Their fragment layout is unspecified,
 // so each lane holds a vector of consecutive elements in row-major order.
 
+#include "IR/MatrixElementwise.h"
 #include "IR/Sites.h"
 #include "Transforms/Emulation/MatrixEmitter.h"
 #include "Transforms/Emulation/Passes.h"
@@ -148,26 +149,7 @@ Value MatrixExpansion::expand(gpu::SubgroupMmaElementwiseOp elementwise) {
   VectorType type = getFragmentType(elementwise.getType());
   Value a = asVector(elementwise.getArgs().front());
   Value b = asVector(elementwise.getArgs().back());
-  using enum gpu::MMAElementwiseOp;
-  // clang-format off
-  switch (elementwise.getOpType()) {
-  case ADDF: return make<arith::AddFOp>(a, b);
-  case SUBF: return make<arith::SubFOp>(a, b);
-  case MULF: return make<arith::MulFOp>(a, b);
-  case DIVF: return make<arith::DivFOp>(a, b);
-  case MAXF: return make<arith::MaximumFOp>(a, b);
-  case MINF: return make<arith::MinimumFOp>(a, b);
-  case NEGATEF: return make<arith::NegFOp>(a);
-  case EXTF: return make<arith::ExtFOp>(type, a);
-  case ADDI: return wrap(a) + b;
-  case SUBI: return wrap(a) - b;
-  case MULI: return wrap(a) * b;
-  case DIVU: return wrap(a) / b;
-  case DIVS: return make<arith::DivSIOp>(a, b);
-  case NEGATES: return constant(type, 0) - a;
-  }
-  // clang-format on
-  llvm_unreachable("an unknown elementwise op");
+  return applyElementwise(*this, elementwise.getOpType(), type, a, b);
 }
 
 LogicalResult MatrixExpansion::run() {

@@ -83,8 +83,32 @@ LogicalResult TargetChecker::checkMatrices() {
                         : "the GPU dialect's matrix ops");
 }
 
+/// The op has no verifier.
+static LogicalResult checkElementwise(gpu::SubgroupMmaElementwiseOp op) {
+  using enum gpu::MMAElementwiseOp;
+  gpu::MMAElementwiseOp kind = op.getOpType();
+  gpu::MMAMatrixType type = op.getType();
+  if (kind == EXTF)
+    type = gpu::MMAMatrixType::get(
+        type.getShape(), Float16Type::get(op.getContext()), type.getOperand());
+  size_t count = llvm::is_contained({NEGATEF, NEGATES, EXTF}, kind) ? 1 : 2;
+  bool isOnIntegers =
+      llvm::is_contained({ADDI, SUBI, MULI, DIVS, DIVU, NEGATES}, kind);
+  if (op.getType().getElementType().isInteger() != isOnIntegers)
+    return op.emitOpError() << "cannot apply '" << gpu::stringifyEnum(kind)
+                            << "' to " << op.getType().getElementType();
+  if (!llvm::equal(op->getOperandTypes(), SmallVector<Type>(count, type)))
+    return op.emitOpError()
+           << "needs " << (count == 1 ? "one operand" : "two operands")
+           << " of type " << type;
+  return success();
+}
+
 static LogicalResult checkAgainstTarget(ModuleOp module, const Target &target) {
   return checkEach(module, [&](Operation *op) {
+    if (auto elementwise = dyn_cast<gpu::SubgroupMmaElementwiseOp>(op);
+        elementwise && failed(checkElementwise(elementwise)))
+      return failure();
     TargetChecker checker{op, target};
     if (isa<gpu::SubgroupMmaLoadMatrixOp, gpu::SubgroupMmaStoreMatrixOp,
             gpu::SubgroupMmaComputeOp, gpu::SubgroupMmaConstantMatrixOp,

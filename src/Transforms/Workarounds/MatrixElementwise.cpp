@@ -1,43 +1,80 @@
 // Upstream's conversion to NVVM crashes on the elementwise matrix ops that it
-// lacks. This builds subtraction and negation from others, and rejects the
-// rest.
+// lacks, and mistakes an i32 register of i8 or tf32 elements for one element.
+// This computes on the registers of the fragments itself.
 // Test: upstream/matrix-elementwise-crashes-nvvm.mlir
 
+#include "IR/MatrixElementwise.h"
 #include "IR/Emitter.h"
 #include "IR/Sites.h"
 #include "Transforms/Workarounds/Passes.h"
 
+#include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace gpurunner;
 
+/// The type of the elements in one register: a number, or a vector of them.
+static Type getContentsType(gpu::MMAMatrixType matrix) {
+  Type element = matrix.getElementType();
+  unsigned width = element.getIntOrFloatBitWidth();
+  if (element.isInteger())
+    element = IntegerType::get(matrix.getContext(), width);
+  return width < 32 ? VectorType::get(32 / width, element) : element;
+}
+
+/// Replaces `op` with a matrix whose every register is what `compute` makes of
+/// the same register of each of `matrices`.
+static void mapRegisters(Emitter &emit, Operation *op, ValueRange matrices,
+                         function_ref<Value(Type, ArrayRef<Value>)> compute) {
+  auto type = cast<gpu::MMAMatrixType>(op->getResult(0).getType());
+  Type fragment = convertMMAToLLVMType(type), contents = getContentsType(type);
+  // A fragment of one f64 is not wrapped in a struct.
+  auto record = dyn_cast<LLVM::LLVMStructType>(fragment);
+  ArrayRef<Type> registers = record ? record.getBody() : ArrayRef(fragment);
+  Value result = LLVM::PoisonOp::create(emit, fragment);
+  for (auto [i, word] : llvm::enumerate(registers)) {
+    SmallVector<Value> operands;
+    for (Value matrix : matrices) {
+      Value value = emit.reinterpret(matrix, fragment);
+      if (record)
+        value = LLVM::ExtractValueOp::create(emit, value, int64_t(i));
+      operands.push_back(emit.make<LLVM::BitcastOp>(contents, value));
+    }
+    Value value = emit.make<LLVM::BitcastOp>(word, compute(contents, operands));
+    result = record
+                 ? LLVM::InsertValueOp::create(emit, result, value, int64_t(i))
+                 : value;
+  }
+  replace(op, emit.reinterpret(result, type));
+}
+
 static LogicalResult expandMatrixElementwise(ModuleOp module) {
-  using Kind = gpu::MMAElementwiseOp;
   for (auto op : collect<gpu::SubgroupMmaElementwiseOp>(module)) {
-    Kind kind = op.getOpType();
-    if (llvm::is_contained(
-            {Kind::ADDF, Kind::MULF, Kind::DIVF, Kind::MAXF, Kind::MINF}, kind))
-      continue;
-    Emitter emit(op);
-    auto type = cast<gpu::MMAMatrixType>(op.getType());
-    auto apply = [&](Kind known, Value left, Value right) -> Value {
-      return gpu::SubgroupMmaElementwiseOp::create(
-          emit, type, ValueRange{left, right}, known);
-    };
-    if ((kind != Kind::SUBF && kind != Kind::NEGATEF) ||
-        !isa<FloatType>(type.getElementType()))
+    // Fragments of different types need not have the same layout.
+    if (op.getOpType() == gpu::MMAElementwiseOp::EXTF)
       return emitUnsupported(op.getLoc())
-             << "the elementwise op '" << gpu::stringifyEnum(kind)
-             << "' on matrices is not supported on NVIDIA GPUs";
-    Value minusOne = gpu::SubgroupMmaConstantMatrixOp::create(
-        emit, type,
-        arith::ConstantOp::create(
-            emit, emit.getFloatAttr(type.getElementType(), -1)));
-    Value negated = apply(Kind::MULF, op.getArgs().back(), minusOne);
-    replace(op, kind == Kind::SUBF
-                    ? apply(Kind::ADDF, op.getArgs().front(), negated)
-                    : negated);
+             << "the elementwise op 'extf' on matrices is not supported on "
+                "NVIDIA GPUs";
+    Emitter emit(op);
+    mapRegisters(emit, op, op.getArgs(),
+                 [&](Type type, ArrayRef<Value> operands) {
+                   return applyElementwise(emit, op.getOpType(), type,
+                                           operands.front(), operands.back());
+                 });
+  }
+  for (auto op : collect<gpu::SubgroupMmaConstantMatrixOp>(module)) {
+    Emitter emit(op);
+    mapRegisters(emit, op, {}, [&](Type type, ArrayRef<Value>) -> Value {
+      auto vector = dyn_cast<VectorType>(type);
+      if (!vector)
+        return op.getValue();
+      return vector::BroadcastOp::create(
+          emit, vector,
+          emit.reinterpret(op.getValue(), vector.getElementType()));
+    });
   }
   return success();
 }
