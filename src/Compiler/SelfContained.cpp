@@ -8,6 +8,7 @@
 #include "IR/Primitives.h"
 #include "IR/Search.h"
 #include "IR/Types.h"
+#include "Transforms/Kernel/NVVMIntrinsic.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
@@ -79,7 +80,8 @@ static bool addsNoAddress(Operation *op) {
 /// Whether `op` runs code that the IR does not show, which may keep state or
 /// cast an integer to a pointer.
 static bool isOpaque(Operation *op) {
-  return !isMemoryEffectFree(op) &&
+  std::optional<NVVMIntrinsic> call = NVVMIntrinsic::match(op);
+  return !isMemoryEffectFree(op) && !(call && call->isFp8Product()) &&
          isa<LLVM::InlineAsmOp, LLVM::CallIntrinsicOp, NVVM::InlinePtxOp>(op);
 }
 

@@ -58,6 +58,15 @@ static LogicalResult verifyPart(ModuleOp module) {
                    gpu::AddressSpace::Workgroup))),
            [&](Value named) { return emit.reinterpret(named, type); });
   }
+  // This op's verifier rejects fp8, which the CPU emulates.
+  for (Operation *op : collectIf(*copy, [](Operation *op) {
+         return op->getName().getStringRef() == "nvvm.mma.sync";
+       })) {
+    Emitter emit(op);
+    replace(op, UnrealizedConversionCastOp::create(emit, op->getResultTypes(),
+                                                   op->getOperands())
+                    .getResult(0));
+  }
   return verify(*copy);
 }
 

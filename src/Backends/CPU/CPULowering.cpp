@@ -103,6 +103,7 @@ static void copyByValueArguments(ModuleOp module) {
 
 void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
                               const Target &target, bool sanitize) {
+  passes.addPass(createCPURaiseNVVMIntrinsics());
   passes.addPass(createCPURefuseHardwareOps({target}));
   if (isNVIDIA(target))
     passes.addPass(createCheckNVIDIAFeatures({target}));
@@ -120,11 +121,13 @@ void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
   if (usesDialect(module, "nvgpu") || usesDialect(module, "nvvm"))
     passes.addPass(createAlignWorkgroupMemory());
   if (usesDialect(module, "nvgpu")) {
+    passes.addPass(createExpandNarrowMatrixOps({target}));
     // The conversion would make inline PTX of sparse products.
     passes.addPass(createCPUExpandTensorCoreOps({target, sanitize}));
     passes.addPass(createCPUStoreAccumulatorsInStep({target}));
     passes.addPass(createConvertNVGPUToNVVMPass());
   }
+  passes.addPass(createCPUExpandNVVMArithmetic({target}));
   if (sanitize)
     passes.addPass(createCPUTrackAsyncCopies());
   passes.addPass(createCPUExpandSubgroupProducts({target}));

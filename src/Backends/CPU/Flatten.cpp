@@ -158,6 +158,10 @@ static Status finishCallee(Function &callee, const DeviceImage &image) {
                 dyn_cast<GlobalVariable>(getUnderlyingObject(operand));
             global && global->getAddressSpace() == workgroupAddressSpace)
           return refuse(instruction, "declare workgroup memory");
+  for (auto [name, what] : {std::pair{hook::exit, "end a thread"},
+                            {hook::staticBytes, "measure workgroup memory"}})
+    if (auto calls = findCalls(callee, name); !calls.empty())
+      return refuse(*calls.front(), what);
   for (CallInst *abort : findCalls(callee, primitive::abort))
     abort->setCalledFunction(
         declareRuntimeCall(*callee.getParent(), RuntimeCall::CpuAbort));
@@ -181,6 +185,13 @@ Status cpu::flatten(llvm::Module &module, PassContext &context) {
   for (auto [kernel, info] : zip_equal(kernels, context.image.kernels)) {
     foldBlockSize(*kernel, info.requiredBlock,
                   context.target.limits.threadsPerBlock);
+    for (CallInst *size : findCalls(*kernel, hook::staticBytes))
+      replaceWith(size,
+                  ConstantInt::get(size->getType(), info.staticWorkgroupBytes));
+    // An abort that has posted no failure just ends its thread.
+    for (CallInst *call : findCalls(*kernel, hook::exit))
+      call->setCalledFunction(module.getOrInsertFunction(
+          primitive::abort, call->getFunctionType()));
     endAbortedThreads(*kernel);
   }
 

@@ -15,6 +15,10 @@ inline constexpr llvm::StringLiteral id = "__cpu_id";
 /// `i64 (i32 wait, i64 lanes)`, for a constant cpu::Wait: a sync point.
 /// Suspends the thread, and returns the mask of the lanes that resume with it.
 inline constexpr llvm::StringLiteral syncPoint = "__cpu_sync_point";
+/// `void ()`: ends the thread.
+inline constexpr llvm::StringLiteral exit = "__cpu_exit";
+/// `i32 ()`: the size of the workgroup memory that the kernel declares.
+inline constexpr llvm::StringLiteral staticBytes = "__cpu_static_bytes";
 /// `ptr addrspace(3) ()`: the start of the block's workgroup memory.
 inline constexpr llvm::StringLiteral workgroup = "__cpu_workgroup";
 /// `ptr ()`: the start of the block's spill area, for per-thread data.

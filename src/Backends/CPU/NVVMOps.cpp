@@ -3,12 +3,14 @@
 
 #include "Backends/CPU/CPULowering.h"
 #include "Backends/CPU/Hooks.h"
+#include "Backends/CPU/NVVMFloats.h"
 #include "IR/LaneEmitter.h"
 #include "IR/Primitives.h"
 #include "IR/Sites.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -41,7 +43,10 @@ private:
   }
   Expansion expand(NVVM::ShflOp shfl);
   Expansion expand(NVVM::VoteSyncOp vote);
+  Expansion expand(NVVM::MatchSyncOp match);
   Expansion expand(NVVM::ReduxOp redux);
+  Expansion reduceFloats(NVVM::ReduxOp redux);
+  Value makePair(Type type, Value first, Value second);
   Expansion expand(NVVM::CpAsyncOp copy);
 
   /// Waits for the lanes in `members`, and returns those that have not exited.
@@ -96,6 +101,15 @@ NVVMExpansion::Expansion NVVMExpansion::readRegister() {
         ValueRange());
     return wrap(cycles.getResult(0)).to(op->getResult(0).getType());
   }
+  // A driver gives these their meaning.
+  if (op->getName().getStringRef().starts_with("nvvm.read.ptx.sreg.envreg"))
+    return i32(0);
+  // As on sm_90, a block gets multiples of 128 bytes, and the system 1024 more.
+  if (isa<TotalSmemSize, AggrSmemSize>(op)) {
+    Int bytes = wrap(call(hook::staticBytes, getI32Type(), {}));
+    bytes = bytes + call(primitive::dynamicBytes, getI32Type(), {});
+    return ((bytes + 127) & -128) + (isa<AggrSmemSize>(op) ? 1024 : 0);
+  }
   // The device has one core, with room for 64 warps.
   return llvm::TypeSwitch<Operation *, Expansion>(op)
       .Case([&](LaneIdOp) { return laneId(); })
@@ -108,6 +122,12 @@ NVVMExpansion::Expansion NVVMExpansion::readRegister() {
       .Case([&](SmDimOp) { return i32(1); })
       .Case<SmIdOp, GridIdOp>([&](auto) { return i32(0); })
       .Default(std::nullopt);
+}
+
+Value NVVMExpansion::makePair(Type type, Value first, Value second) {
+  Value pair = LLVM::PoisonOp::create(*this, type);
+  pair = LLVM::InsertValueOp::create(*this, pair, first, int64_t(0));
+  return LLVM::InsertValueOp::create(*this, pair, second, 1);
 }
 
 NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::ShflOp shfl) {
@@ -129,9 +149,7 @@ NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::ShflOp shfl) {
                         isValid.select(source, lane));
   if (!shfl.getReturnValueAndIsValid())
     return value;
-  Value pair = LLVM::PoisonOp::create(*this, shfl.getType());
-  pair = LLVM::InsertValueOp::create(*this, pair, value, int64_t(0));
-  return LLVM::InsertValueOp::create(*this, pair, isValid, 1);
+  return makePair(shfl.getType(), value, isValid);
 }
 
 NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::VoteSyncOp vote) {
@@ -154,6 +172,32 @@ NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::VoteSyncOp vote) {
   return std::nullopt;
 }
 
+NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::MatchSyncOp match) {
+  Int lanes = waitForLanes(match.getThreadMask()), own = wrap(match.getVal());
+  Value equal = loop(i32(0), i32(subgroupSize), mask(0),
+                     [&](Int lane, Value found) -> Value {
+                       Int isEqual = own.eq(shuffle(lanes, own, lane));
+                       return isEqual.select(laneBit(lane), 0) | found;
+                     });
+  Int peers = lanes & equal;
+  if (match.getKind() == NVVM::MatchSyncKind::any)
+    return peers;
+  Int areAllEqual = peers.eq(lanes);
+  return makePair(match.getType(), areAllEqual.select(lanes, 0), areAllEqual);
+}
+
+NVVMExpansion::Expansion NVVMExpansion::reduceFloats(NVVM::ReduxOp redux) {
+  PtxEmitter floats(redux);
+  Value value =
+      redux.getAbs() ? make<math::AbsFOp>(redux.getVal()) : redux.getVal();
+  return floats.canonicalize(
+      reduce(value, waitForLanes(redux.getMaskAndClamp()), subgroupSize, 1,
+             [&](Value a, Value b) {
+               return floats.extremum(redux.getKind() == NVVM::ReduxKind::FMAX,
+                                      redux.getNan(), a, b);
+             }));
+}
+
 NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::ReduxOp redux) {
   using From = NVVM::ReduxKind;
   using To = vector::CombiningKind;
@@ -163,7 +207,7 @@ NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::ReduxOp redux) {
       {From::UMIN, To::MINUI}, {From::UMAX, To::MAXUI}};
   auto kind = kinds.find(redux.getKind());
   if (kind == kinds.end())
-    return std::nullopt;
+    return reduceFloats(redux);
   return reduce(redux.getVal(), waitForLanes(redux.getMaskAndClamp()),
                 subgroupSize, 1, [&](Value a, Value b) {
                   return vector::makeArithReduction(*this, getLoc(),
@@ -204,10 +248,9 @@ void NVVMExpansion::run() {
             Int lanes = waitForLanes(members ? members : Value(i32(-1)));
             return lanes.countTrailingZeros().eq(laneId());
           })
-          .Case([&](NVVM::RcpApproxFtzF32Op reciprocal) {
-            Value one = arith::ConstantOp::create(*this, getF32FloatAttr(1));
-            return make<arith::DivFOp>(one, reciprocal.getArg());
-          })
+          .Case([&](NVVM::MatchSyncOp match) { return expand(match); })
+          .Case([&](NVVM::Exit) { return call(hook::exit, {}, {}); })
+          .Case<NVVM::PMEventOp, NVVM::PrefetchOp>([](auto) { return Value(); })
           .Default([&](Operation *) { return readRegister(); });
   if (!result)
     return;

@@ -2,6 +2,11 @@
 
 include "IR/PassBase.td"
 
+def CPURaiseNVVMIntrinsics : ModulePass<"cpu-raise-nvvm-intrinsics",
+  "Turn calls of NVIDIA's intrinsics into the nvvm ops that stand for them"> {
+  let dependentDialects = ["::mlir::NVVM::NVVMDialect"];
+}
+
 def CPURefuseHardwareOps : TargetPass<"cpu-refuse-hardware-ops",
   "Refuse inline assembly and the vendors' ops that are not emulated">;
 
@@ -57,6 +62,9 @@ def CPUExpandNVVMOps : TargetPass<"cpu-expand-nvvm-ops",
 
 def CPUCopyByValueArguments : ModulePass<"cpu-copy-by-value-arguments",
   "Give each thread its own copy of a kernel's byval arguments">;
+
+def CPUExpandNVVMArithmetic : TargetPass<"cpu-expand-nvvm-arithmetic",
+  "Emulate NVVM's arithmetic and conversions, and libdevice's math functions">;
 
 def CPULowerToHooks : ModulePass<"cpu-lower-to-hooks",
   "Turn ids and barriers into the calls of Hooks.h">;

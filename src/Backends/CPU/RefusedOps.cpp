@@ -31,6 +31,7 @@ static constexpr Refusal refusals[] = {
     {"llvm.inline_asm", assembly},
 
     {"nvvm.inline_ptx", assembly},
+    {"nvvm.convert.f32x4", "stochastic rounding is not emulated"},
     {"nvvm.tcgen05", "Blackwell's tensor cores and memory are not emulated"},
 
     {"rocdl.ds.read.tr[46]",

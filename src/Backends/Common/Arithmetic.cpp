@@ -2,6 +2,7 @@
 // per input type, so mixed or unknown types get a class with no peak.
 
 #include "Backends/Common/Arithmetic.h"
+#include "Transforms/Kernel/NVVMIntrinsic.h"
 
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -69,7 +70,10 @@ static std::string getInputType(Operation *op) {
       .Case([](amdgpu::WMMAOp mma) {
         return getTypeName(mma.getSourceA().getType());
       })
-      .Default([](Operation *) { return ""; });
+      .Default([](Operation *other) {
+        std::optional<NVVMIntrinsic> call = NVVMIntrinsic::match(other);
+        return call && call->isFp8Product() ? "f8" : "";
+      });
 }
 
 static bool usesMatrixUnits(Operation *op) {

@@ -54,6 +54,7 @@ Status LLVMBackend::requireSubgroupSize(int64_t size) const {
 }
 
 void LLVMBackend::populateLowering(OpPassManager &passes, ModuleOp module) {
+  passes.addPass(createCheckNVVMIntrinsics());
   if (options.floatMode != FloatMode::Exact)
     passes.addPass(createRelaxFloats({options.floatMode == FloatMode::Fast}));
   if (options.sanitize)

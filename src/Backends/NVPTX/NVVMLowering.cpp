@@ -41,8 +41,10 @@ void gpurunner::populateNVVMPipeline(OpPassManager &passes, ModuleOp module,
   passes.addPass(createExpandMatrixElementwise());
   passes.addPass(createAlignWorkgroupMemory());
   bool usesNVGPU = usesDialect(module, "nvgpu");
-  if (usesNVGPU)
+  if (usesNVGPU) {
+    passes.addPass(createExpandNarrowMatrixOps({target}));
     passes.addPass(createConvertNVGPUToNVVMPass());
+  }
   populateCommonPipeline(passes, module);
   passes.addPass(createLowerToNVVM({target}));
   if (usesNVGPU || usesDialect(module, "nvvm"))

@@ -9,6 +9,7 @@
 #include "IR/Sites.h"
 #include "Support/Nesting.h"
 #include "Transforms/Program/Passes.h"
+#include "Transforms/Workarounds/NarrowMatrices.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/AsmParserState.h"
@@ -102,6 +103,7 @@ Result<Unit> gpurunner::parse(const Source &source, MLIRContext &context,
     return site;
   });
   GPURUNNER_TRY(diagnostics.check(serializeSpirvModules(*unit.module)));
+  GPURUNNER_TRY(diagnostics.check(callFp8Products(*unit.module)));
   addImplicitIR(*unit.module);
   Status verified = diagnostics.check(verify(*unit.module));
   // In the generic form, an op that no longer exists gets past the parser.

@@ -8,6 +8,9 @@ def CheckAgainstTarget : TargetPass<"check-against-target",
 def CheckNVIDIAFeatures : TargetPass<"check-nvidia-features",
   "Refuse the nvgpu and nvvm ops that need a newer GPU than the target">;
 
+def CheckNVVMIntrinsics : ModulePass<"check-nvvm-intrinsics",
+  "Check the names and types of the llvm.nvvm intrinsics, and upgrade old ones">;
+
 def AlignWorkgroupMemory : ModulePass<"align-workgroup-memory",
   "Align workgroup memory for the copy engines and the tensor cores">;
 

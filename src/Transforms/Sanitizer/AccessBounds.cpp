@@ -253,8 +253,8 @@ void AccessCheck::run() {
         Value memref = load.getSrcMemref();
         Int lane = wrap(gpu::LaneIdOp::create(*this, IntegerAttr()));
         checkRow(memref, load.getIndices(),
-                 index(widestAccess / countBytes(getElementType(memref))),
-                 widestAccess, lane.lt(8 * load.getNumTiles()));
+                 index(4 * load.getType().getDimSize(1)), widestAccess,
+                 lane.lt(8 * load.getNumTiles()));
       })
       .Case([&](nvgpu::DeviceAsyncCopyOp copy) {
         int64_t count = copy.getDstElements().getSExtValue();

@@ -1,5 +1,5 @@
 gpurunner_add_library(MLIR
   SOURCES Async.cpp Atomics.cpp Bufferization.cpp DynamicStack.cpp Gathers.cpp MatrixElementwise.cpp
-    NVPTX.cpp NarrowVectors.cpp PackedVectors.cpp ScalarOps.cpp Sparsifier.cpp VectorAccesses.cpp
-    VectorOps.cpp X86Casts.cpp
+    NVPTX.cpp NarrowMatrices.cpp NarrowVectors.cpp PackedVectors.cpp ScalarOps.cpp Sparsifier.cpp
+    VectorAccesses.cpp VectorOps.cpp X86Casts.cpp
   USES IR)

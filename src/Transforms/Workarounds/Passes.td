@@ -28,7 +28,12 @@ def ExpandVectorAccesses : ModulePass<"expand-vector-accesses",
   "Rewrite n-D, strided and padded vector accesses; none may be in a vector.mask">;
 
 def ExpandMatrixElementwise : ModulePass<"expand-matrix-elementwise",
-  "Rewrite the element-wise matrix ops on which the conversion to NVVM crashes">;
+  "Compute element-wise and constant matrix ops on NVIDIA's registers">;
+
+def ExpandNarrowMatrixOps : TargetPass<"expand-narrow-matrix-ops",
+  "Lower nvgpu.mma.sync on bf16, and nvgpu.ldmatrix on fp8 and 4-bit types"> {
+  let dependentDialects = ["::mlir::NVVM::NVVMDialect"];
+}
 
 def RewriteBeforeSparsifying : TensorPass<"rewrite-before-sparsifying",
   "Apply those of upstream's pre-sparsification rewrites that are right">;
