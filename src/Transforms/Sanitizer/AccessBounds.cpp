@@ -87,6 +87,11 @@ void AccessCheck::check(Value memref, ValueRange indices, ArrayRef<Span> spans,
 void AccessCheck::checkClaimedAlignment(Value memref, ValueRange indices) {
   auto claim = op->getAttrOfType<IntegerAttr>("alignment");
   Type element = getElementType(memref);
+  // A vector of several dimensions is an array of its rows.
+  if (auto vector = dyn_cast<VectorType>(element);
+      vector && vector.getRank() > 1)
+    element =
+        VectorType::get(vector.getShape().back(), vector.getElementType());
   if (claim || isa<VectorType>(element))
     checkAlignment(memref, indices,
                    claim ? claim.getInt()
