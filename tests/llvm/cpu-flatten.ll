@@ -1,8 +1,8 @@
 ; Helpers are inlined and block sizes folded, and a barrier that cannot be inlined is refused.
 ; RUN: split-file %s parts
-; RUN: %opt --passes=cpu-flatten --target=cpu parts/inlined.ll \
+; RUN: %opt --passes=cpu-inline,cpu-flatten --target=cpu parts/inlined.ll \
 ; RUN:   | FileCheck %s --implicit-check-not=@helper
-; RUN: not %opt --passes=cpu-flatten --target=cpu parts/recursive.ll 2>&1 \
+; RUN: not %opt --passes=cpu-inline,cpu-flatten --target=cpu parts/recursive.ll 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=REFUSED
 
 ;--- inlined.ll

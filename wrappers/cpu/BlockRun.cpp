@@ -99,8 +99,6 @@ std::span<Thread> BlockRun::getSubgroup(size_t index) {
 }
 
 void BlockRun::run(Thread &thread) {
-  if (thread.wait != Wait::Ready && thread.wait != Wait::Yield)
-    return;
   running = &thread;
   if (tracker)
     tracker->enter(thread.ids[LinearThreadId]);
@@ -116,13 +114,17 @@ void BlockRun::runRound() {
   current = this;
   for (uint32_t subgroup : picked)
     for (Thread &thread : getSubgroup(subgroup))
-      run(thread);
-  picked.clear();
+      if (thread.wait == Wait::Ready)
+        run(thread);
   counts = {};
   for (Thread &thread : threads) {
-    run(thread);
+    // A thread that has just had its turn must be seen to spin.
+    if (thread.wait == Wait::Ready ||
+        (thread.wait == Wait::Yield && picked.empty()))
+      run(thread);
     ++counts[size_t(thread.wait)];
   }
+  picked.clear();
   running = nullptr;
   sanitizer::BlockTracker::leave();
 }

@@ -67,6 +67,8 @@ Epoch PhaseChecker::beginCopy(const Caller &caller) {
   if (earlyWaiter)
     suspectEarlyWait();
   getPhase(0).hasCopies = true;
+  // The copy ends after what its issuer has seen end.
+  tracker.release(caller.getClock(), current, /*isRelaxed=*/true);
   Epoch epoch = tracker.beginAsync(entry->second);
   tracker.completeAsync(epoch, current.known);
   return epoch;
