@@ -131,9 +131,7 @@ gpu.module @kernels {
     scf.if %names_a_block {
       %here = func.call @barrier_of(%empty, %step) : (!Barriers, index) -> !llvm.ptr<3>
       %there = nvvm.mapa %here, %lane : !llvm.ptr<3> -> !llvm.ptr<7>
-      // An arrival that releases would wait for global memory too, at every step.
-      nvvm.fence.sync_restrict {order = #nvvm.mem_order<release>}
-      nvvm.mbarrier.arrive %there {scope = #nvvm.mem_scope<cluster>, relaxed = true} : !llvm.ptr<7>
+      nvvm.mbarrier.arrive %there {scope = #nvvm.mem_scope<cluster>} : !llvm.ptr<7>
     }
     return
   }
