@@ -138,6 +138,15 @@ if(GPURUNNER_NUMPY_PYTHON)
   endif()
 endif()
 
+# Each form of matrix instruction, against the recorded bits of a Hopper GPU.
+
+if(GPURUNNER_NUMPY_PYTHON)
+  add_test(NAME differential/matrices
+    COMMAND ${GPURUNNER_NUMPY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/matrices/compare.py
+      sample --runner ${runner} --jobs 1)
+  set_tests_properties(differential/matrices PROPERTIES TIMEOUT ${timeout})
+endif()
+
 # Scripts build these for themselves. The targets only tell clang-tidy their flags.
 
 add_library(Together OBJECT EXCLUDE_FROM_ALL embedding/Together.cpp)
