@@ -32,10 +32,31 @@ enum class Storage : uint8_t {
   Workgroup,
   DeviceOnly,
   HostShared,
+  /// A kernel's alloca. The `allocated` pointer of its header is its shadow, a
+  /// ByteState for each byte. If that is null, the buffer is a stand-in for one
+  /// whose inline check has failed, and an access to it ends the launch.
+  Private,
+};
+
+enum class ByteState : uint8_t {
+  Written,
+  Unwritten,
+  /// Copied from an unwritten byte that is not private.
+  CopiedUnwritten,
 };
 
 /// What code that is not instrumented does with a buffer.
-enum class Use : uint8_t { Read, Write, Unknown };
+enum class Use : uint8_t {
+  Read,
+  Write,
+  Unknown,
+  /// It is the target of a copy from the Buffer that follows it in memory. This
+  /// checks only that the two do not overlap.
+  Copy,
+  /// The private buffers that were declared with this very Buffer, which need
+  /// not be initialized, end.
+  End,
+};
 
 } // namespace gpurunner::sanitizer
 

@@ -203,8 +203,9 @@ Status CompilerImpl::lowerAndEmitHost() {
     const Target noTarget;
     DeviceImage noImage;
     PassContext passes{*machine, options.kernels, noTarget, noImage};
+    // To the escape analysis, the checks would look like captures.
     if (options.kernels.sanitize)
-      GPURUNNER_TRY(passes.run(*module, "instrument-accesses"));
+      GPURUNNER_TRY(passes.run(*module, "hoist-allocas,instrument-accesses"));
     program.host.imports = listImports(*module);
     GPURUNNER_TRY(finishHostModule(
         *module, passes, options.isPackaged ? "" : entry,

@@ -32,9 +32,9 @@ void BufferEmitter::appendBuffer(SmallVectorImpl<Value> &fields, Value header,
       {header, rank, sizeOf(converter.convertType(element)), i64(isWritten)});
 }
 
-Value BufferEmitter::storeBuffer(Value memref, bool isWritten) {
+void BufferEmitter::appendBuffer(SmallVectorImpl<Value> &fields, Value memref,
+                                 bool isWritten) {
   auto type = cast<BaseMemRefType>(memref.getType());
-  SmallVector<Value> fields;
   if (type.hasRank()) {
     appendBuffer(fields, storeStruct(convert(memref)), i64(type.getRank()),
                  type.getElementType(), isWritten);
@@ -44,5 +44,10 @@ Value BufferEmitter::storeBuffer(Value memref, bool isWritten) {
                  descriptor.rank(*this, getLoc()), type.getElementType(),
                  isWritten);
   }
+}
+
+Value BufferEmitter::storeBuffer(Value memref, bool isWritten) {
+  SmallVector<Value> fields;
+  appendBuffer(fields, memref, isWritten);
   return storeStruct(fields);
 }

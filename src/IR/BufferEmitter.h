@@ -26,6 +26,8 @@ public:
   void appendBuffer(llvm::SmallVectorImpl<mlir::Value> &fields,
                     mlir::Value header, mlir::Value rank, mlir::Type element,
                     bool isWritten);
+  void appendBuffer(llvm::SmallVectorImpl<mlir::Value> &fields,
+                    mlir::Value memref, bool isWritten);
   /// Stores a `Buffer` that describes `memref`, and returns its address.
   mlir::Value storeBuffer(mlir::Value memref, bool isWritten = true);
 

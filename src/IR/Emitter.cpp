@@ -4,6 +4,7 @@
 #include "IR/Types.h"
 
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
+#include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -159,9 +160,12 @@ Value Emitter::string(StringRef text) {
 
 Value Emitter::stackSlot(Type type) {
   InsertionGuard guard(*this);
-  auto function =
-      getInsertionBlock()->getParent()->getParentOfType<FunctionOpInterface>();
-  setInsertionPointToStart(&function.front());
+  // A task becomes a function, and may outlive the one that it is in now.
+  Operation *scope = getInsertionBlock()->getParentOp();
+  while (!scope->hasTrait<OpTrait::IsIsolatedFromAbove>() &&
+         !isa<async::ExecuteOp>(scope))
+    scope = scope->getParentOp();
+  setInsertionPointToStart(&scope->getRegion(0).front());
   return LLVM::AllocaOp::create(*this, getPointerType(), type, Value(i64(1)));
 }
 

@@ -118,7 +118,8 @@ Status JitProgram::load(const DeviceWrapper &wrap) {
     options.diagnose(
         {Severity::Note,
          {},
-         "on this device, --sanitize checks only bounds and alignment; races, "
+         "on this device, --sanitize checks only bounds, alignment, divisions "
+         "and the host's copies; races, "
          "divergence, uninitialized reads and the use of freed or device-only "
          "memory need --device cpu",
          /*isAboutSource=*/false});

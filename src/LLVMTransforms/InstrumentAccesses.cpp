@@ -5,6 +5,7 @@
 #include "IR/LLVMCalls.h"
 #include "LLVMTransforms/KernelModule.h"
 #include "LLVMTransforms/Passes.h"
+#include "LLVMTransforms/PrivateShadows.h"
 #include "contracts/SanitizerAbi.h"
 #include "loader/Symbols.h"
 
@@ -21,8 +22,8 @@ using namespace gpurunner::sanitizer;
 namespace {
 class Instrumenter : public InstVisitor<Instrumenter> {
 public:
-  explicit Instrumenter(Instruction &instruction)
-      : builder(&instruction), instruction(instruction) {}
+  Instrumenter(Instruction &instruction, PrivateShadows &shadows)
+      : builder(&instruction), instruction(instruction), shadows(shadows) {}
 
   void visitLoadInst(LoadInst &load);
   void visitStoreInst(StoreInst &store);
@@ -45,6 +46,8 @@ private:
                   Value *stored = nullptr) {
     instrument(address, getSize(type), kind, stored);
   }
+  void instrumentRead(Value *address, Type *type, AccessKind kind);
+  void escapeWrittenArguments(IntrinsicInst &intrinsic);
   Value *getSize(Type *type) {
     return builder.CreateTypeSize(
         builder.getInt64Ty(),
@@ -57,13 +60,15 @@ private:
 
   IRBuilder<> builder;
   Instruction &instruction;
+  PrivateShadows &shadows;
 };
 } // namespace
 
 /// `stored` is the value of a plain write, if it is known.
 void Instrumenter::instrument(Value *address, Value *bytes, AccessKind kind,
                               Value *stored) {
-  if (isa<AllocaInst>(getUnderlyingObject(address)))
+  if (shadows.isTemporary(getUnderlyingObject(address)) ||
+      shadows.instrument(builder, address, bytes, kind))
     return;
   Value *copy = ConstantPointerNull::get(builder.getPtrTy());
   if (stored) {
@@ -81,6 +86,32 @@ void Instrumenter::instrument(Value *address, Value *bytes, AccessKind kind,
   }
 }
 
+/// The size of `type` without the padding in and between its members.
+static uint64_t countDataBytes(Type *type, const DataLayout &layout) {
+  if (auto *array = dyn_cast<ArrayType>(type))
+    return array->getNumElements() *
+           countDataBytes(array->getElementType(), layout);
+  if (!type->isStructTy())
+    return layout.getTypeStoreSize(type).getKnownMinValue();
+  uint64_t bytes = 0;
+  for (Type *member : type->subtypes())
+    bytes += countDataBytes(member, layout);
+  return bytes;
+}
+
+/// Leaves out padding, which stays unwritten if the members are stored singly.
+void Instrumenter::instrumentRead(Value *address, Type *type, AccessKind kind) {
+  const DataLayout &layout = instruction.getDataLayout();
+  if (kind != AccessKind::Read ||
+      countDataBytes(type, layout) ==
+          layout.getTypeStoreSize(type).getKnownMinValue())
+    return instrument(address, type, kind);
+  for (unsigned i = 0; Type *member = ExtractValueInst::getIndexedType(type, i);
+       ++i)
+    instrumentRead(builder.CreateConstGEP2_32(type, address, 0, i), member,
+                   kind);
+}
+
 void Instrumenter::visitLoadInst(LoadInst &load) {
   Value *address = load.getPointerOperand();
   // The initial load of a cmpxchg loop may be stale, so it is not a race.
@@ -91,9 +122,9 @@ void Instrumenter::visitLoadInst(LoadInst &load) {
   bool seedsCmpXchgLoop = any_of(load.users(), [&](User *user) {
     return isa<PHINode>(user) && any_of(user->users(), isSwap);
   });
-  instrument(address, load.getType(),
-             load.isSimple() && !seedsCmpXchgLoop ? AccessKind::Read
-                                                  : AccessKind::AtomicRead);
+  instrumentRead(address, load.getType(),
+                 load.isSimple() && !seedsCmpXchgLoop ? AccessKind::Read
+                                                      : AccessKind::AtomicRead);
 }
 
 /// As in PTX, a volatile access is a relaxed atomic one.
@@ -129,6 +160,18 @@ void Instrumenter::visitMemTransferInst(MemTransferInst &copy) {
        builder.CreateZExt(copy.getLength(), builder.getInt64Ty()), getSite()});
 }
 
+/// For an intrinsic whose accesses are not modelled, such as a matrix store.
+void Instrumenter::escapeWrittenArguments(IntrinsicInst &intrinsic) {
+  if (!intrinsic.onlyAccessesArgMemory() || intrinsic.onlyReadsMemory() ||
+      intrinsic.isAssumeLikeIntrinsic())
+    return;
+  for (Value *argument : intrinsic.args())
+    if (argument->getType()->isPointerTy() &&
+        !shadows.isTemporary(getUnderlyingObject(argument)))
+      createRuntimeCall(builder, RuntimeCall::SanitizeEscape,
+                        toGeneric(argument));
+}
+
 void Instrumenter::visitIntrinsicInst(IntrinsicInst &intrinsic) {
   using namespace Intrinsic;
   ID id = intrinsic.getIntrinsicID();
@@ -136,14 +179,14 @@ void Instrumenter::visitIntrinsicInst(IntrinsicInst &intrinsic) {
       is_contained({masked_store, masked_scatter, masked_compressstore}, id);
   if (!isWrite &&
       !is_contained({masked_load, masked_gather, masked_expandload}, id))
-    return;
+    return escapeWrittenArguments(intrinsic);
   Value *data = isWrite ? intrinsic.getArgOperand(0) : &intrinsic;
   Value *address = intrinsic.getArgOperand(isWrite);
   Value *mask =
       intrinsic.getArgOperand(intrinsic.arg_size() - (isWrite ? 1 : 2));
   auto *type = cast<FixedVectorType>(data->getType());
   if (type->getScalarSizeInBits() % 8)
-    return;
+    return escapeWrittenArguments(intrinsic);
 
   Value *size = getSize(type->getElementType());
   for (uint64_t lane = 0; lane < type->getNumElements(); ++lane) {
@@ -177,7 +220,9 @@ void Instrumenter::visitCallInst(CallInst &call) {
 }
 
 void gpurunner::instrumentAccesses(llvm::Module &module) {
-  for (Function &function : module)
+  for (Function &function : module) {
+    PrivateShadows shadows(function);
     for (Instruction *instruction : collectAll(function))
-      Instrumenter(*instruction).visit(instruction);
+      Instrumenter(*instruction, shadows).visit(instruction);
+  }
 }

@@ -5,7 +5,7 @@
 // CHECK: memref.global "private" @[[SHARED:.*]] : memref<8xi32, #gpu.address_space<workgroup>>
 // CHECK: gpu.launch
 // CHECK-DAG: memref.get_global @[[SHARED]]
-// CHECK-DAG: memref.alloca() : memref<8xi32>
+// CHECK-DAG: memref.alloca() {gpurunner.promoted} : memref<8xi32>
 // CHECK: scf.for
 // CHECK-NEXT: memref.copy
 func.func @main(%n: index) {

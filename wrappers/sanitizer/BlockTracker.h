@@ -5,6 +5,7 @@
 #define GPURUNNER_SANITIZER_BLOCKTRACKER_H
 
 #include "sanitizer/ClusterTracker.h"
+#include "sanitizer/PrivateMemory.h"
 
 namespace gpurunner::sanitizer {
 
@@ -22,6 +23,8 @@ public:
     return {threads[running], /*isHost=*/false,        /*hasConcurrency=*/true,
             subgroupSize,     &launch.deferredFinding, &cluster};
   }
+
+  PrivateMemory &getPrivateMemory() { return privateMemories[running]; }
 
   /// See Shadow::isRedundantRead().
   bool isRedundantRead(char *address, size_t bytes, SiteId site) {
@@ -86,6 +89,7 @@ private:
   Checker &checker;
   int64_t number;
   uint32_t subgroupSize;
+  std::vector<PrivateMemory> privateMemories{threads.size()};
   std::vector<Arrival> arrivals;
   std::unordered_map<size_t, Copies> copies;
   size_t running = 0;

@@ -1,4 +1,5 @@
 gpurunner_add_library(
-  SOURCES BlockTracker.cpp Checker.cpp Clock.cpp ClusterTracker.cpp Hooks.cpp Races.cpp Regions.cpp Releases.cpp Reports.cpp
-    Sanitizer.cpp Shadow.cpp StreamOrder.cpp
+  SOURCES BlockTracker.cpp Checker.cpp Clock.cpp ClusterTracker.cpp Hooks.cpp Overlap.cpp
+    PrivateMemory.cpp Races.cpp Regions.cpp Releases.cpp Reports.cpp Sanitizer.cpp Shadow.cpp
+    StreamOrder.cpp
   USES core)

@@ -5,7 +5,9 @@
 #include "core/Format.h"
 #include "core/Run.h"
 #include "sanitizer/BlockTracker.h"
+#include "sanitizer/Overlap.h"
 
+#include <algorithm>
 #include <cstring>
 
 using namespace gpurunner;
@@ -17,9 +19,10 @@ Sanitizer *Sanitizer::current() {
 }
 
 /// Calls `check` for the running thread. On failure a kernel is aborted at
-/// once, and host code stops at its next gpurunnerFailed().
+/// once, and host code stops at its next gpurunnerFailed(). Most checks are
+/// sound only if the accesses of kernels are seen too.
 template <typename Check>
-static void forCaller(const Check &check) {
+static void forCaller(const Check &check, bool needsKernels = true) {
   if (BlockTracker *block = BlockTracker::current()) {
     LaunchTracker &launch = block->launch;
     if (Status status =
@@ -31,7 +34,7 @@ static void forCaller(const Check &check) {
     return;
   }
   Sanitizer *sanitizer = Sanitizer::current();
-  if (!sanitizer || !sanitizer->seesKernels)
+  if (!sanitizer || (needsKernels && !sanitizer->seesKernels))
     return;
   std::scoped_lock guard(*sanitizer);
   if (Status status = check(sanitizer->getChecker(), sanitizer->getHost());
@@ -46,16 +49,31 @@ static Site resolve(const Checker &checker, SiteId site) {
 }
 
 /// A kernel's stack may lie where a buffer on the host's stack once did.
-static bool isPrivate(const BlockTracker &block, const char *address) {
+static bool isOnStack(const BlockTracker &block, const char *address) {
   return address > __builtin_frame_address(0) &&
          address < block.launch.stackTop;
+}
+
+static PrivateBuffer *findPrivate(char *address) {
+  BlockTracker *block = BlockTracker::current();
+  return block ? block->getPrivateMemory().find(address) : nullptr;
+}
+
+static Region *findRegion(Checker &checker, char *address) {
+  Region *own = findPrivate(address);
+  return own ? own : checker.regions.find(address);
 }
 
 void gpurunner::gpurunnerSanitizeAccess(char *address, int64_t bytes,
                                         int32_t kind, const char *value,
                                         SiteId site) {
+  if (PrivateBuffer *own = findPrivate(address))
+    return forCaller([&](Checker &checker, Accessor accessor) {
+      return own->access(checker, accessor, {address, address + bytes},
+                         AccessKind(kind), site);
+    });
   if (BlockTracker *block = BlockTracker::current())
-    if (isPrivate(*block, address) ||
+    if (isOnStack(*block, address) ||
         (AccessKind(kind) == AccessKind::Read &&
          block->isRedundantRead(address, bytes, site)))
       return;
@@ -68,13 +86,26 @@ void gpurunner::gpurunnerSanitizeAccess(char *address, int64_t bytes,
 void gpurunner::gpurunnerSanitizeCopy(char *to, char *from, int64_t bytes,
                                       SiteId site) {
   BlockTracker *block = BlockTracker::current();
-  if (block && isPrivate(*block, from))
-    return gpurunnerSanitizeAccess(to, bytes, int(AccessKind::Write), from,
-                                   site);
-  forCaller([&](Checker &checker, Accessor accessor) {
-    return block && isPrivate(*block, to)
-               ? checker.copyOut(accessor, {from, from + bytes}, site)
-               : checker.copy(accessor, {to, to + bytes}, from, site);
+  auto isPrivate = [&](char *address) {
+    return block && (isOnStack(*block, address) || findPrivate(address));
+  };
+  Range read{from, from + bytes}, written{to, to + bytes};
+  forCaller([&](Checker &checker, Accessor accessor) -> Status {
+    bool readsPrivate = isPrivate(from), writesPrivate = isPrivate(to);
+    if (!bytes || (!readsPrivate && !writesPrivate))
+      return checker.copy(accessor, written, from, site);
+    if (PrivateBuffer *source = findPrivate(from))
+      GPURUNNER_TRY(source->copyOut(checker, accessor, read, site));
+    if (!readsPrivate)
+      GPURUNNER_TRY(checker.copyOut(accessor, read, site));
+    if (!writesPrivate)
+      GPURUNNER_TRY(
+          checker.access(accessor, written, AccessKind::Write, from, site));
+    Region *other = readsPrivate && writesPrivate
+                        ? nullptr
+                        : checker.regions.find(readsPrivate ? to : from);
+    block->getPrivateMemory().copyStates(written, from, other);
+    return {};
   });
 }
 
@@ -137,8 +168,11 @@ void gpurunner::gpurunnerSanitizeDeclare(const Buffer *buffer, int32_t kind,
   std::unique_lock guard(*sanitizer, std::defer_lock);
   if (!BlockTracker::current())
     guard.lock();
-  // These are declared each time that their address is taken.
   Checker &checker = sanitizer->getChecker();
+  if (storage == Storage::Private)
+    return BlockTracker::current()->getPrivateMemory().declare(
+        *buffer, resolve(checker, site));
+  // These are declared each time that their address is taken.
   const Region *old = checker.regions.find(buffer->data(), site);
   if (!old || old->storage != storage ||
       (storage != Storage::Global && storage != Storage::Workgroup))
@@ -147,20 +181,58 @@ void gpurunner::gpurunnerSanitizeDeclare(const Buffer *buffer, int32_t kind,
 
 void gpurunner::gpurunnerSanitizeView(const Buffer *view) {
   forCaller([&](Checker &checker, Accessor) {
-    if (Region *region = checker.regions.find(view->data()))
+    if (Region *region = findRegion(checker, view->data()))
       region->addView(*view);
     return Status();
   });
 }
 
+/// In the form of the findings that compiled code reports itself.
+static Failure reportOverlap(Checker &checker, const Thread &thread,
+                             const Overlap &overlap, SiteId site) {
+  Failure failure(ExitStatus::Failed,
+                  concat("overlapping copy: index [",
+                         joinNumbers(overlap.targetIndex, ", "),
+                         "] of the target shares memory with index [",
+                         joinNumbers(overlap.sourceIndex, ", "),
+                         "] of the source, "),
+                  resolve(checker, site));
+  const ThreadGroup &group = checker.history.getThreadGroup(thread.threadGroup);
+  const Command &command = *group.command;
+  failure.error.text +=
+      command.kind == Command::Kind::Host
+          ? "on the host"
+          : concat("in kernel '", command.kernel, "', thread ",
+                   formatId(thread.id, command.shape.block), " of block ",
+                   formatId(group.block, command.shape.grid));
+  const Region *region = findRegion(checker, overlap.address);
+  return noteAllocation(failure, region ? region->site : Site());
+}
+
+static void checkOverlap(const Buffer &to, const Buffer &from, SiteId site) {
+  if (std::optional<Overlap> overlap = findOverlap(to, from))
+    forCaller(
+        [&](Checker &checker, Accessor accessor) -> Status {
+          return reportOverlap(checker, accessor.thread, *overlap, site);
+        },
+        /*needsKernels=*/false);
+}
+
 void gpurunner::gpurunnerSanitizeUse(const Buffer *buffer, int32_t use,
                                      SiteId site) {
+  if (Use(use) == Use::Copy)
+    return checkOverlap(buffer[0], buffer[1], site);
+  if (Use(use) == Use::End)
+    return BlockTracker::current()->getPrivateMemory().release(buffer);
   forCaller([&](Checker &checker, Accessor accessor) {
     return checker.use(accessor, Layout(*buffer), Use(use), site);
   });
 }
 
 void gpurunner::gpurunnerSanitizeEscape(char *address) {
+  if (PrivateBuffer *own = findPrivate(address))
+    return (void)std::ranges::fill(own->getStates(own->range),
+                                   ByteState::Written);
   forCaller([&](Checker &checker, Accessor) {
     if (Region *region = checker.regions.find(address))
       region->shadow.markWritten(0, region->range.size());

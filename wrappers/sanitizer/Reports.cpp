@@ -76,6 +76,7 @@ static std::string describeElement(const Report &report) {
   return concat("index [", joinNumbers(layout.findIndex(report.address), ", "),
                 "] of a ",
                 report.region.storage == Storage::Workgroup ? "workgroup " : "",
+                report.region.storage == Storage::Private ? "private " : "",
                 "buffer of shape ",
                 layout.sizes.empty() ? "()" : joinNumbers(layout.sizes, "x"));
 }

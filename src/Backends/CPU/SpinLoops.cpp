@@ -74,6 +74,9 @@ static SmallVector<Instruction *> findExitReads(Loop &loop) {
     if (gpurunner::getCalleeName(instruction) == hook::syncPoint &&
         getWait(cast<CallInst>(instruction)) == Wait::Blocked)
       continue;
+    // No other thread writes the sanitizer's shadow of private memory.
+    if (instruction->hasMetadata(LLVMContext::MD_nosanitize))
+      continue;
     if (instruction->mayReadFromMemory())
       reads.push_back(instruction);
     for_each(instruction->operand_values(), add);

@@ -3,6 +3,7 @@
 
 #include "IR/Emitter.h"
 #include "IR/Escapes.h"
+#include "IR/PrivateMemory.h"
 #include "IR/Types.h"
 #include "Transforms/Input/Passes.h"
 
@@ -58,8 +59,13 @@ static LogicalResult placeKernelBuffers(ModuleOp module) {
     Emitter emit(op);
     emit.setInsertionPointToStart(&body->front());
     auto alignment = op->getAttrOfType<IntegerAttr>("alignment");
-    replace(op, isShared ? emit.workgroupBuffer(type, alignment)
-                         : memref::AllocaOp::create(emit, type, alignment));
+    if (isShared) {
+      replace(op, emit.workgroupBuffer(type, alignment));
+      continue;
+    }
+    auto promoted = memref::AllocaOp::create(emit, type, alignment);
+    promoted->setAttr(promotedAttrName, emit.getUnitAttr());
+    replace(op, promoted.getResult());
   }
   return success();
 }

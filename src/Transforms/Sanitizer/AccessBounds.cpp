@@ -214,12 +214,7 @@ void AccessCheck::checkPosition(VectorType type,
 }
 
 void AccessCheck::run() {
-  auto isScalable = [](Type type) {
-    auto vector = dyn_cast<VectorType>(type);
-    return vector && vector.isScalable();
-  };
-  if (llvm::any_of(op->getOperandTypes(), isScalable) ||
-      llvm::any_of(op->getResultTypes(), isScalable))
+  if (hasScalableVector(op))
     return;
 
   llvm::TypeSwitch<Operation *>(op)

@@ -145,6 +145,21 @@ Value sanitizer::spanDynamicMemory(Emitter &emit, Value memref) {
       getAsIndexOpFoldResult(emit.getContext(), strides));
 }
 
+bool sanitizer::hasDescriptor(Value value) {
+  auto type = dyn_cast<MemRefType>(value.getType());
+  return type ? type.isStrided() && !isFatBuffer(value)
+              : isa<UnrankedMemRefType>(value.getType());
+}
+
+bool sanitizer::hasScalableVector(Operation *op) {
+  auto isScalable = [](Type type) {
+    auto vector = dyn_cast<VectorType>(type);
+    return vector && vector.isScalable();
+  };
+  return llvm::any_of(op->getOperandTypes(), isScalable) ||
+         llvm::any_of(op->getResultTypes(), isScalable);
+}
+
 SmallVector<Operation *> sanitizer::findMemRefUsers(ModuleOp module) {
   return collectIf(module, [](Operation *op) {
     return llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);

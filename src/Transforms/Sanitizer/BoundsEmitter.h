@@ -53,6 +53,10 @@ protected:
 /// the size that the launch provides, and returns any other `memref` unchanged.
 mlir::Value spanDynamicMemory(Emitter &emit, mlir::Value memref);
 
+/// Whether `value` is a memref that the runtime can take as a `Buffer`.
+bool hasDescriptor(mlir::Value value);
+bool hasScalableVector(mlir::Operation *op);
+
 llvm::SmallVector<mlir::Operation *> findMemRefUsers(mlir::ModuleOp module);
 
 /// Whether `memref` is an AMD buffer, which has a descriptor for a pointer.

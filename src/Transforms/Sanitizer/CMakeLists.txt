@@ -1,4 +1,4 @@
 gpurunner_add_library(MLIR
-  SOURCES AccessBounds.cpp BoundsEmitter.cpp Pipeline.cpp TrackBuffers.cpp ViewBounds.cpp
-    AMDBounds.cpp
+  SOURCES AMDBounds.cpp AccessBounds.cpp BoundsEmitter.cpp Divisions.cpp Overlaps.cpp Pipeline.cpp
+    PrivateBuffers.cpp TrackBuffers.cpp ViewBounds.cpp
   USES loader IR Transforms/Common)

@@ -3,6 +3,9 @@
 
 include "IR/PassBase.td"
 
+def SanitizerMarkPrivateBuffers : ModulePass<"sanitizer-mark-private-buffers",
+  "Mark where each private buffer of a kernel becomes uninitialized">;
+
 def SanitizerKeepLoads : ModulePass<"sanitizer-keep-loads",
   "Give each load a use, so that it lasts until it is instrumented in LLVM IR">;
 
@@ -11,6 +14,12 @@ def SanitizerExposeCopies : ModulePass<"sanitizer-expose-copies",
 
 def SanitizerNameLocations : ModulePass<"sanitizer-name-locations",
   "Keep the names of affine and linalg ops in their locations, for reports">;
+
+def SanitizerCheckDivisions : CheckPass<"sanitizer-check-divisions",
+  "Check each integer division for a divisor of zero and for overflow">;
+
+def SanitizerCheckOverlaps : ModulePass<"sanitizer-check-overlaps",
+  "Have the runtime check that the ends of each copy share no byte">;
 
 def SanitizerCheckViews : CheckPass<"sanitizer-check-views",
   "Check that each view lies within its source">;

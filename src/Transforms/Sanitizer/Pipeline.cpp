@@ -65,12 +65,17 @@ void gpurunner::populateSanitizerPipeline(OpPassManager &passes,
                                           ModuleOp module, bool inKernel,
                                           bool hasRuntime) {
   passes.addPass(createNumberMemorySpaces());
+  if (hasRuntime && inKernel)
+    passes.addPass(createSanitizerMarkPrivateBuffers());
   if (hasRuntime) {
     passes.addPass(createSanitizerKeepLoads());
     passes.addPass(createSanitizerExposeCopies());
   }
-  // Upstream's passes fold views away.
+  // Upstream's passes fold divisions and views away.
+  passes.addPass(createSanitizerCheckDivisions({inKernel, hasRuntime}));
   passes.addPass(createSanitizerCheckViews({inKernel, hasRuntime}));
+  if (hasRuntime)
+    passes.addPass(createSanitizerCheckOverlaps());
   passes.addPass(createSanitizerNameLocations());
   if (usesDialect(module, "linalg"))
     passes.addPass(createConvertLinalgToLoopsPass());

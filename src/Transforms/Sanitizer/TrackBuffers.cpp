@@ -42,12 +42,6 @@ private:
 };
 } // namespace
 
-static bool hasDescriptor(Value value) {
-  auto type = dyn_cast<MemRefType>(value.getType());
-  return type ? type.isStrided() && !isFatBuffer(value)
-              : isa<UnrankedMemRefType>(value.getType());
-}
-
 static bool isInWorkgroup(Value memref) {
   auto type = dyn_cast<MemRefType>(memref.getType());
   return type && isWorkgroupMemory(type);
@@ -56,7 +50,7 @@ static bool isInWorkgroup(Value memref) {
 void Tracker::declare(Value memref, Storage storage) {
   if (!where.isHost() && isInWorkgroup(memref))
     storage = Storage::Workgroup;
-  // No other thread can see a thread's private memory.
+  // Private memory is left to sanitizer-mark-private-buffers.
   if (!hasDescriptor(memref) || (!where.isHost() && storage == Storage::Stack))
     return;
   setInsertionPointAfterValue(memref);
