@@ -10,7 +10,6 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <random>
 #include <vector>
 
 #ifdef __x86_64__
@@ -33,11 +32,10 @@ static uint32_t fuse(Element from, Element to, uint32_t a, uint32_t b,
 }
 
 TEST(Multiply, ChainsFusedOperationsInAnyShape) {
-  std::mt19937 random;
-  auto draw = [&](int count) {
+  auto draw = [angle = 0.0F](int count) mutable {
     std::vector<uint32_t> words(count);
     for (uint32_t &word : words)
-      word = toBits(std::normal_distribution<float>()(random));
+      word = toBits(std::sin(++angle));
     return words;
   };
   for (uint16_t n : {1, 4, 8, 12, 32}) {
@@ -77,10 +75,9 @@ TEST(Multiply, ReadsFloatsWithOneZero) {
 }
 
 TEST(Multiply, RoundsNarrowResultsToNearestEven) {
-  std::mt19937 random;
-  for (int i = 0; i < 100000; ++i) {
-    // Few bits in the fraction make many ties.
-    float value = toFloat(random() & ~0U << i % 20);
+  for (uint32_t i = 0; i < 100000; ++i) {
+    // Scattered bits, of which few in the fraction make many ties.
+    float value = toFloat(i * 0x9e3779b9 & ~0U << i % 20);
     if (std::isnan(value))
       continue;
     ASSERT_EQ(fuse(F32, F16, toBits(value), toBits(1), 0x8000),
