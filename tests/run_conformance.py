@@ -32,11 +32,11 @@ class Test:
     cwd: Path
 
 
-def read_manifest(manifest: Path, device: str) -> Iterator[Test]:
-    """Yields the rows that name `device`. Their paths are relative to the manifest."""
+def read_manifest(manifest: Path, device: str, also: list[str]) -> Iterator[Test]:
+    """Yields the rows that name `device`, or whose file starts with one of `also`."""
     folder = manifest.resolve().parent
     for row in csv.DictReader(manifest.read_text().splitlines(), delimiter="\t", restval=""):
-        if device not in row["devices"].split():
+        if device not in row["devices"].split() and not row["file"].startswith(tuple(also)):
             continue
         env = dict(pair.split("=", 1) for pair in shlex.split(row["env"]))
         yield Test(folder / row["file"], shlex.split(row["flags"]), int(row["exit"]), env, folder)
@@ -97,6 +97,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("-j", type=int, default=os.cpu_count(), metavar="N", help="runs at a time")
     parser.add_argument("--timeout", type=float, default=120, help="seconds for each run")
     parser.add_argument("--arg", action="append", default=[], help="a flag for every run")
+    parser.add_argument("--also", action="append", default=[], metavar="PREFIX",
+                        help="run these files too, whatever devices they name")
     options = parser.parse_args()
     if not options.manifest.is_file():
         parser.error(f"{options.manifest} does not exist")
@@ -105,7 +107,7 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_options()
-    tests = list(read_manifest(options.manifest, options.device.partition(":")[0]))
+    tests = list(read_manifest(options.manifest, options.device.partition(":")[0], options.also))
 
     counts: Counter[str] = Counter()
     with ThreadPoolExecutor(options.j) as pool:

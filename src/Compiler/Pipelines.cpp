@@ -46,8 +46,10 @@ void gpurunner::populateHostPipeline(OpPassManager &passes, ModuleOp host,
   if (sanitize)
     populateSanitizerPipeline(passes, host, /*inKernel=*/false,
                               /*hasRuntime=*/true);
-  if (usesDialect(host, "nvgpu"))
+  if (usesDialect(host, "nvgpu")) {
+    passes.addPass(createRetypeTensorMaps());
     passes.addPass(createConvertNVGPUToNVVMPass());
+  }
 
   bool isAsync = usesDialect(host, "async");
   if (isAsync) {

@@ -280,7 +280,8 @@ void gpurunner::gpurunnerEmulateBulkWait(SiteId site, uint32_t numLeft,
   getUnits().copyGroups.wait(getCaller(site), numLeft, onlyForReads);
 }
 
-void gpurunner::gpurunnerEmulateProxyFence(SiteId site) {
+void gpurunner::gpurunnerEmulateProxyFence(SiteId site, int32_t forWorkgroup,
+                                           int32_t forGlobal) {
   Caller caller = getCaller(site);
-  caller.getTracker()->fenceProxy(caller.getClock());
+  caller.getTracker()->fenceProxy(caller.getClock(), forWorkgroup, forGlobal);
 }

@@ -100,7 +100,6 @@ public:
 
 private:
   Status synchronize();
-  Status optIn(CudaKernel &kernel, const LaunchShape &shape);
   Status launchByPointers(Kernel &kernel, const Launch &launch);
 
   const Context &context;
@@ -174,6 +173,7 @@ Status CudaQueue::batch(const std::function<Status()> &issue) {
 Result<KernelResources> CudaKernel::describe(const LaunchShape &shape) {
   int registers = 0, localBytes = 0, blocks = 0;
   int64_t room = 0, threads = volume(shape.block);
+  GPURUNNER_TRY(optIn(shape));
   GPURUNNER_TRY(context.call(&Api::funcGetAttribute, &registers,
                              functionRegisters, function));
   GPURUNNER_TRY(context.call(&Api::funcGetAttribute, &localBytes,
@@ -186,28 +186,28 @@ Result<KernelResources> CudaKernel::describe(const LaunchShape &shape) {
                          double(blocks * threads) / double(room)};
 }
 
-Status CudaQueue::optIn(CudaKernel &kernel, const LaunchShape &shape) {
-  if (!kernel.fits(shape))
+Status CudaKernel::optIn(const LaunchShape &shape) {
+  if (!fits(shape))
     return Failure(ExitStatus::Failed,
                    concat("the block has ", volume(shape.block),
                           " threads, but this kernel was compiled for at most ",
-                          kernel.maxThreads,
+                          maxThreads,
                           "; give it a constant block size or a smaller one"))
         .overLimit();
-  if (shape.dynamicWorkgroupBytes > kernel.dynamicBytes) {
+  if (shape.dynamicWorkgroupBytes > dynamicBytes) {
     Status status =
-        context.call(&Api::funcSetAttribute, kernel.function,
-                     functionMaxDynamicShared, shape.dynamicWorkgroupBytes);
+        context.call(&Api::funcSetAttribute, function, functionMaxDynamicShared,
+                     shape.dynamicWorkgroupBytes);
     if (status.failed())
       return status.failure().note(
           concat("the launch asks for ", shape.dynamicWorkgroupBytes,
                  " bytes of dynamic workgroup memory"));
-    kernel.dynamicBytes = shape.dynamicWorkgroupBytes;
+    dynamicBytes = shape.dynamicWorkgroupBytes;
   }
   if (volume(shape.cluster) > portableClusterBlocks &&
-      !std::exchange(kernel.allowsLargeClusters, true))
-    return context.call(&Api::funcSetAttribute, kernel.function,
-                        functionLargeClusters, 1);
+      !std::exchange(allowsLargeClusters, true))
+    return context.call(&Api::funcSetAttribute, function, functionLargeClusters,
+                        1);
   return {};
 }
 
@@ -234,7 +234,7 @@ Status CudaQueue::launch(Kernel &kernel, const Launch &launch) {
   }
   auto &loaded = static_cast<CudaKernel &>(kernel);
   const auto &[grid, block, cluster, sharedBytes] = launch.shape;
-  GPURUNNER_TRY(optIn(loaded, launch.shape));
+  GPURUNNER_TRY(loaded.optIn(launch.shape));
 
   size_t size = launch.arguments.size();
   void *packed[] = {std::bit_cast<void *>(intptr_t(launchBufferPointer)),

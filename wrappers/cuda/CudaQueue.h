@@ -15,6 +15,8 @@ struct CudaKernel : Kernel {
     return volume(shape.block) <= maxThreads;
   }
   Result<KernelResources> describe(const LaunchShape &shape) override;
+  /// Raises the attributes that a launch of `shape` needs.
+  Status optIn(const LaunchShape &shape);
 
   const Context &context;
   Handle function = nullptr;

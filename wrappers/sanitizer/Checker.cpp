@@ -27,14 +27,14 @@ Status Checker::checkAndRecord(const Accessor &accessor, Region &region,
                : report(region, range.begin, access).overrun(range.size());
   if (!accessor.hasConcurrency)
     return {};
-  bool isShared = accessor.cluster && region.storage == Storage::Workgroup;
-  if (isShared)
+  bool isInWorkgroup = region.storage == Storage::Workgroup;
+  if (isInWorkgroup && accessor.cluster)
     GPURUNNER_TRY(
         accessor.cluster->noteUse(accessor.thread, access, range.begin));
   std::optional<Shadow::Race> race = region.shadow.check(
       {accessor.thread, access, size_t(range.begin - region.range.begin),
        range.size(), range.begin, value, accessor.subgroupSize,
-       /*shouldRecord=*/true, isShared && history.isAsync(access)},
+       /*shouldRecord=*/true, isInWorkgroup},
       history, releases);
   if (!race)
     return {};

@@ -47,7 +47,8 @@ void ClusterTracker::release(Thread &thread, Signal &signal, bool isRelaxed) {
   if (isRelaxed)
     return;
   addOwnPast(signal.known.seen, thread);
-  signal.known.fenced.join(thread.known.fenced);
+  signal.known.fencedWorkgroup.join(thread.known.fencedWorkgroup);
+  signal.known.fencedGlobal.join(thread.known.fencedGlobal);
 }
 
 void ClusterTracker::acquire(Thread &thread, const Signal &signal) {
@@ -69,8 +70,12 @@ void ClusterTracker::share(std::span<Thread *const> threads) {
   }
 }
 
-void ClusterTracker::fenceProxy(Thread &thread) {
-  addOwnPast(thread.known.fenced, thread);
+void ClusterTracker::fenceProxy(Thread &thread, bool forWorkgroup,
+                                bool forGlobal) {
+  if (forWorkgroup)
+    addOwnPast(thread.known.fencedWorkgroup, thread);
+  if (forGlobal)
+    addOwnPast(thread.known.fencedGlobal, thread);
 }
 
 //===----------------------------------------------------------------------===//

@@ -46,7 +46,7 @@ public:
   void acquire(Thread &thread, const Signal &signal);
   /// Lets each of `threads` know what the others have acquired.
   void share(std::span<Thread *const> threads);
-  void fenceProxy(Thread &thread);
+  void fenceProxy(Thread &thread, bool forWorkgroup, bool forGlobal);
 
   /// A new timeline, for ops that the block of `issuer` issues.
   ThreadGroupId addTimeline(const Thread &issuer, Agent agent);

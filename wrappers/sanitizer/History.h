@@ -75,15 +75,17 @@ struct Access {
 
 /// What is known of the accesses of a cluster.
 struct Knowledge {
-  /// Threads' accesses, and those of them that a proxy fence follows.
-  Clock seen, fenced;
+  /// Threads' accesses, and those of them that a proxy fence follows, for
+  /// workgroup memory and for global memory.
+  Clock seen, fencedWorkgroup, fencedGlobal;
   /// The ops on timelines that have completed.
   Clock completed;
 };
 
 /// Every clock of Knowledge.
-inline constexpr std::array allClocks = {&Knowledge::seen, &Knowledge::fenced,
-                                         &Knowledge::completed};
+inline constexpr std::array allClocks = {
+    &Knowledge::seen, &Knowledge::fencedWorkgroup, &Knowledge::fencedGlobal,
+    &Knowledge::completed};
 
 /// A thread's clock: its own epoch, and the accesses that happen before it.
 struct Thread {
@@ -169,12 +171,12 @@ public:
   }
 
   /// Whether `access` is a thread's, and happens before `thread` within their
-  /// cluster, but with no proxy fence between the two.
-  bool lacksProxyFence(Access access, const Thread &thread) const {
+  /// cluster, but is not in `fenced`.
+  bool lacksProxyFence(Access access, const Thread &thread,
+                       const Clock &fenced) const {
     return !isForgotten(access) && !isAsync(access) &&
            getCluster(getOwner(access)) == getCluster(thread.threadGroup) &&
-           !covers(thread.known.fenced, access) &&
-           happensBefore(access, thread);
+           !covers(fenced, access) && happensBefore(access, thread);
   }
 
   enum Distance : uint8_t { InSubgroup, InBlock, InLaunch, AcrossCommands };

@@ -204,7 +204,7 @@ Access Shadow::Cell::readAsynchronously() {
   if (Access other = takeUnordered(AtomicWrites))
     return other;
   // A tile has a few consumers, but any number of blocks may copy an array.
-  size_t lastSlot = query.crossesProxies ? 7 : 1, slot = 0;
+  size_t lastSlot = query.isInWorkgroup ? 7 : 1, slot = 0;
   for (; slot < lastSlot; ++slot)
     if (Access old = get(AsyncReads, slot);
         history.happensBefore(old, query.thread) ||
@@ -215,11 +215,14 @@ Access Shadow::Cell::readAsynchronously() {
 }
 
 Access Shadow::Cell::findUnfenced() const {
+  const Knowledge &known = query.thread.known;
+  const Clock &fenced =
+      query.isInWorkgroup ? known.fencedWorkgroup : known.fencedGlobal;
   Access unfenced{};
   for (Class group : {PlainWrites, AtomicWrites})
     for (size_t slot = 0; slot < countSlots(group); ++slot)
       if (Access old = get(group, slot);
-          history.lacksProxyFence(old, query.thread))
+          history.lacksProxyFence(old, query.thread, fenced))
         unfenced = old;
   return unfenced;
 }
@@ -295,7 +298,7 @@ Shadow::check(const Query &query, const History &history, Releases &releases) {
     if (isAsync)
       count = countAlike(index, (query.bytes - done) >> cellShift);
     Cell cell(*this, index, query, history, releases);
-    Access unfenced = query.crossesProxies ? cell.findUnfenced() : Access();
+    Access unfenced = isAsync ? cell.findUnfenced() : Access();
     Access other{};
     switch (query.access.kind()) {
     case AccessKind::Read:

@@ -25,8 +25,7 @@ public:
     const char *oldValue, *newValue;
     uint32_t subgroupSize;
     bool shouldRecord;
-    /// Whether the access is async, and to memory that needs proxy fences.
-    bool crossesProxies = false;
+    bool isInWorkgroup = false;
   };
   struct Race {
     Access other;

@@ -125,6 +125,7 @@ void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
     // The conversion would make inline PTX of sparse products.
     passes.addPass(createCPUExpandTensorCoreOps({target, sanitize}));
     passes.addPass(createCPUStoreAccumulatorsInStep({target}));
+    passes.addPass(createExpandWarpgroupOps({target}));
     passes.addPass(createConvertNVGPUToNVVMPass());
   }
   passes.addPass(createCPUExpandNVVMArithmetic({target}));

@@ -230,9 +230,12 @@ HopperExpansion::Expansion HopperExpansion::expandBarrier() {
 }
 
 HopperExpansion::Expansion HopperExpansion::expandFence() {
-  auto fenceProxy = [&](bool coversWorkgroup) {
-    return sanitize && coversWorkgroup ? emulate(EmulatorCall::ProxyFence)
-                                       : Value();
+  auto fenceProxy = [&](ProxyKind kind) {
+    bool isForAll = kind == ProxyKind::async;
+    return sanitize ? emulate(EmulatorCall::ProxyFence,
+                              {isForAll || kind == ProxyKind::async_shared,
+                               isForAll || kind == ProxyKind::async_global})
+                    : Value();
   };
   return Switch(op)
       .Case([&](MembarOp one) {
@@ -240,11 +243,10 @@ HopperExpansion::Expansion HopperExpansion::expandFence() {
       })
       .Case<FenceScClusterOp, FenceMbarrierInitOp, FenceSyncRestrictOp>(
           [&](auto) { return fence(); })
-      .Case([&](FenceProxyOp one) {
-        return fenceProxy(one.getKind() == ProxyKind::async ||
-                          one.getKind() == ProxyKind::async_shared);
+      .Case([&](FenceProxyOp one) { return fenceProxy(one.getKind()); })
+      .Case([&](FenceProxySyncRestrictOp) {
+        return fenceProxy(ProxyKind::async_shared);
       })
-      .Case([&](FenceProxySyncRestrictOp) { return fenceProxy(true); })
       // Tensor maps are not cached.
       .Case<FenceProxyAcquireOp, FenceProxyReleaseOp>(
           [](auto) { return Value(); })

@@ -32,7 +32,10 @@ static constexpr Refusal refusals[] = {
 
     {"nvvm.inline_ptx", assembly},
     {"nvvm.convert.f32x4", "stochastic rounding is not emulated"},
+    {"nvvm.breakpoint", "it stops in a GPU's debugger"},
     {"nvvm.tcgen05", "Blackwell's tensor cores and memory are not emulated"},
+    {"nvvm.(mma.(sp.)?block_scale|clusterlaunchcontrol)",
+     "it needs Blackwell, which is not emulated"},
 
     {"rocdl.ds.read.tr[46]",
      "its layout over the lanes is not known for certain"},

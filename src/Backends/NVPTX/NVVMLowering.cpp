@@ -43,11 +43,15 @@ void gpurunner::populateNVVMPipeline(OpPassManager &passes, ModuleOp module,
   bool usesNVGPU = usesDialect(module, "nvgpu");
   if (usesNVGPU) {
     passes.addPass(createExpandNarrowMatrixOps({target}));
+    passes.addPass(createExpandWarpgroupOps({target}));
     passes.addPass(createConvertNVGPUToNVVMPass());
   }
+  bool usesNVVM = usesNVGPU || usesDialect(module, "nvvm");
+  if (usesNVVM)
+    passes.addPass(createLegalizeNVVMOps());
   populateCommonPipeline(passes, module);
   passes.addPass(createLowerToNVVM({target}));
-  if (usesNVGPU || usesDialect(module, "nvvm"))
+  if (usesNVVM)
     passes.addPass(createConvertNVVMToLLVMPass());
 }
 

@@ -35,6 +35,15 @@ def ExpandNarrowMatrixOps : TargetPass<"expand-narrow-matrix-ops",
   let dependentDialects = ["::mlir::NVVM::NVVMDialect"];
 }
 
+def ExpandWarpgroupOps : TargetPass<"expand-warpgroup-ops",
+  "Lower nvgpu.warpgroup.mma and its store, for any shape and layout">;
+
+def RetypeTensorMaps : ModulePass<"retype-tensor-maps",
+  "Describe tensors of narrow types to TMA as unsigned integers">;
+
+def LegalizeNVVMOps : ModulePass<"legalize-nvvm-ops",
+  "Branch on the predicates of NVVM's ops, and load fragments of one register">;
+
 def RewriteBeforeSparsifying : TensorPass<"rewrite-before-sparsifying",
   "Apply those of upstream's pre-sparsification rewrites that are right">;
 

@@ -1,6 +1,6 @@
 // nvgpu.warpgroup.mma on bf16, with more rows than one wgmma has, against the host's product.
 // REQUIRES: cpu || wgmma
-// ARGS: -D M=128 -D N=128
+// ARGS: -D M=128 -D N=192
 
 #workgroup = #gpu.address_space<workgroup>
 !A = memref<${M}x64xbf16>
