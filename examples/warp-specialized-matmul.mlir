@@ -75,7 +75,7 @@ gpu.module @kernels {
     %phase = arith.index_cast %round : index to i32
     %parity = arith.andi %phase, %c1 : i32
     scf.while : () -> () {
-      %is_over = nvvm.mbarrier.try_wait %barrier, %parity {scope = #nvvm.mem_scope<cluster>}
+      %is_over = nvvm.mbarrier.try_wait %barrier, %parity
         : !llvm.ptr<3>, i32 -> i1
       %is_pending = arith.xori %is_over, %true : i1
       scf.condition(%is_pending)
@@ -131,7 +131,8 @@ gpu.module @kernels {
     scf.if %names_a_block {
       %here = func.call @barrier_of(%empty, %step) : (!Barriers, index) -> !llvm.ptr<3>
       %there = nvvm.mapa %here, %lane : !llvm.ptr<3> -> !llvm.ptr<7>
-      nvvm.mbarrier.arrive %there {scope = #nvvm.mem_scope<cluster>} : !llvm.ptr<7>
+      // It publishes no data. With the cluster's scope, it would wait for global memory too.
+      nvvm.mbarrier.arrive %there : !llvm.ptr<7>
     }
     return
   }

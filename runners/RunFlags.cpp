@@ -48,17 +48,16 @@ void RunFlags::addTo(CLI::App &command) {
       command.add_flag("--sanitize", program.compile.kernels.sanitize,
                        "Find bugs in memory use and synchronisation");
   command
-      .add_option("--schedules", numSchedules,
-                  "With that, try N orders of blocks and warps")
+      .add_option(
+          "--schedules", numSchedules,
+          "With that, try N orders of warps, from --schedule-seed SEED on")
       ->check(CLI::PositiveNumber)
       ->needs(sanitize)
       ->option_text("N");
-  command
-      .add_option("--schedule-seed", options.scheduleSeed,
-                  "The seed of the first order (default: 0)")
+  command.add_option("--schedule-seed", options.scheduleSeed)
       ->check(CLI::NonNegativeNumber)
       ->needs(sanitize)
-      ->option_text("SEED");
+      ->group("");
   command.add_flag("--sync-launches", options.syncLaunches,
                    "Wait for each launch, so that a fault names it");
   command

@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,7 +32,7 @@ class Test:
     cwd: Path
 
 
-def read_manifest(manifest: Path, device: str, also: list[str]) -> Iterator[Test]:
+def read_manifest(manifest: Path, device: str, also: Sequence[str] = ()) -> Iterator[Test]:
     """Yields the rows that name `device`, or whose file starts with one of `also`."""
     folder = manifest.resolve().parent
     for row in csv.DictReader(manifest.read_text().splitlines(), delimiter="\t", restval=""):

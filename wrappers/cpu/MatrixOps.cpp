@@ -6,6 +6,8 @@
 #include "cpu/PackedElements.h"
 #include "tensorcore/Multiply.h"
 
+#include <utility>
+
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 using matrix::Instruction;
@@ -46,19 +48,26 @@ static void forEachElement(const Instruction &instruction,
   });
 }
 
-/// Spreads the first half of `a` out over all of it.
+/// Each row of a sparse A meets only the rows of B that its metadata picks, so
+/// an infinity in another makes no NaN.
 template <typename Word>
-static void decompress(std::vector<Word> &a, const std::vector<Word> &metadata,
-                       matrix::Element element) {
-  size_t width = getWidth(element),
-         slotWidth = Instruction::getSlotWidth(element);
-  std::vector<Word> dense(a.size());
-  for (size_t i = 0; i < a.size() / 2; ++i) {
-    size_t bit = i * width, slot = bit / slotWidth;
-    dense[((slot / 2 * 4 + metadata[slot]) * slotWidth + bit % slotWidth) /
-          width] = a[i];
+static void multiplySparse(matrix::Product product, const Word *a,
+                           const Word *metadata, const Word *b, Word *c) {
+  size_t m = std::exchange(product.m, 1), n = product.n, k = product.k /= 2;
+  size_t width = getWidth(product.a),
+         slotWidth = Instruction::getSlotWidth(product.a);
+  static thread_local std::vector<Word> picked;
+  picked.resize(k * n);
+  for (size_t row = 0; row < m; ++row) {
+    for (size_t i = 0; i < k; ++i) {
+      size_t bit = (row * k + i) * width, slot = bit / slotWidth;
+      size_t dense =
+          ((slot / 2 * 4 + metadata[slot]) * slotWidth + bit % slotWidth) /
+          width;
+      std::copy_n(&b[dense % (2 * k) * n], n, &picked[i * n]);
+    }
+    matrix::multiply(product, &a[row * k], picked.data(), &c[row * n]);
   }
-  a = std::move(dense);
 }
 
 template <typename Word>
@@ -81,11 +90,13 @@ static void multiply(const Instruction &instruction,
                    });
   }
   if (isSparse)
-    decompress(matrices[A], matrices[Metadata], product.a);
-  for (size_t batch = 0; batch < instruction.numBatches; ++batch)
-    matrix::multiply(product, &matrices[A][batch * sizes[A]],
-                     &matrices[B][batch * sizes[B]],
-                     &matrices[C][batch * sizes[C]]);
+    multiplySparse(product, matrices[A].data(), matrices[Metadata].data(),
+                   matrices[B].data(), matrices[C].data());
+  else
+    for (size_t batch = 0; batch < instruction.numBatches; ++batch)
+      matrix::multiply(product, &matrices[A][batch * sizes[A]],
+                       &matrices[B][batch * sizes[B]],
+                       &matrices[C][batch * sizes[C]]);
   const Word *result = matrices[C].data();
   forEachElement(instruction, lanes, C, getWidth(product.d),
                  [&](auto packed, char *registers, size_t i, size_t index) {

@@ -28,6 +28,23 @@ static bool isMove(const User *user) {
              BitCastInst, FreezeInst>(user);
 }
 
+/// Whether `instruction` puts a whole accumulator in private memory, from which
+/// one is loaded again: the register file, or an array that a GPU's compiler
+/// may keep in registers.
+static bool parksAccumulator(Instruction &instruction) {
+  auto *store = dyn_cast<StoreInst>(&instruction);
+  if (!store)
+    return false;
+  Type *type = store->getValueOperand()->getType();
+  Value *slot = getUnderlyingObject(store->getPointerOperand());
+  return type->isStructTy() && isa<AllocaInst>(slot) &&
+         any_of(collectAll<LoadInst>(*store->getFunction()),
+                [&](LoadInst *load) {
+                  return load->getType() == type &&
+                         getUnderlyingObject(load->getPointerOperand()) == slot;
+                });
+}
+
 static bool hasParts(Type *type) {
   return type->isAggregateType() &&
          any_of(type->subtypes(), std::mem_fn(&Type::isAggregateType));
@@ -119,7 +136,7 @@ Value *TicketPropagation::buildShadow(Instruction &move) {
 
 void TicketPropagation::check(Instruction &user, Value *shadow) {
   if (any_of(checks[shadow], [&](Instruction *earlier) {
-        return dominators.dominates(earlier, &user);
+        return earlier == &user || dominators.dominates(earlier, &user);
       }))
     return;
   checks[shadow].push_back(&user);
@@ -152,11 +169,7 @@ void TicketPropagation::run() {
         shadows[&instruction] = buildShadow(instruction);
         continue;
       }
-      // The next wgmma gets its accumulator through private memory.
-      auto *store = dyn_cast<StoreInst>(&instruction);
-      if (isHook(&instruction, hook::ticketOf) ||
-          (store &&
-           isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand()))))
+      if (isHook(&instruction, hook::ticketOf) || parksAccumulator(instruction))
         continue;
       for (Value *operand : instruction.operand_values())
         if (Value *shadow = shadows.lookup(operand))

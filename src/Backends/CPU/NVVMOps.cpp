@@ -101,9 +101,6 @@ NVVMExpansion::Expansion NVVMExpansion::readRegister() {
         ValueRange());
     return wrap(cycles.getResult(0)).to(op->getResult(0).getType());
   }
-  // A driver gives these their meaning.
-  if (op->getName().getStringRef().starts_with("nvvm.read.ptx.sreg.envreg"))
-    return i32(0);
   // As on sm_90, a block gets multiples of 128 bytes, and the system 1024 more.
   if (isa<TotalSmemSize, AggrSmemSize>(op)) {
     Int bytes = wrap(call(hook::staticBytes, getI32Type(), {}));

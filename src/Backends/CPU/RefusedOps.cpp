@@ -33,6 +33,7 @@ static constexpr Refusal refusals[] = {
     {"nvvm.inline_ptx", assembly},
     {"nvvm.convert.f32x4", "stochastic rounding is not emulated"},
     {"nvvm.breakpoint", "it stops in a GPU's debugger"},
+    {"nvvm.read.ptx.sreg.envreg", "only NVIDIA's driver knows its value"},
     {"nvvm.tcgen05", "Blackwell's tensor cores and memory are not emulated"},
     {"nvvm.(mma.(sp.)?block_scale|clusterlaunchcontrol)",
      "it needs Blackwell, which is not emulated"},

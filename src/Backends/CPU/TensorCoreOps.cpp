@@ -200,6 +200,10 @@ TensorCoreExpansion::expand(nvgpu::MmaSparseSyncOp mma) {
                                        : Element::S4;
   Element sum = getAccumulator(mma.getType());
   auto [m, n, k] = mma.getMmaShapeAsArray();
+  // The verifier also accepts multiples of the hardware's shapes.
+  if (m != 16 || n != 8 ||
+      !llvm::is_contained({256, 512}, k * getWidth(factor)))
+    return std::nullopt;
   Value a = flatten(mma.getMatrixA()), b = flatten(mma.getMatrixB());
   Value result = multiply(
       {uint16_t(m), uint16_t(n), uint16_t(k), factor, factor, sum, sum,

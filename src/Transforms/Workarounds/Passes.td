@@ -36,7 +36,9 @@ def ExpandNarrowMatrixOps : TargetPass<"expand-narrow-matrix-ops",
 }
 
 def ExpandWarpgroupOps : TargetPass<"expand-warpgroup-ops",
-  "Lower nvgpu.warpgroup.mma and its store, for any shape and layout">;
+  "Lower nvgpu.warpgroup.mma and its store, for any shape and layout"> {
+  let dependentDialects = ["::mlir::NVVM::NVVMDialect"];
+}
 
 def RetypeTensorMaps : ModulePass<"retype-tensor-maps",
   "Describe tensors of narrow types to TMA as unsigned integers">;

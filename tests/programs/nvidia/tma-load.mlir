@@ -1,5 +1,5 @@
 // The tensor memory accelerator loads a 4x8 box of a matrix into workgroup memory.
-// REQUIRES: cuda, sm_90
+// REQUIRES: cpu || tma
 
 !Tile = memref<4x8xf32, 3>
 !Barrier = !nvgpu.mbarrier.group<memorySpace = #gpu.address_space<workgroup>>
