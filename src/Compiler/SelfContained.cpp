@@ -8,13 +8,16 @@
 #include "IR/Primitives.h"
 #include "IR/Search.h"
 #include "IR/Types.h"
-#include "Transforms/Kernel/NVVMIntrinsic.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Attributes.h"
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/ModRef.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -80,9 +83,16 @@ static bool addsNoAddress(Operation *op) {
 /// Whether `op` runs code that the IR does not show, which may keep state or
 /// cast an integer to a pointer.
 static bool isOpaque(Operation *op) {
-  std::optional<NVVMIntrinsic> call = NVVMIntrinsic::match(op);
-  return !isMemoryEffectFree(op) && !(call && call->isFp8Product()) &&
-         isa<LLVM::InlineAsmOp, LLVM::CallIntrinsicOp, NVVM::InlinePtxOp>(op);
+  if (auto call = dyn_cast<LLVM::CallIntrinsicOp>(op)) {
+    llvm::LLVMContext context;
+    llvm::Intrinsic::ID id =
+        llvm::Intrinsic::lookupIntrinsicID(call.getIntrin());
+    return !id || !llvm::Intrinsic::getFnAttributes(context, id)
+                       .getMemoryEffects()
+                       .doesNotAccessMemory();
+  }
+  return isa<LLVM::InlineAsmOp, NVVM::InlinePtxOp>(op) &&
+         !isMemoryEffectFree(op);
 }
 
 /// The vendors' math functions take and return numbers alone.

@@ -5,6 +5,7 @@
 #include "LLVMTransforms/FastVersions.h"
 #include "IR/Conventions.h"
 #include "LLVMTransforms/KernelModule.h"
+#include "contracts/EmulatorCalls.h"
 #include "core/FastGuard.h"
 
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -156,6 +157,11 @@ Function *gpurunner::applyLaunchFacts(Function &kernel,
     assumeGuard(kernel, facts.roles);
     return nullptr;
   }
+  // On the CPU, such a kernel spends its time in the runtime.
+  if (any_of(findReachable(kernel), [](Constant *reached) {
+        return isEmulatorCall(reached->getName());
+      }))
+    return nullptr;
   ValueToValueMapTy mapping;
   Function *fast = CloneFunction(&kernel, mapping);
   fast->setName(kernel.getName() + "_fast");

@@ -78,6 +78,9 @@ ArrayRef<LLVMPass> gpurunner::getSharedLLVMPasses() {
       {"nvptx-lower-dynamic-allocas",
        "Serve dynamic allocas from an array in the frame",
        lowerAllDynamicAllocas},
+      {"nvptx-keep-stores-before-exits",
+       "Exit through inline PTX that may read memory",
+       onFunctions<keepStoresBeforeExits>},
       {"nvptx-widen-bool-casts", "Avoid sitofp from i1 to bf16",
        onFunctions<widenBoolCasts>},
   };

@@ -49,29 +49,29 @@ gpu.module @kernels {{
     return path
 
 
-def time_compiling(runner: str, program: Command, target: Command, output: Path) -> float:
+def time_compiling(command: Command) -> float:
     """The milliseconds of the stages that compile the kernels."""
-    command = [runner, "compile", *program, *target, "--timing", "-o", output]
-    stages = subprocess.run(command, check=True, capture_output=True, text=True).stderr.split()
+    ended = subprocess.run([*command, "--timing"], check=True, capture_output=True, text=True)
+    stages = ended.stderr.split()
     return sum(float(stages[stages.index(stage) + 1]) for stage in KERNEL_STAGES)
 
 
 def measure_compiling(runner: str, folder: Path, runs: int) -> None:
-    product = define(M=1024, N=1024, K=1024, STAGES=3)
+    product = define(M=256, N=256, K=512, STAGES=3)
     programs: dict[str, Command] = {
         "16 mma.sync": [write_products(folder, 16)],
         "256 mma.sync": [write_products(folder, 256)],
         "hopper-matmul": [EXAMPLES / "hopper-matmul.mlir", *product],
         "warp-specialized-matmul": [EXAMPLES / "warp-specialized-matmul.mlir", *product],
-        "flash-attention": [EXAMPLES / "flash-attention.mlir", *define(HEADS=2, LENGTH=1024)],
+        "flash-attention": [EXAMPLES / "flash-attention.mlir", *define(HEADS=1, LENGTH=256)],
     }
     print_heading("Compiling kernels, ms", "CPU", "PTX")
     for name, program in programs.items():
-        ours, peer = medians(
-            runs,
-            lambda: time_compiling(runner, program, ["--target=cpu", "--emit=obj"], folder / "out"),
-            lambda: time_compiling(runner, program, ["--target=h100", "--emit=ptx"], folder / "out"),
-        )
+        launch = ["--block=32"] if "mma.sync" in name else []
+        for_cpu = [runner, *program, *launch, "--device=cpu", "--no-cache"]
+        for_gpu = [runner, "compile", *program, "--target=h100", "--emit=ptx", "-o", folder / "ptx"]
+        ours, peer = medians(runs, partial(time_compiling, for_cpu),
+                             partial(time_compiling, for_gpu))
         print_row(name, ours, peer, 5)
 
 

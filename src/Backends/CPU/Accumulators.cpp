@@ -28,21 +28,16 @@ static bool isMove(const User *user) {
              BitCastInst, FreezeInst>(user);
 }
 
-/// Whether `instruction` puts a whole accumulator in private memory, from which
-/// one is loaded again: the register file, or an array that a GPU's compiler
-/// may keep in registers.
+/// Marks the private memory from which a whole accumulator is loaded: the
+/// register file, or an array that a GPU's compiler may keep in registers.
+static constexpr StringLiteral holderMetadata = "gpurunner.holds_accumulator";
+
 static bool parksAccumulator(Instruction &instruction) {
   auto *store = dyn_cast<StoreInst>(&instruction);
-  if (!store)
-    return false;
-  Type *type = store->getValueOperand()->getType();
-  Value *slot = getUnderlyingObject(store->getPointerOperand());
-  return type->isStructTy() && isa<AllocaInst>(slot) &&
-         any_of(collectAll<LoadInst>(*store->getFunction()),
-                [&](LoadInst *load) {
-                  return load->getType() == type &&
-                         getUnderlyingObject(load->getPointerOperand()) == slot;
-                });
+  auto *slot = store ? dyn_cast<AllocaInst>(
+                           getUnderlyingObject(store->getPointerOperand()))
+                     : nullptr;
+  return slot && slot->hasMetadata(holderMetadata);
 }
 
 static bool hasParts(Type *type) {
@@ -192,9 +187,18 @@ void TicketPropagation::run() {
 }
 
 void cpu::trackAccumulators(Function &function) {
-  if (none_of(instructions(function),
-              [](Instruction &one) { return isHook(&one, hook::inFlight); }))
+  SmallPtrSet<Type *, 4> types;
+  for (Instruction &instruction : instructions(function))
+    if (isHook(&instruction, hook::inFlight))
+      types.insert(instruction.getType());
+  if (types.empty())
     return;
+  // This comes first, since SROA splits such loads.
+  for (LoadInst *load : collectAll<LoadInst>(function))
+    if (auto *slot = dyn_cast<AllocaInst>(
+            getUnderlyingObject(load->getPointerOperand()));
+        slot && types.contains(load->getType()))
+      slot->setMetadata(holderMetadata, MDNode::get(function.getContext(), {}));
   runPasses(function, "sroa,dce");
   TicketPropagation(function).run();
 }

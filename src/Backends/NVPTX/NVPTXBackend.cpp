@@ -97,8 +97,8 @@ Status NVPTXBackend::link(llvm::Module &module, PassContext &context) {
   // Whatever links the bitcode may call any of its functions.
   SmallVector<Function *> visible =
       stopsAtBitcode() ? listDefinitions(module) : to_vector(kernels);
-  GPURUNNER_TRY(
-      context.run(module, "nvptx-mark-inline-ptx,nvptx-lower-dynamic-allocas"));
+  GPURUNNER_TRY(context.run(module, "nvptx-keep-stores-before-exits,nvptx-mark-"
+                                    "inline-ptx,nvptx-lower-dynamic-allocas"));
   linkPrimitives(module, deviceLibrary);
   if (!stopsAtBitcode()) {
     GPURUNNER_TRY(linkIfUsed(module, image, "__nv_",

@@ -14,6 +14,8 @@ namespace gpurunner {
 void lowerDynamicAllocas(llvm::Function &function,
                          std::vector<DeviceMessage> &messages);
 
+void keepStoresBeforeExits(llvm::Function &function);
+
 // These come after optimisation, which would undo them.
 void packOddVectors(llvm::Module &module);
 void rewriteCastsForX86(llvm::Module &module);

@@ -6,7 +6,10 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -22,6 +25,24 @@ void gpurunner::widenBoolCasts(Function &function) {
         cast.getOperand(0), ConstantFP::get(cast.getType(), -1.0),
         ConstantFP::getZero(cast.getType())));
     cast.eraseFromParent();
+  }
+}
+
+/// LLVM deletes the stores before its `exit` intrinsic, as if no other thread
+/// could read them.
+/// Test: upstream/nvptx-exit-drops-stores.ll
+void gpurunner::keepStoresBeforeExits(Function &function) {
+  for (Instruction &instruction :
+       make_early_inc_range(instructions(function))) {
+    auto *exit = dyn_cast<IntrinsicInst>(&instruction);
+    if (!exit || exit->getIntrinsicID() != Intrinsic::nvvm_exit)
+      continue;
+    IRBuilder<>(exit)
+        .CreateCall(InlineAsm::get(exit->getFunctionType(), "exit;",
+                                   "~{memory}",
+                                   /*hasSideEffects=*/true))
+        ->setConvergent();
+    exit->eraseFromParent();
   }
 }
 

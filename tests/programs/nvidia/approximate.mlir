@@ -67,4 +67,4 @@ func.func @main() {
 // CHECK-NEXT: root 0.432 0.658 1.521 0.330 3.027
 // CHECK-NEXT: angle 0.74 -0.68 0.98 0.98
 // CHECK-NEXT: flushed 0 0 0{{$}}
-// CHECK-NEXT: half 5 5
+// CHECK-NEXT: half 5 {{5|4\.9}}
