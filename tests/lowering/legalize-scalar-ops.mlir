@@ -38,3 +38,11 @@ func.func @is_normal(%x: f32) -> i1 {
   %0 = math.isnormal %x : f32
   return %0 : i1
 }
+
+// CHECK-LABEL: func @block_size
+func.func @block_size() -> i32 {
+  // CHECK: %[[WIDE:.*]] = rocdl.workgroup.dim.x : i64
+  // CHECK: arith.trunci %[[WIDE]] : i64 to i32
+  %size = rocdl.workgroup.dim.x : i32
+  return %size : i32
+}

@@ -16,13 +16,36 @@ bool NamedBarriers::Barrier::isComplete() const {
                : numThreads >= first.block->countLive();
 }
 
-void NamedBarriers::Barrier::complete() const {
-  for (const Caller &waiter : waiters) {
-    waiter.block->wake(waiter.thread, numTrue | uint64_t(numThreads - numTrue)
-                                                    << 32);
+void NamedBarriers::close(Key key, Barrier &barrier) {
+  uint64_t numFalse = barrier.numThreads - barrier.numTrue;
+  for (const Caller &waiter : barrier.waiters) {
+    waiter.block->wake(waiter.thread, barrier.numTrue | numFalse << 32);
     if (sanitizer::ClusterTracker *tracker = waiter.getTracker())
-      tracker->acquire(waiter.getClock(), signal);
+      tracker->acquire(waiter.getClock(), barrier.signal);
   }
+  lastArrivals[key] = std::move(barrier.arrivals);
+  open.erase(key);
+}
+
+/// An arrival must follow those that last completed the barrier, or it could
+/// have taken the place of one. So must a warp's second.
+Status NamedBarriers::checkPhase(const Caller &caller, Key key,
+                                 const Barrier &barrier) {
+  auto blame = [&](sanitizer::Access other) -> Failure {
+    return caller
+        .blame("wrong arrival count",
+               concat("arrives at barrier ", key.second,
+                      ", and nothing ensures that its last use is complete"))
+        .note("a warp arrives here for that use", caller.resolve(other.site));
+  };
+  for (sanitizer::Access other : lastArrivals[key])
+    if (!caller.getTracker()->checker.releases.happensBefore(other,
+                                                             caller.getClock()))
+      return blame(other);
+  for (sanitizer::Access other : barrier.arrivals)
+    if (other.thread / warpSize == caller.thread / warpSize)
+      return blame(other);
+  return {};
 }
 
 Status NamedBarriers::arrive(std::span<const Caller> lanes, uint32_t id,
@@ -37,9 +60,9 @@ Status NamedBarriers::arrive(std::span<const Caller> lanes, uint32_t id,
                         concat("gives barrier ", id, " a count of ", count,
                                " threads, which is not a multiple of ",
                                warpSize));
-  auto entry =
-      open.try_emplace({caller.block->rank, id}, Barrier{caller, count}).first;
-  Barrier &barrier = entry->second;
+  Key key(caller.block->rank, id);
+  Barrier &barrier =
+      open.try_emplace(key, Barrier{caller, count}).first->second;
   if (barrier.count != count)
     return caller
         .blame("wrong arrival count",
@@ -48,6 +71,11 @@ Status NamedBarriers::arrive(std::span<const Caller> lanes, uint32_t id,
                       barrier.count))
         .note("that warp arrives here", caller.resolve(barrier.first.site));
 
+  if (caller.getTracker()) {
+    GPURUNNER_TRY(checkPhase(caller, key, barrier));
+    barrier.arrivals.push_back(caller.getClock().makeAccess(
+        sanitizer::AccessKind::AtomicUpdate, caller.site));
+  }
   ++barrier.numWarps;
   barrier.numThreads += lanes.size();
   barrier.numTrue += numTrue;
@@ -59,20 +87,19 @@ Status NamedBarriers::arrive(std::span<const Caller> lanes, uint32_t id,
       barrier.waiters.push_back(lane);
     }
   }
-  if (barrier.isComplete()) {
-    barrier.complete();
-    open.erase(entry);
-  }
+  if (barrier.isComplete())
+    close(key, barrier);
   return {};
 }
 
 bool NamedBarriers::update() {
-  return std::erase_if(open, [](const auto &entry) {
-    bool isComplete = entry.second.isComplete();
-    if (isComplete)
-      entry.second.complete();
-    return isComplete;
-  });
+  for (auto &[key, barrier] : open) {
+    if (barrier.isComplete()) {
+      close(key, barrier);
+      return true;
+    }
+  }
+  return false;
 }
 
 std::optional<Failure> NamedBarriers::explainHang() const {

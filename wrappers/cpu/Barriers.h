@@ -28,13 +28,22 @@ private:
     uint32_t numWarps = 0, numThreads = 0, numTrue = 0;
     std::vector<Caller> waiters;
     sanitizer::Signal signal;
+    /// For the sanitizer, one for each warp.
+    std::vector<sanitizer::Access> arrivals;
 
     bool isComplete() const;
-    void complete() const;
   };
 
-  /// Those at which a warp has arrived, by block and id.
-  std::map<std::pair<uint32_t, uint32_t>, Barrier> open;
+  /// A block's rank, and an id.
+  using Key = std::pair<uint32_t, uint32_t>;
+
+  Status checkPhase(const Caller &caller, Key key, const Barrier &barrier);
+  void close(Key key, Barrier &barrier);
+
+  /// Those at which a warp has arrived.
+  std::map<Key, Barrier> open;
+  /// The arrivals that last completed each.
+  std::map<Key, std::vector<sanitizer::Access>> lastArrivals;
 };
 
 /// `barrier.cluster`, which expects all threads that have not exited.

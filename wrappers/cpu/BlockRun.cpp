@@ -98,30 +98,32 @@ std::span<Thread> BlockRun::getSubgroup(size_t index) {
                                     std::min(size, threads.size() - first));
 }
 
-void BlockRun::run(Thread &thread) {
+void BlockRun::run(Thread &thread, bool preempts) {
   running = &thread;
   if (tracker)
     tracker->enter(thread.ids[LinearThreadId]);
   if (thread.wait == Wait::Yield)
     thread.observed = 0;
-  if (thread.frame)
-    (*static_cast<void (**)(void *)>(thread.frame))(thread.frame);
-  else
-    launch->entry.startThread(&thread);
+  do {
+    if (thread.frame)
+      (*static_cast<void (**)(void *)>(thread.frame))(thread.frame);
+    else
+      launch->entry.startThread(&thread);
+  } while (thread.wait == Wait::Preempted && !preempts);
 }
 
-void BlockRun::runRound() {
+void BlockRun::runRound(bool preempts) {
   current = this;
   for (uint32_t subgroup : picked)
     for (Thread &thread : getSubgroup(subgroup))
       if (thread.wait == Wait::Ready)
-        run(thread);
+        run(thread, preempts);
   counts = {};
   for (Thread &thread : threads) {
     // A thread that has just had its turn must be seen to spin.
     if (thread.wait == Wait::Ready ||
         (thread.wait == Wait::Yield && picked.empty()))
-      run(thread);
+      run(thread, preempts);
     ++counts[size_t(thread.wait)];
   }
   picked.clear();

@@ -62,8 +62,9 @@ public:
 
   // For a kernel of coroutines:
   void createThreads(sanitizer::ClusterTracker *cluster);
-  /// Runs each runnable thread until it suspends.
-  void runRound();
+  /// Runs each runnable thread until it suspends. Unless it `preempts`, a
+  /// thread goes on past Wait::Preempted.
+  void runRound(bool preempts);
   /// Ends the waits that are over. Returns whether the next round can change
   /// anything but spinning threads.
   Result<bool> release();
@@ -122,7 +123,7 @@ private:
   };
 
   std::span<Thread> getSubgroup(size_t index);
-  void run(Thread &thread);
+  void run(Thread &thread, bool preempts);
   /// For the sanitizer: whether two threads wait in the same op, and in the
   /// same iteration of each enclosing loop.
   bool areTogether(const Thread &one, const Thread &other) const;

@@ -25,6 +25,11 @@ Result<BulkCopy> BulkCopy::describe(const Caller &caller, char *to, char *from,
     return caller.blame("misaligned access",
                         concat("copies ", bytes,
                                " bytes, which is not a multiple of ", granule));
+  if (caller.getTracker() &&
+      Range{to, to + bytes}.overlaps({from, from + bytes}))
+    return caller.blame("overlapping copy",
+                        "issues a bulk copy whose source and "
+                        "destination share bytes");
   if (byteMask == UINT16_MAX)
     return BulkCopy{{{to, from, bytes}}, bytes};
   BulkCopy copy{.bytes = bytes};

@@ -8,9 +8,10 @@ using namespace gpurunner::cpu;
 
 /// The time slice of a cluster with a spinning thread, in rounds.
 static constexpr unsigned roundsPerSlice = 32;
-/// A cluster that has spun for this many rounds is no longer preempted, for a
-/// livelock is recognized by its states, which a schedule would keep changing.
-static constexpr unsigned maxSpinsPreempted = 1024;
+/// What a preemption costs of the budget if a thread has spun since the last.
+/// A cluster that only waits thus soon stops being preempted, and counts as
+/// spinning.
+static constexpr int64_t costAfterSpin = 16;
 
 Dim3 ClusterRun::getSize(const KernelLaunch &launch) {
   return launch.entry.startThread && launch.shape.hasCluster()
@@ -50,7 +51,9 @@ void ClusterRun::begin(KernelLaunch &owner, int64_t clusterNumber) {
     blocks[rank].begin(owner, findBlock(owner.shape.grid, size, number, rank),
                        memory.get() + rank * stride);
   }
-  last = numSpins = 0;
+  last = 0;
+  hasSpun = false;
+  budget = owner.schedule ? owner.schedule->getBudget() : 0;
   lastOutcome = Outcome::Finished;
   failure.reset();
   tracker.reset();
@@ -75,7 +78,7 @@ size_t ClusterRun::count(Wait wait) const {
 Result<bool> ClusterRun::runRound() {
   for (BlockRun &block : blocks) {
     last = block.rank;
-    block.runRound();
+    block.runRound(/*preempts=*/budget > 0);
   }
   // Threads that exit can complete a barrier too.
   units.clusterBarrier.update(blocks);
@@ -88,30 +91,30 @@ Result<bool> ClusterRun::runRound() {
   return units.namedBarriers.update() || advances;
 }
 
-Result<ClusterRun::Outcome> ClusterRun::runCoroutines() {
+Result<ClusterRun::Outcome> ClusterRun::runCoroutines(unsigned spinsLeft) {
   units.mbarriers.endPolls();
-  for (uint64_t end = numSpins + roundsPerSlice; numSpins < end;) {
+  hasSpun = false;
+  while (spinsLeft) {
     GPURUNNER_LET(advances, runRound());
     bool isSpinning = count(Wait::Yield);
-    numSpins += isSpinning;
+    hasSpun |= isSpinning;
+    spinsLeft -= isSpinning;
     // Threads that spin in step with each other must not starve the rest.
-    if (advances && numSpins < end)
+    if (advances && spinsLeft)
       continue;
 
     if (count(Wait::Preempted)) {
-      bool isHostile = numSpins < maxSpinsPreempted;
+      budget -= hasSpun ? costAfterSpin : 1;
       for (BlockRun &block : blocks)
-        block.resumePreempted(isHostile ? launch->schedule : nullptr);
-      if (isHostile)
-        return Outcome::Preempted;
-      continue;
+        block.resumePreempted(budget > 0 ? launch->schedule : nullptr);
+      return Outcome::Preempted;
     }
 
     GPURUNNER_LET(hasDelivered, units.mbarriers.deliver());
     if (hasDelivered || units.copyGroups.flush())
       continue;
     if (units.mbarriers.isPolled()) {
-      if (++numSpins < end)
+      if (spinsLeft && --spinsLeft)
         units.mbarriers.endPolls();
     } else if (!isSpinning) {
       if (std::ranges::any_of(blocks, &BlockRun::countLive))
@@ -124,17 +127,22 @@ Result<ClusterRun::Outcome> ClusterRun::runCoroutines() {
   return Outcome::Spinning;
 }
 
-ClusterRun::Outcome ClusterRun::proceed() {
+ClusterRun::Outcome ClusterRun::proceed(unsigned numTurns, bool isBrief) {
   current = this;
   if (launch->entry.runBlock) {
     blocks.front().runLoops();
     return Outcome::Finished;
   }
-  Result<Outcome> outcome = runCoroutines();
-  if (!outcome.failed())
-    return lastOutcome = *outcome;
-  failure = std::move(outcome.failure());
-  return Outcome::Finished;
+  do {
+    // One round may only end a spin, so a brief slice has two.
+    Result<Outcome> outcome = runCoroutines(isBrief ? 2 : roundsPerSlice);
+    if (outcome.failed()) {
+      failure = std::move(outcome.failure());
+      return Outcome::Finished;
+    }
+    lastOutcome = *outcome;
+  } while (--numTurns && isPreempted() && !hasSpun);
+  return lastOutcome;
 }
 
 uint64_t ClusterRun::fingerprint() const {

@@ -30,9 +30,10 @@ public:
 
   /// The clusters of a grid are numbered with x changing fastest.
   void begin(KernelLaunch &launch, int64_t number);
-  /// Runs until it finishes, deadlocks, is preempted or has spun for a time
-  /// slice. After a failure, that is in `failure` and it has Finished.
-  Outcome proceed();
+  /// Runs until it finishes, deadlocks, has been preempted `numTurns` times, or
+  /// has spun for a time slice, which may be brief. After a failure, that is in
+  /// `failure` and it has Finished.
+  Outcome proceed(unsigned numTurns = 1, bool isBrief = false);
 
   /// Whether that is how it last stopped.
   bool isPreempted() const { return lastOutcome == Outcome::Preempted; }
@@ -69,7 +70,7 @@ private:
     void operator()(char *memory) const { std::free(memory); }
   };
 
-  Result<Outcome> runCoroutines();
+  Result<Outcome> runCoroutines(unsigned spinsLeft);
   Result<bool> runRound();
   size_t count(Wait wait) const;
 
@@ -81,8 +82,10 @@ private:
   size_t capacity = 0;
   size_t last = 0;
   Outcome lastOutcome = Outcome::Finished;
-  /// The rounds in which a thread has spun.
-  uint64_t numSpins = 0;
+  /// Whether a thread has spun in this turn.
+  bool hasSpun = false;
+  /// What is left of Schedule::getBudget().
+  int64_t budget = 0;
 };
 
 } // namespace gpurunner::cpu

@@ -167,11 +167,15 @@ void Grid::runCoroutines(ClusterRun *&current) {
     turns.clear();
     for (auto it = resident.begin(); it != resident.end(); ++it)
       turns.push_back(it);
-    if (std::ranges::any_of(resident, &ClusterRun::isPreempted))
+    bool takesTurns = std::ranges::any_of(resident, &ClusterRun::isPreempted);
+    if (takesTurns)
       launch.schedule->pick(turns);
-    for (auto it : turns) {
+    for (size_t i = 0; i < turns.size(); ++i) {
+      auto it = turns[i];
       current = &*it;
-      Outcome outcome = current->proceed();
+      Outcome outcome = current->proceed(
+          takesTurns ? sanitizer::Schedule::countTurns(i, turns.size()) : 1,
+          /*isBrief=*/takesTurns);
       if (outcome == Outcome::Preempted ||
           (outcome == Outcome::Spinning && !activity.hasFailed))
         continue;

@@ -21,8 +21,8 @@ Status Checker::checkAndRecord(const Accessor &accessor, Region &region,
   if (accessor.isHost && region.storage == Storage::DeviceOnly)
     return report(region, range.begin, access).deviceOnly();
   if (range.end > region.range.end)
-    return region.storage == Storage::Foreign ||
-                   region.storage == Storage::Stack
+    return !history.isAsync(access) && (region.storage == Storage::Foreign ||
+                                        region.storage == Storage::Stack)
                ? Status()
                : report(region, range.begin, access).overrun(range.size());
   if (!accessor.hasConcurrency)

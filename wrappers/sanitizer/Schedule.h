@@ -18,8 +18,8 @@ public:
   /// Turns those that wait for their turn, in the order in which they started,
   /// into those that go next, in their order.
   ///
-  /// Seed 0 runs all in lockstep, the last first, so that each finds its
-  /// predecessors half done. Any other shuffles them, and holds some back.
+  /// Seed 0 runs all, the last first, so that each finds its predecessors half
+  /// done. Any other shuffles them, and holds some back.
   template <typename T>
   void pick(std::vector<T> &waiting) {
     std::ranges::reverse(waiting);
@@ -30,6 +30,17 @@ public:
       std::swap(waiting[i], waiting[random() % (i + 1)]);
     waiting.resize(1 + random() % waiting.size());
   }
+
+  /// The turns in a row of the cluster at `place` among `count` that were
+  /// picked. Those at the ends run ahead, and find that others have not begun,
+  /// if that leaves at least three to go in lockstep.
+  static unsigned countTurns(size_t place, size_t count) {
+    return count >= 5 && (place == 0 || place + 1 == count) ? 8 : 1;
+  }
+
+  /// How often a cluster may be preempted. Each time costs a pass over all its
+  /// threads, and under a lock they would contend as on a GPU.
+  int64_t getBudget() const { return seed ? 4096 : 256; }
 
 private:
   uint64_t seed;

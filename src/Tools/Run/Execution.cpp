@@ -3,6 +3,7 @@
 #include "Tools/Run/Execution.h"
 #include "Support/Files.h"
 #include "Support/Guard.h"
+#include "contracts/SanitizerAbi.h"
 
 using namespace gpurunner;
 
@@ -62,12 +63,19 @@ Result<NamedValues> Execution::run() {
 
   auto timer = log.time(Stage::Run);
   const Signature &signature = getSignature();
+  LoadedProgram &loaded = *program.getLoaded();
+  // A kernel may reach an argument through a tensor map alone.
+  if (options.compile.kernels.sanitize)
+    GPURUNNER_TRY(loaded.perform([&] {
+      for (const Buffer &buffer : call->getBuffers())
+        gpurunnerSanitizeDeclare(&buffer, int(sanitizer::Storage::Foreign),
+                                 /*site=*/0);
+    }));
   auto isMemRef = std::mem_fn(&ValueType::isMemRef);
   GPURUNNER_TRY(program.call(
       call->getWords(),
       {.readsBuffers = llvm::any_of(signature.arguments, isMemRef) ||
                        llvm::any_of(signature.results, isMemRef)}));
-  LoadedProgram &loaded = *program.getLoaded();
   Result<NamedValues> values = NamedValues();
   if (loaded.getExitStatus())
     return values;

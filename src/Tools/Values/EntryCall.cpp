@@ -62,6 +62,7 @@ static Result<Layout> completeLayout(const ValueType &type,
 
 Status EntryCall::pass(const ValueType &type, Array value) {
   ElementType element = value.element();
+  starts.push_back(words.size());
   if (!type.isMemRef) {
     for (int64_t part = 0; part < element.numParts(); ++part)
       std::memcpy(&words.emplace_back(0),
@@ -89,6 +90,16 @@ Status EntryCall::pass(const ValueType &type, Array value) {
   }
   arguments.push_back(std::move(value));
   return {};
+}
+
+std::vector<Buffer> EntryCall::getBuffers() {
+  std::vector<Buffer> buffers;
+  for (auto [type, value, start] :
+       llvm::zip_equal(signature->arguments, arguments, starts))
+    if (type.isMemRef)
+      buffers.push_back(
+          asBuffer(&words[start], value.shape().size(), value.element()));
+  return buffers;
 }
 
 static Failure reportCount(const Signature &signature, size_t given) {

@@ -24,6 +24,9 @@ public:
   /// overwrite.
   uint64_t *getWords() { return words.data(); }
 
+  /// The memrefs among the arguments, until the call.
+  std::vector<Buffer> getBuffers();
+
   /// Copies a result that may be in device memory. Null if there is no device.
   using Fetch = std::function<void(const Buffer &to, const Buffer &from)>;
   /// After the call, once all of its work is done.
@@ -35,6 +38,8 @@ private:
   const Signature *signature = nullptr;
   std::vector<uint64_t> words;
   std::vector<Array> arguments;
+  /// For each argument, the first of its words.
+  std::vector<size_t> starts;
 
   /// An argument whose type has a layout of its own.
   struct Strided {

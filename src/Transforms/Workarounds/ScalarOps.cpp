@@ -132,8 +132,27 @@ static void expandBitcast(complex::BitcastOp op) {
   replace(op, emit.fromBits(low | high << width, op.getType()));
 }
 
+/// These become calls that return an i64, whatever type the op has.
+/// Test: upstream/rocdl-sizes-ignore-their-type.mlir
+static void widenROCDLSizes(ModuleOp module) {
+  for (Operation *op : collectIf(module, [](Operation *op) {
+         StringRef name = op->getName().getStringRef();
+         return name.starts_with("rocdl.workgroup.dim.") ||
+                name.starts_with("rocdl.grid.dim.");
+       })) {
+    Emitter emit(op);
+    Type type = op->getResult(0).getType();
+    if (type.isInteger(64))
+      continue;
+    op->removeAttr("range");
+    retype(emit, op->getResult(0), emit.getI64Type(),
+           [&](Value wide) -> Value { return emit.wrap(wide).to(type); });
+  }
+}
+
 static void legalizeScalarOps(ModuleOp module) {
   avoidIndexType(module);
+  widenROCDLSizes(module);
   llvm::for_each(collect<scf::IndexSwitchOp>(module), numberCases);
   llvm::for_each(collect<memref::DeallocOp>(module), freeInDefaultSpace);
   llvm::for_each(collect<memref::AllocaScopeOp>(module), inlineScope);
