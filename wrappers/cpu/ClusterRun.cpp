@@ -114,7 +114,8 @@ Result<ClusterRun::Outcome> ClusterRun::runCoroutines(unsigned spinsLeft) {
     if (hasDelivered || units.copyGroups.flush())
       continue;
     if (units.mbarriers.isPolled()) {
-      if (spinsLeft && --spinsLeft)
+      spinsLeft -= !isSpinning;
+      if (spinsLeft)
         units.mbarriers.endPolls();
     } else if (!isSpinning) {
       if (std::ranges::any_of(blocks, &BlockRun::countLive))

@@ -178,6 +178,16 @@ static bool widenMinOrMax(const Line &line, raw_ostream &out) {
   return true;
 }
 
+/// MLIR's inline PTX for a wgmma on single bits lacks the only operation.
+/// Test: upstream/hopper-ops-lowered-wrongly.mlir
+static bool completeWgmma(const Line &line, raw_ostream &out) {
+  auto [opcode, operands] = line.text.split(".s32.b1.b1 ");
+  if (!opcode.contains("wgmma.mma_async") || operands.empty())
+    return false;
+  out << opcode << ".s32.b1.b1.and.popc " << operands.split(';').first << ';';
+  return true;
+}
+
 static void rewriteFunction(StringRef text, raw_ostream &out) {
   SmallVector<Line, 0> lines;
   for (StringRef line : split(text, '\n'))
@@ -186,7 +196,7 @@ static void rewriteFunction(StringRef text, raw_ostream &out) {
   StringSet<> halves = trace(lines, splitsWideRegister);
   auto rewrite = [&](const Line &line) {
     if (truncateFirst(line, floats, out) || unpackByShift(line, halves, out) ||
-        widenMinOrMax(line, out))
+        widenMinOrMax(line, out) || completeWgmma(line, out))
       out << line.text.split(';').second;
     else
       out << line.text;

@@ -59,6 +59,7 @@ TABLE = [
     ("wgmma", "64,8,32", FP8, "f32 f16", "-"),
     ("wgmma", "64,24,32", "e5m2", "f32 f16", "overwrite,negate-a"),
     ("wgmma", "64,16,32", "s8 u8 u8,s8", "s32", "- satfinite"),
+    ("wgmma", "64,8,256", "b1", "s32", "-"),
 ]
 
 
