@@ -20,8 +20,12 @@ public:
   void enter(size_t thread);
   static void leave() { currentBlock = nullptr; }
   Checker::Accessor getAccessor() {
-    return {threads[running], /*isHost=*/false,        /*hasConcurrency=*/true,
-            subgroupSize,     &launch.deferredFinding, &cluster};
+    return {threads[running],
+            /*isHost=*/false,
+            /*hasConcurrency=*/true,
+            subgroupSize,
+            &launch.deferredFinding,
+            cluster.hasSeveralBlocks() ? &cluster : nullptr};
   }
 
   PrivateMemory &getPrivateMemory() { return privateMemories[running]; }

@@ -35,6 +35,7 @@ public:
 
   /// Adds the block of the next rank, and returns its threads.
   std::span<Thread> addBlock(int64_t number, Range workgroup);
+  bool hasSeveralBlocks() const { return blocks.size() > 1; }
   /// Once all threads have ended, checks that each block outlived the uses of
   /// its memory.
   Status checkExits();

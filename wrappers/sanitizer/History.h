@@ -157,17 +157,9 @@ public:
       return true;
     if (access.kind() == AccessKind::PendingWrite)
       return false;
-    ThreadGroupId owner = getOwner(access);
-    if (owner == thread.threadGroup)
-      return isOrderedInBlock(access, thread) ||
-             covers(thread.known.seen, access);
-    if (getCluster(owner) == getCluster(thread.threadGroup))
-      return isAsync(access)
-                 ? access.epoch <
-                       thread.known.completed[threadGroups[owner].slot]
-                 : covers(thread.known.seen, access);
-    return happensBefore(access.epoch, getCommand(owner),
-                         getCommand(thread.threadGroup));
+    return (getOwner(access) == thread.threadGroup &&
+            isOrderedInBlock(access, thread)) ||
+           isOrderedOtherwise(access, thread);
   }
 
   /// Whether `access` is a thread's, and happens before `thread` within their
@@ -196,6 +188,18 @@ private:
     uint32_t size = thread.lanes.size();
     return size && access.thread / size == thread.id / size &&
            access.epoch < thread.lanes[access.thread % size];
+  }
+
+  /// Kept apart, so that the common case is inlined.
+  [[gnu::noinline]] bool isOrderedOtherwise(Access access,
+                                            const Thread &thread) const {
+    const ThreadGroup &owner = threadGroups[getOwner(access)];
+    if (owner.cluster != getCluster(thread.threadGroup))
+      return happensBefore(access.epoch, *owner.command,
+                           getCommand(thread.threadGroup));
+    return owner.agent == Agent::Threads
+               ? covers(thread.known.seen, access)
+               : access.epoch < thread.known.completed[owner.slot];
   }
 
   /// `access` must be a thread's, in the cluster of `clock`.
