@@ -75,15 +75,16 @@ def measure_compiling(runner: str, folder: Path, runs: int) -> None:
         print_row(name, ours, peer, 5)
 
 
-def save_operands(folder: Path, size: int, dtype: type) -> list[str]:
+def save_operands(folder: Path, size: int, factor: type, result: type) -> list[str]:
     """The options that give a product random operands, and check its result against NumPy's."""
     a, b = np.random.default_rng(0).uniform(-1, 1, (2, size, size)).astype(np.float16)
-    arrays = {"a": a.astype(dtype), "b": b.astype(dtype), "c": np.float32(a) @ np.float32(b)}
-    paths = {name: folder / f"{name}-{dtype.__name__}.npy" for name in arrays}
+    product = a.astype(np.float32) @ b.astype(np.float32)
+    arrays = {"a": a.astype(factor), "b": b.astype(factor), "c": product.astype(result)}
+    paths = {name: folder / f"{name}-{array.dtype}.npy" for name, array in arrays.items()}
     for name, array in arrays.items():
         np.save(paths[name], array)
     return [f"--input=@{paths['a']}", f"--input=@{paths['b']}", "--input=0",
-            f"--expect=arg2:@{paths['c']}", "--atol=1e-2"]
+            f"--expect=arg2:@{paths['c']}", "--atol=1e-2", "--rtol=2e-3"]
 
 
 def time_kernel(command: Command, trace: Path) -> float:
@@ -95,11 +96,12 @@ def time_kernel(command: Command, trace: Path) -> float:
 def measure_running(runner: str, folder: Path, size: int, runs: int) -> None:
     device: Command = [runner, "--device=cpu", "--cache-dir", folder / "cache"]
     naive = [*device, EXAMPLES / "matmul/naive.mlir", *define(N=size), "--block=16,16",
-             f"--grid={size // 16},{size // 16}", *save_operands(folder, size, np.float32)]
+             f"--grid={size // 16},{size // 16}",
+             *save_operands(folder, size, np.float32, np.float32)]
     trace = folder / "trace.json"
-    for name in ("hopper-matmul", "warp-specialized-matmul"):
+    for name, result in (("hopper-matmul", np.float32), ("warp-specialized-matmul", np.float16)):
         plain = [*device, EXAMPLES / f"{name}.mlir", *define(M=size, N=size, K=size, STAGES=3),
-                 "-e", "matmul", *save_operands(folder, size, np.float16)]
+                 "-e", "matmul", *save_operands(folder, size, np.float16, result)]
         checked = [*plain, "--sanitize"]
         peer, ours, sanitized = medians(
             runs, *(partial(time_kernel, command, trace) for command in (naive, plain, checked)))
