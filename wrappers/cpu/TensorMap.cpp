@@ -107,7 +107,7 @@ struct RowCopier {
       auto address = reinterpret_cast<uintptr_t>(shared);
       auto length =
           uint32_t(span == 16 ? bytes : std::min(bytes, 16 - address % 16));
-      char *place = shared + (swizzle(address, span) - address);
+      char *place = shared + ptrdiff_t(swizzle(address, span) - address);
       copy.pieces.push_back(isStore ? BulkCopy::Piece{global, place, length}
                                     : BulkCopy::Piece{place, global, length});
       shared += length;
