@@ -40,28 +40,26 @@ void gpurunner::gpurunnerEmulateMultiply(SiteId site,
   meet({multiplyMatrices, instruction->numLanes, site, instruction, registers});
 }
 
-void gpurunner::gpurunnerEmulateLoadMatrices(SiteId site, char *row,
-                                             char *registers, int32_t count,
-                                             int32_t isTransposed) {
-  meet({loadMatrices,
+static void meetToMove(Request::Execute move, SiteId site, char *row,
+                       char *registers, uint64_t count, uint64_t isTransposed) {
+  meet({move,
         warpSize,
         site,
         nullptr,
         registers,
-        {std::bit_cast<uint64_t>(row), uint64_t(count),
-         uint64_t(isTransposed)}});
+        {std::bit_cast<uint64_t>(row), count, isTransposed}});
+}
+
+void gpurunner::gpurunnerEmulateLoadMatrices(SiteId site, char *row,
+                                             char *registers, int32_t count,
+                                             int32_t isTransposed) {
+  meetToMove(loadMatrices, site, row, registers, count, isTransposed);
 }
 
 void gpurunner::gpurunnerEmulateStoreMatrices(SiteId site, char *row,
                                               char *registers, int32_t count,
                                               int32_t isTransposed) {
-  meet({storeMatrices,
-        warpSize,
-        site,
-        nullptr,
-        registers,
-        {std::bit_cast<uint64_t>(row), uint64_t(count),
-         uint64_t(isTransposed)}});
+  meetToMove(storeMatrices, site, row, registers, count, isTransposed);
 }
 
 void gpurunner::gpurunnerEmulateWgmma(SiteId site,

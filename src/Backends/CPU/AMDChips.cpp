@@ -1,11 +1,11 @@
 // Which of AMD's chips have which ops.
 
 #include "Backends/CPU/AMDEmitter.h"
+#include "Backends/CPU/OpTable.h"
 #include "IR/Sites.h"
 
 #include "mlir/Dialect/AMDGPU/Utils/Chipset.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 
 #include <bit>
 
@@ -57,17 +57,6 @@ Generation cpu::getGeneration(const Target &target) {
   return chip.steppingVersion == 0xa ? CDNA2 : CDNA1;
 }
 
-static unsigned findGenerations(StringRef name) {
-  static const auto patterns =
-      llvm::map_to_vector<0>(requirements, [](const Requirement &one) {
-        return llvm::Regex(concat("^(", one.pattern, ")"));
-      });
-  for (auto [one, pattern] : llvm::zip_equal(requirements, patterns))
-    if (pattern.match(name))
-      return one.generations;
-  return CDNA | RDNA;
-}
-
 LogicalResult cpu::checkAMDChip(ModuleOp module, const Target &target) {
   static constexpr const char *chips[] = {
       "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"};
@@ -76,11 +65,12 @@ LogicalResult cpu::checkAMDChip(ModuleOp module, const Target &target) {
     StringRef dialect = op->getName().getDialectNamespace();
     if (dialect != "amdgpu" && dialect != "rocdl")
       return success();
-    unsigned wanted = findGenerations(op->getName().stripDialect());
-    if (wanted & own)
+    const Requirement *row =
+        findRow<requirements>(op->getName().stripDialect());
+    if (!row || row->generations & own)
       return success();
     SmallVector<StringRef> names;
-    for (; wanted; wanted &= wanted - 1)
+    for (unsigned wanted = row->generations; wanted; wanted &= wanted - 1)
       names.push_back(chips[std::countr_zero(wanted)]);
     return emitUnsupported(op->getLoc())
            << "'" << op->getName() << "' needs " << llvm::join(names, " or ")

@@ -1,29 +1,14 @@
 // Moves values between their types and the bits of AMD's registers.
 
 #include "Backends/CPU/AMDEmitter.h"
-#include "IR/BufferSpaces.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
-
-unsigned cpu::getRegisterWidth(Type type) {
-  if (auto pointer = dyn_cast<LLVM::LLVMPointerType>(type))
-    return pointer.getAddressSpace() == fatPointerSpace ? 160
-           : pointer.getAddressSpace() == resourceSpace ? 128
-                                                        : 64;
-  Type element = getElementTypeOrSelf(type);
-  if (!element.isIntOrFloat())
-    return 0;
-  auto vector = dyn_cast<VectorType>(type);
-  return element.getIntOrFloatBitWidth() *
-         (vector ? vector.getNumElements() : 1);
-}
 
 AMDEmitter::AMDEmitter(Operation *op, const Target &target)
     : EmulatorEmitter(op, target), op(op), name(op->getName().stripDialect()),

@@ -29,10 +29,6 @@ bool isAMDBarrier(mlir::Operation *op);
 /// Whether `op` needs all the lanes of its wave.
 bool isAMDMatrixOp(mlir::Operation *op);
 
-/// The bits that a number, a vector of numbers or a pointer takes in registers.
-/// 0 for any other type.
-unsigned getRegisterWidth(mlir::Type type);
-
 /// Builds the replacement of one op.
 class AMDEmitter : public EmulatorEmitter {
 public:

@@ -140,11 +140,8 @@ static Expansion swapRows(AMDEmitter &emit, Op swap, int rowLength) {
   Value sent = isOdd.select(swap.getOld(), swap.getSrc());
   Value got = fetch(emit, sent, lane ^ rowLength,
                     swap.getBoundControl() ? Value() : sent);
-  Value pair = LLVM::PoisonOp::create(emit, swap.getType());
-  pair = LLVM::InsertValueOp::create(
-      emit, pair, isOdd.select(got, swap.getOld()), int64_t(0));
-  return Value(LLVM::InsertValueOp::create(
-      emit, pair, isOdd.select(swap.getSrc(), got), 1));
+  return emit.pack(swap.getType(), {isOdd.select(got, swap.getOld()),
+                                    isOdd.select(swap.getSrc(), got)});
 }
 
 static Expansion expand(AMDEmitter &emit, BallotOp ballot) {

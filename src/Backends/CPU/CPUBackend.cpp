@@ -80,11 +80,10 @@ Status CPUBackend::link(llvm::Module &module, PassContext &context) {
   internalizeModule(module, [&](const GlobalValue &value) {
     return is_contained(kernels, &value);
   });
-  GPURUNNER_TRY(context.run(
-      module,
-      "cpu-inline,cpu-track-accumulators,cpu-flatten,cpu-place-workgroup-"
-      "memory,"
-      "cpu-yield-in-spin-loops,cpu-relax-workgroup-atomics,cpu-build-blocks"));
+  GPURUNNER_TRY(
+      context.run(module, "cpu-inline,cpu-track-accumulators,cpu-flatten,"
+                          "cpu-place-workgroup-memory,cpu-yield-in-spin-loops,"
+                          "cpu-relax-workgroup-atomics,cpu-build-blocks"));
 
   std::string problem;
   raw_string_ostream stream(problem);

@@ -22,6 +22,10 @@ using namespace mlir;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 
+bool cpu::hasNVVMOps(const Target &target) {
+  return (isNVIDIA(target) || isHost(target.kind)) && target.subgroupSize == 32;
+}
+
 static void emitSyncPoint(Emitter &emit, Wait wait) {
   emit.call(hook::syncPoint, emit.getI64Type(),
             {emit.i32(int(wait)), emit.i64(-1)});

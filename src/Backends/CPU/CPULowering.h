@@ -16,6 +16,9 @@ namespace gpurunner::cpu {
 
 inline constexpr const char *deviceName = "the CPU device";
 
+/// Whether NVIDIA's ops and intrinsics are emulated for `target`.
+bool hasNVVMOps(const Target &target);
+
 void populateCPUPipeline(mlir::OpPassManager &passes, mlir::ModuleOp module,
                          const Target &target, bool sanitize);
 

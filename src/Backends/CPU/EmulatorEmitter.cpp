@@ -2,6 +2,7 @@
 
 #include "Backends/CPU/EmulatorEmitter.h"
 #include "Backends/CPU/Hooks.h"
+#include "IR/BufferSpaces.h"
 #include "IR/Sites.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -14,6 +15,19 @@ using namespace gpurunner::cpu;
 
 static constexpr llvm::StringLiteral registerFileAttrName =
     "gpurunner.registers";
+
+unsigned cpu::getRegisterWidth(Type type) {
+  if (auto pointer = dyn_cast<LLVM::LLVMPointerType>(type))
+    return pointer.getAddressSpace() == fatPointerSpace ? 160
+           : pointer.getAddressSpace() == resourceSpace ? 128
+                                                        : 64;
+  Type element = getElementTypeOrSelf(type);
+  if (!element.isIntOrFloat())
+    return 0;
+  auto vector = dyn_cast<VectorType>(type);
+  return element.getIntOrFloatBitWidth() *
+         (vector ? vector.getNumElements() : 1);
+}
 
 Value EmulatorEmitter::convert(Argument argument, AbiType type) {
   Value value = argument.value;
@@ -73,12 +87,8 @@ Value EmulatorEmitter::getRegisterFile(int64_t bytes) {
 int64_t EmulatorEmitter::countBytes(TypeRange types) {
   int64_t bytes = 0;
   for (Type type : types) {
-    auto vector = dyn_cast<VectorType>(type);
-    if (auto record = dyn_cast<LLVM::LLVMStructType>(type))
-      bytes += countBytes(record.getBody());
-    else
-      bytes += (vector ? vector.getNumElements() : 1) *
-               getElementTypeOrSelf(type).getIntOrFloatBitWidth() / 8;
+    auto record = dyn_cast<LLVM::LLVMStructType>(type);
+    bytes += record ? countBytes(record.getBody()) : getRegisterWidth(type) / 8;
   }
   return bytes;
 }

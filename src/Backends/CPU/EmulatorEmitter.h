@@ -8,6 +8,10 @@
 
 namespace gpurunner::cpu {
 
+/// The bits that a number, a vector of numbers or a pointer takes in registers.
+/// 0 for any other type.
+unsigned getRegisterWidth(mlir::Type type);
+
 class EmulatorEmitter : public LaneEmitter {
 public:
   using LaneEmitter::LaneEmitter;

@@ -5,7 +5,6 @@
 #include "Backends/CPU/CPULowering.h"
 #include "Backends/CPU/NVVMFloats.h"
 #include "IR/LaneEmitter.h"
-#include "Target/Targets.h"
 
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -172,15 +171,14 @@ static LogicalResult expandIntrinsic(const NVVMIntrinsic &call,
   if (!result)
     result = expandFloatArithmetic(call);
   if (!result)
-    return call.refuse("the CPU device");
+    return call.refuse(deviceName);
   replace(call.op, result);
   return success();
 }
 
 static LogicalResult expandNVVMArithmetic(ModuleOp module,
                                           const Target &target) {
-  bool hasNVVM =
-      (isNVIDIA(target) || isHost(target.kind)) && target.subgroupSize == 32;
+  bool hasNVVM = hasNVVMOps(target);
   for (const NVVMIntrinsic &call : NVVMIntrinsic::collect(module))
     if (failed(hasNVVM ? expandIntrinsic(call, target)
                        : call.refuse(target.arch)))

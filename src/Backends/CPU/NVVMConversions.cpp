@@ -1,6 +1,7 @@
 // Emulates PTX's `cvt`, from the `nvvm.convert` ops and from the intrinsics.
 // Stochastic rounding is left out.
 
+#include "Backends/CPU/EmulatorEmitter.h"
 #include "Backends/CPU/NVVMFloats.h"
 
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
@@ -35,12 +36,6 @@ struct Conversion : PtxEmitter {
 /// The bits that an element takes in a register.
 static unsigned getSlotWidth(FloatType type) {
   return std::bit_ceil(type.getWidth());
-}
-
-static unsigned getWidth(Type type) {
-  auto vector = dyn_cast<VectorType>(type);
-  return getElementTypeOrSelf(type).getIntOrFloatBitWidth() *
-         (vector ? vector.getNumElements() : 1);
 }
 
 /// The result has the layout of an f32. Only `.rna` rounds a NaN's payload.
@@ -96,12 +91,12 @@ Value Conversion::expand() {
   SmallVector<Value> elements(llvm::reverse(op->getOperands()));
   if (Value packed = elements.front(); packed.getType() != from) {
     Int bits = wrap(make<LLVM::BitcastOp>(
-        getIntegerType(getWidth(packed.getType())), packed));
+        getIntegerType(getRegisterWidth(packed.getType())), packed));
     elements.clear();
     for (unsigned low : {0U, getSlotWidth(from)})
       elements.push_back(fromBits((bits >> low).toBits(from.getWidth()), from));
   }
-  unsigned width = getWidth(type);
+  unsigned width = getRegisterWidth(type);
   Int result = constant(getIntegerType(width), 0);
   for (auto [i, element] : llvm::enumerate(elements))
     result = result | wrap(convert(element)).toBits(width)

@@ -2,9 +2,9 @@
 // The conversion to LLVM rejects any op that remains.
 
 #include "Backends/CPU/CPULowering.h"
+#include "Backends/CPU/EmulatorEmitter.h"
 #include "Backends/CPU/Hooks.h"
 #include "Backends/CPU/NVVMFloats.h"
-#include "IR/LaneEmitter.h"
 #include "IR/Primitives.h"
 #include "IR/Sites.h"
 
@@ -19,10 +19,10 @@ using namespace gpurunner;
 using namespace gpurunner::cpu;
 
 namespace {
-class NVVMExpansion : LaneEmitter {
+class NVVMExpansion : EmulatorEmitter {
 public:
   NVVMExpansion(Operation *op, const Target &target)
-      : LaneEmitter(op, target), op(op) {}
+      : EmulatorEmitter(op, target), op(op) {}
 
   void run();
 
@@ -46,7 +46,6 @@ private:
   Expansion expand(NVVM::MatchSyncOp match);
   Expansion expand(NVVM::ReduxOp redux);
   Expansion reduceFloats(NVVM::ReduxOp redux);
-  Value makePair(Type type, Value first, Value second);
   Expansion expand(NVVM::CpAsyncOp copy);
 
   /// Waits for the lanes in `members`, and returns those that have not exited.
@@ -121,12 +120,6 @@ NVVMExpansion::Expansion NVVMExpansion::readRegister() {
       .Default(std::nullopt);
 }
 
-Value NVVMExpansion::makePair(Type type, Value first, Value second) {
-  Value pair = LLVM::PoisonOp::create(*this, type);
-  pair = LLVM::InsertValueOp::create(*this, pair, first, int64_t(0));
-  return LLVM::InsertValueOp::create(*this, pair, second, 1);
-}
-
 NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::ShflOp shfl) {
   Int lane = laneId(), offset = wrap(shfl.getOffset()) & 31;
   Int packed = wrap(shfl.getMaskAndClamp());
@@ -146,7 +139,7 @@ NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::ShflOp shfl) {
                         isValid.select(source, lane));
   if (!shfl.getReturnValueAndIsValid())
     return value;
-  return makePair(shfl.getType(), value, isValid);
+  return pack(shfl.getType(), {value, isValid});
 }
 
 NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::VoteSyncOp vote) {
@@ -180,7 +173,7 @@ NVVMExpansion::Expansion NVVMExpansion::expand(NVVM::MatchSyncOp match) {
   if (match.getKind() == NVVM::MatchSyncKind::any)
     return peers;
   Int areAllEqual = peers.eq(lanes);
-  return makePair(match.getType(), areAllEqual.select(lanes, 0), areAllEqual);
+  return pack(match.getType(), {areAllEqual.select(lanes, 0), areAllEqual});
 }
 
 NVVMExpansion::Expansion NVVMExpansion::reduceFloats(NVVM::ReduxOp redux) {

@@ -2,15 +2,14 @@
 // tests/cli/cpu/every-op.test wants a test program for every other one.
 
 #include "Backends/CPU/CPULowering.h"
+#include "Backends/CPU/OpTable.h"
 #include "IR/Search.h"
 #include "IR/Sites.h"
-#include "Target/Targets.h"
 
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
 #include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
-#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -54,14 +53,8 @@ static constexpr Refusal refusals[] = {
 
 /// Null if the op is not refused.
 static const char *findReason(OperationName name) {
-  static const auto patterns =
-      llvm::map_to_vector<0>(refusals, [](const Refusal &refusal) {
-        return llvm::Regex(concat("^", refusal.pattern));
-      });
-  for (auto [refusal, pattern] : llvm::zip_equal(refusals, patterns))
-    if (pattern.match(name.getStringRef()))
-      return refusal.reason;
-  return nullptr;
+  const Refusal *row = cpu::findRow<refusals>(name.getStringRef());
+  return row ? row->reason : nullptr;
 }
 
 static bool isForNVIDIA(OperationName name) {
@@ -76,8 +69,7 @@ static bool isForAMD(OperationName name) {
 
 /// Rejects unsupported ops early, while a diagnostic can still name them.
 static LogicalResult refuseHardwareOps(ModuleOp module, const Target &target) {
-  bool hasNVIDIA =
-      (isNVIDIA(target) || isHost(target.kind)) && target.subgroupSize == 32;
+  bool hasNVIDIA = cpu::hasNVVMOps(target);
   bool hasAMD = target.kind == DeviceKind::Hip;
   return checkEach(module, [&](Operation *op) -> LogicalResult {
     OperationName name = op->getName();

@@ -1,8 +1,8 @@
 // Upstream's conversion of the warpgroup ops to NVVM is right for one layout
 // and size: A along k and B along n, with k = 64, and 128 columns or 64 rows.
 // For others it steps through the operands or stores the result wrongly. It
-// also takes every warp for one of the block's first warpgroup. Test:
-// upstream/warpgroup-ops-assume-one-shape.mlir
+// also takes every warp for one of the block's first warpgroup.
+// Test: upstream/warpgroup-ops-assume-one-shape.mlir
 
 #include "IR/LaneEmitter.h"
 #include "IR/Sites.h"
