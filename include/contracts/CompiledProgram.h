@@ -66,6 +66,9 @@ struct DeviceImage {
   std::vector<Site> sites;
   /// Whether the image has line tables, for debuggers and profilers.
   bool hasLines = false;
+  /// Whether the code has no globals that it may write. If such images have the
+  /// same bytes, one loaded copy can serve them all.
+  bool isStateless = false;
 
   Site site(SiteId id) const { return id < sites.size() ? sites[id] : Site(); }
 };
@@ -105,6 +108,27 @@ struct HostCode {
   static constexpr const char *finishSymbol = "__gpurunner_finish";
 };
 
+/// A large global, which the host code only declares. Its initial value stays
+/// in the source if that holds it, and so passes through neither LLVM nor the
+/// cache.
+struct Weight {
+  enum class Encoding : uint8_t {
+    /// `pattern` is repeated to fill the global. An empty one means zeros.
+    Pattern,
+    /// The source has the bytes at `offset`.
+    Raw,
+    /// The same, with two hexadecimal digits for each byte.
+    Hex,
+  };
+
+  std::string symbol;
+  SiteId site = 0;
+  uint64_t size = 0, alignment = 1;
+  Encoding encoding = Encoding::Pattern;
+  std::string pattern;
+  uint64_t offset = 0;
+};
+
 /// A packaged program's kernels, for one target.
 struct Variant {
   DeviceKind kind{};
@@ -125,6 +149,7 @@ struct CompiledProgram {
   Limits limits;
   std::vector<Site> sites;
   std::vector<Diagnostic> warnings;
+  std::vector<Weight> weights;
 
   Site site(SiteId id) const { return id < sites.size() ? sites[id] : Site(); }
 };

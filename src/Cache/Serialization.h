@@ -17,13 +17,15 @@ GPURUNNER_MEMBERS(KernelInfo, name, symbol, workgroupBytes, requiredBlock,
                   isGuarded, arithmetic)
 GPURUNNER_MEMBERS(DeviceMessage, kind, text, site, allocation)
 GPURUNNER_MEMBERS(DeviceImage, name, format, bytes, level, limits, kernels,
-                  messages, sites, hasLines)
+                  messages, sites, hasLines, isStateless)
 GPURUNNER_MEMBERS(Import, name, firstUse)
 GPURUNNER_MEMBERS(ValueType, element, isMemRef, shape, strides, offset)
 GPURUNNER_MEMBERS(Signature, name, symbol, site, arguments, results)
 GPURUNNER_MEMBERS(HostCode, object, imports, signature, exports)
+GPURUNNER_MEMBERS(Weight, symbol, site, size, alignment, encoding, pattern,
+                  offset)
 GPURUNNER_MEMBERS(CompiledProgram, host, images, arch, kind, limits, sites,
-                  warnings)
+                  warnings, weights)
 GPURUNNER_MEMBERS(NVPTXOptions, format, cudaPath)
 GPURUNNER_MEMBERS(AMDGPUOptions, rocmPath)
 GPURUNNER_MEMBERS(CPUOptions, alwaysUseCoroutines)
