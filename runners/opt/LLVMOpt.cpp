@@ -29,6 +29,10 @@ static void addKernel(PassContext &context, const Function &function) {
     to_integer(text, size);
   LaunchFacts &facts = context.facts[name];
   facts.isProved = function.hasFnAttribute("proved");
+  if (function.hasFnAttribute("only-fast"))
+    facts.versions = LaunchFacts::Versions::Fast;
+  else if (function.hasFnAttribute("only-general"))
+    facts.versions = LaunchFacts::Versions::General;
   for (char letter : function.getFnAttribute("roles").getValueAsString())
     facts.roles.push_back(LaunchFacts::Role(StringRef("rwe").find(letter) + 1));
 }

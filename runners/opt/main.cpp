@@ -48,7 +48,7 @@ struct Pipeline : PassWrapper<Pipeline, OperationPass<ModuleOp>> {
   }
   LogicalResult prepare(ModuleOp module) {
     return runner.run(name, module, [&](OpPassManager &passes) {
-      populatePreparePipeline(passes, entry, /*isPackaged=*/false);
+      populatePreparePipeline(passes, entry, CompileOptions());
     });
   }
   LogicalResult lowerHost(ModuleOp module) {

@@ -38,8 +38,8 @@ GPURUNNER_MEMBERS(LaunchShape, grid, block, cluster, dynamicBytes)
 GPURUNNER_MEMBERS(BareLaunch, isWanted, kernel, shape)
 GPURUNNER_MEMBERS(InputOptions, file, script, pipeline, unregistered, maps,
                   sparse)
-GPURUNNER_MEMBERS(CompileOptions, entry, isDefault, result, level, features,
-                  kernels, launch, input, isPackaged, debug)
+GPURUNNER_MEMBERS(CompileOptions, entry, isDefault, isGuarded, result, level,
+                  features, kernels, launch, input, isPackaged, debug)
 
 } // namespace gpurunner
 

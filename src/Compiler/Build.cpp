@@ -54,14 +54,18 @@ Build::finish(llvm::function_ref<Result<Platform>()> getPlatform) {
   // On a known miss, compile the host code while the driver starts.
   bool isNew = compiler != nullptr;
   if (isNew)
-    GPURUNNER_TRY(compiler->compileHost());
+    GPURUNNER_TRY(compiler->startHost());
 
   Platform platform;
   std::string files;
   if (deviceUse != DeviceUse::None) {
-    GPURUNNER_LET(chosen, getPlatform());
+    Result<Platform> chosen = getPlatform();
+    // An error in the program comes before the lack of a device.
+    if (chosen.failed() && isNew)
+      GPURUNNER_TRY(compiler->finishHost());
+    GPURUNNER_TRY(chosen);
     auto timer = log.time(Stage::LookUp);
-    platform = std::move(chosen);
+    platform = std::move(*chosen);
     files = createBackend(platform, options.kernels)->fingerprintFiles();
   }
 
@@ -77,7 +81,7 @@ Build::finish(llvm::function_ref<Result<Platform>()> getPlatform) {
   log.remark("cache: miss");
   if (!isNew) {
     GPURUNNER_TRY(startCompiler());
-    GPURUNNER_TRY(compiler->compileHost());
+    GPURUNNER_TRY(compiler->startHost());
   }
   GPURUNNER_LET(program, compiler->compileKernels(platform, files));
   cache.store(key, serialize(program));

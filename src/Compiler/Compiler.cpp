@@ -2,24 +2,19 @@
 // host code. Each stage is timed and runs under crash recovery.
 
 #include "Compiler/Compiler.h"
-#include "Codegen/InstructionSites.h"
 #include "Compiler/Entry.h"
 #include "Compiler/Frontend/Parser.h"
+#include "Compiler/HostJob.h"
 #include "Compiler/Images.h"
 #include "Compiler/Input.h"
 #include "Compiler/Pipelines.h"
 #include "Compiler/SelfContained.h"
 #include "IR/Sites.h"
-#include "LLVMTransforms/HostModule.h"
-#include "LLVMTransforms/Passes.h"
 #include "Support/Guard.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Support/BuryPointer.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -36,13 +31,16 @@ public:
     return deviceUse;
   }
   std::set<std::string> findSelfContainedKernels() const override;
-  Status compileHost() override {
-    return runGuarded([&] { return findOrEmitHost(); });
+  Status startHost() override {
+    return runGuarded([&] { return findOrLowerHost(); });
   }
+  Status finishHost() override;
   Result<CompiledProgram> compileKernels(const Platform &platform,
                                          std::string_view files) override {
-    GPURUNNER_TRY(addImages(program, {*host, deviceCode, launches, deviceUse},
-                            {platform, files, options, cache, log, runner}));
+    Status added = addImages(program, {*host, deviceCode, launches, deviceUse},
+                             {platform, files, options, cache, log, runner});
+    GPURUNNER_TRY(finishHost());
+    GPURUNNER_TRY(added);
     return program;
   }
   const std::vector<gpurunner::Diagnostic> &getWarnings() const override {
@@ -52,8 +50,8 @@ public:
 private:
   Status parseAndPrepare();
   void splitDeviceCode();
-  Status findOrEmitHost();
-  Status lowerAndEmitHost();
+  Status findOrLowerHost();
+  Status lowerHost();
   Status runPipeline(Stage stage, function_ref<void(OpPassManager &)> populate);
   Status dumpHost(Stage stage);
   const Source &source;
@@ -71,6 +69,9 @@ private:
   std::vector<KnownLaunch> launches;
   DeviceUse deviceUse = DeviceUse::None;
   CompiledProgram program;
+  /// Empty unless the host's code is to go into the cache.
+  std::string hostKey;
+  std::optional<HostJob> hostJob;
 };
 } // namespace
 
@@ -116,7 +117,7 @@ Status CompilerImpl::parseAndPrepare() {
     program.host.signature = std::move(*chosen);
   }
   GPURUNNER_TRY(runPipeline(Stage::Prepare, [&](OpPassManager &passes) {
-    populatePreparePipeline(passes, entry, options.isPackaged);
+    populatePreparePipeline(passes, entry, options);
   }));
 
   splitDeviceCode();
@@ -164,75 +165,48 @@ std::set<std::string> CompilerImpl::findSelfContainedKernels() const {
 }
 
 /// Host code is cached separately, so editing a kernel does not recompile it.
-Status CompilerImpl::findOrEmitHost() {
+Status CompilerImpl::findOrLowerHost() {
   if (log.wantsOutput())
-    return lowerAndEmitHost();
+    return lowerHost();
   std::string text = printForKey(*host);
   std::string settings =
       serialize(options, describeHostProcessor(), program.host.signature);
-  BlobCache::Key key = {"host", getBuildId(), settings, text};
-  if (std::optional<HostCode> cached = cache.findValue<HostCode>(key)) {
+  std::string key = hashParts({getBuildId(), settings, text});
+  if (auto cached = cache.findValue<HostCode>({"host", key})) {
     log.remark("host: reused");
     program.host = std::move(*cached);
     return {};
   }
   size_t numWarnings = program.warnings.size();
-  GPURUNNER_TRY(lowerAndEmitHost());
+  GPURUNNER_TRY(lowerHost());
   if (program.warnings.size() == numWarnings)
-    cache.store(key, serialize(program.host));
+    hostKey = std::move(key);
   return {};
 }
 
-Status CompilerImpl::lowerAndEmitHost() {
+Status CompilerImpl::lowerHost() {
   GPURUNNER_TRY(runPipeline(Stage::LowerHost, [&](OpPassManager &passes) {
     populateHostPipeline(passes, *host, options.kernels.sanitize);
   }));
 
-  auto llvmContext = std::make_unique<llvm::LLVMContext>();
-  ErrorCollector errors(*llvmContext);
-  std::unique_ptr<llvm::TargetMachine> machine;
-  std::unique_ptr<llvm::Module> module;
-  {
-    auto timer = log.time(Stage::HostLLVM);
-    DiagnosticCollector diagnostics(context.get(), program.sites,
-                                    program.warnings);
-    machine = createHostMachine(options.optLevel, options.kernels.processor,
-                                options.hostFeatures);
-    module = translate(*host, *llvmContext, *machine);
-    GPURUNNER_TRY(diagnostics.check(success(module != nullptr)));
-    const Target noTarget;
-    DeviceImage noImage;
-    PassContext passes{*machine, options.kernels, noTarget, noImage};
-    // To the escape analysis, the checks would look like captures.
-    if (options.kernels.sanitize)
-      GPURUNNER_TRY(passes.run(*module, "hoist-allocas,instrument-accesses"));
-    program.host.imports = listImports(*module);
-    GPURUNNER_TRY(finishHostModule(
-        *module, passes, options.isPackaged ? "" : entry,
-        !program.host.signature.results.empty(), options.optLevel));
-  }
-  GPURUNNER_TRY(log.record(Stage::HostLLVM, "", "ll",
-                           [&](raw_ostream &out) { out << *module; }));
-  {
-    auto timer = log.time(Stage::HostObject);
-    InstructionSites culprits(*module);
-    auto emit = [&] {
-      program.host.object =
-          options.isPackaged
-              ? emitBitcode(*module, *machine)
-              : emitCode(*module, *machine, llvm::CodeGenFileType::ObjectFile);
-      return Status();
-    };
-    GPURUNNER_TRY(runGuarded(emit, [&](StringRef reason) {
-      // A fatal error leaves these inconsistent, so destroying them is unsafe.
-      llvm::BuryPointer(std::move(module));
-      llvm::BuryPointer(std::move(llvmContext));
-      return culprits.explain(reason, "this processor", program.sites);
-    }));
-    GPURUNNER_TRY(errors.check(program.sites));
-  }
-  return log.record(Stage::HostObject, "", "o",
-                    [&](raw_ostream &out) { out << program.host.object; });
+  DiagnosticCollector diagnostics(context.get(), program.sites,
+                                  program.warnings);
+  hostJob.emplace(options, entry, program.sites, program.host, log);
+  GPURUNNER_TRY(diagnostics.check(hostJob->translateFrom(*host)));
+  hostJob->start();
+  // The stages' output comes in order, and a failure stops it.
+  return log.wantsOutput() ? finishHost() : Status();
+}
+
+Status CompilerImpl::finishHost() {
+  if (!hostJob)
+    return {};
+  Status status = hostJob->finish();
+  hostJob.reset();
+  GPURUNNER_TRY(status);
+  if (!hostKey.empty())
+    cache.store({"host", hostKey}, serialize(program.host));
+  return {};
 }
 
 std::unique_ptr<Compiler> Compiler::create(const Source &source,

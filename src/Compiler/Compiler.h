@@ -22,8 +22,12 @@ public:
   virtual Result<DeviceUse> prepare() = 0;
   /// After prepare(): "module::kernel" for each kernel that isSelfContained().
   virtual std::set<std::string> findSelfContainedKernels() const = 0;
-  virtual Status compileHost() = 0;
-  /// `files` is the result of Backend::fingerprintFiles().
+  /// Lowers the host code, and leaves LLVM's part to another thread.
+  virtual Status startHost() = 0;
+  /// Waits for that thread.
+  virtual Status finishHost() = 0;
+  /// Also finishes the host code, whose errors come first. `files` is the
+  /// result of Backend::fingerprintFiles().
   virtual Result<CompiledProgram> compileKernels(const Platform &platform,
                                                  std::string_view files) = 0;
 

@@ -64,8 +64,10 @@ void gpurunner::compileInParallel(ArrayRef<ModuleJob *> jobs) {
         llvm::BuryPointer(std::exchange(context, nullptr));
     }
   };
+  // In a profile, the main thread and the HostJob come first.
+  constexpr unsigned firstThread = 2;
   llvm::DefaultThreadPool pool(llvm::optimal_concurrency(jobs.size()));
   for (unsigned thread : llvm::seq(pool.getMaxConcurrency()))
-    pool.async(work, thread + 1);
+    pool.async(work, firstThread + thread);
   pool.wait();
 }

@@ -22,7 +22,7 @@ using namespace gpurunner;
 
 void gpurunner::populatePreparePipeline(OpPassManager &passes,
                                         const std::string &entry,
-                                        bool isPackaged) {
+                                        const CompileOptions &options) {
   passes.addPass(createAvoidLibraryNames({entry}));
   passes.addPass(createPrepareLaunches());
   passes.addPass(createGpuKernelOutliningPass());
@@ -33,11 +33,16 @@ void gpurunner::populatePreparePipeline(OpPassManager &passes,
   passes.addPass(createFoldLaunchSizes());
   passes.addPass(createMarkWrittenBuffers());
   passes.addPass(createMarkReusableAllocas());
-  // Kernels that are only emitted may be launched by code that we cannot see.
-  if (entry.empty() && !isPackaged)
+  // Bitcode is for linking with code that we cannot see, which may launch it.
+  if (entry.empty() && !options.isPackaged &&
+      options.kernels.use == ImageUse::Bitcode)
     return;
   passes.addPass(createInferBlockSizes());
   passes.addPass(createInferLaunchFacts());
+  // Whoever loads an emitted kernel looks for it by its plain name.
+  if (options.hasGuardedEntry || options.kernels.use == ImageUse::Package)
+    passes.addPass(
+        createChooseKernelVersions({entry, options.hasGuardedEntry}));
 }
 
 void gpurunner::populateHostPipeline(OpPassManager &passes, ModuleOp host,

@@ -3,6 +3,8 @@
 #ifndef GPURUNNER_COMPILER_PIPELINES_H
 #define GPURUNNER_COMPILER_PIPELINES_H
 
+#include "Options/Options.h"
+
 #include "llvm/ADT/StringRef.h"
 
 namespace mlir {
@@ -15,7 +17,8 @@ namespace gpurunner {
 /// Outlines the kernels and analyses their launches. An empty `entry` keeps all
 /// public functions.
 void populatePreparePipeline(mlir::OpPassManager &passes,
-                             const std::string &entry, bool isPackaged);
+                             const std::string &entry,
+                             const CompileOptions &options);
 
 /// Takes `host` in order to skip the passes for dialects that it does not use,
 /// which would dominate the compile time of a small program.

@@ -20,11 +20,16 @@ struct LaunchFacts {
     Extent,
   };
 
+  enum class Versions : int8_t { Both, Fast, General };
+
   std::vector<Role> roles;
   /// The parameters that are the same constant at every launch.
   std::map<unsigned, int64_t> constants;
-  /// Whether every launch would pass the guard of core/FastGuard.h.
+  /// Whether the code around every launch shows that it would pass the guard of
+  /// core/FastGuard.h. The kernel itself is then the fast version.
   bool isProved = false;
+  /// Otherwise, those that the launches of the whole program can pick.
+  Versions versions = Versions::Both;
 };
 
 } // namespace gpurunner

@@ -4,6 +4,7 @@
 #include "Jit/Linker.h"
 
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace gpurunner;
 
@@ -30,7 +31,7 @@ Status JitProgram::compile() {
                            : use;
     // An explicitly named device must exist, even if the program does not use
     // it.
-    if (use != DeviceUse::None || options.device.driver)
+    if (!start && (use != DeviceUse::None || options.device.driver))
       start.emplace(options.device, tuning, &cache);
     if (options.selfContainedKernels) {
       GPURUNNER_LET(found, build.findSelfContainedKernels());
@@ -52,6 +53,13 @@ Status JitProgram::compile() {
   GPURUNNER_TRY(built);
   code->program = std::move(*built);
   return {};
+}
+
+Status JitProgram::recompileForAnyArguments() {
+  options.compile.hasGuardedEntry = false;
+  llvm::SaveAndRestore<DiagnosticSink> quiet(options.diagnose,
+                                             [](const Diagnostic &) {});
+  return compile();
 }
 
 Status JitProgram::link() {

@@ -41,6 +41,8 @@ public:
 
   /// The driver starts meanwhile.
   Status compile();
+  /// Withdraws CompileOptions::hasGuardedEntry. Call it before link().
+  Status recompileForAnyArguments();
   const CompiledProgram &getCompiled() const { return code->program; }
 
   Status link();
@@ -71,7 +73,7 @@ private:
   };
 
   const Source &source;
-  const JitOptions options;
+  JitOptions options;
   Cache &cache;
   StageLog &log;
 

@@ -158,12 +158,15 @@ Function *gpurunner::applyLaunchFacts(Function &kernel,
     return nullptr;
   }
   // On the CPU, such a kernel spends its time in the runtime.
-  if (any_of(findReachable(kernel), [](Constant *reached) {
+  if (facts.versions == LaunchFacts::Versions::General ||
+      any_of(findReachable(kernel), [](Constant *reached) {
         return isEmulatorCall(reached->getName());
       }))
     return nullptr;
   ValueToValueMapTy mapping;
-  Function *fast = CloneFunction(&kernel, mapping);
+  Function *fast = facts.versions == LaunchFacts::Versions::Fast
+                       ? &kernel
+                       : CloneFunction(&kernel, mapping);
   fast->setName(kernel.getName() + "_fast");
   assumeGuard(*fast, facts.roles);
   return fast;

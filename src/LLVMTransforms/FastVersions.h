@@ -11,9 +11,9 @@ class Function;
 
 namespace gpurunner {
 
-/// Propagates constant arguments. If the other facts are proved, applies them
-/// to `kernel`; otherwise to a clone, which a launch selects if it passes
-/// FastGuard. Returns the clone, or null if there is none.
+/// Propagates constant arguments, and applies the other facts to `kernel` or,
+/// if both versions are needed, to a clone that a launch selects if it passes
+/// FastGuard. Returns whichever is named NAME_fast, or null if neither is.
 llvm::Function *applyLaunchFacts(llvm::Function &kernel,
                                  const LaunchFacts &facts);
 

@@ -16,17 +16,20 @@ using namespace gpurunner;
 
 static Status addFastVersions(llvm::Module &module, PassContext &context) {
   DeviceImage &image = context.image;
-  for (KernelInfo kernel : std::vector(image.kernels)) {
+  std::vector<KernelInfo> guarded;
+  for (KernelInfo &kernel : image.kernels) {
     auto own = context.facts.find(kernel.name);
     if (own == context.facts.end())
       continue;
-    if (llvm::Function *fast =
-            applyLaunchFacts(*module.getFunction(kernel.name), own->second)) {
-      kernel.isGuarded = true;
-      kernel.symbol = fast->getName();
-      image.kernels.push_back(std::move(kernel));
-    }
+    Function *general = module.getFunction(kernel.name);
+    Function *fast = applyLaunchFacts(*general, own->second);
+    if (!fast)
+      continue;
+    KernelInfo &info = fast == general ? kernel : guarded.emplace_back(kernel);
+    info.isGuarded = fast != general;
+    info.symbol = fast->getName();
   }
+  append_range(image.kernels, guarded);
   return {};
 }
 

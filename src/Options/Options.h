@@ -96,6 +96,9 @@ struct CompileOptions {
   std::string entry = "main";
   /// Whether a missing `entry` may fall back to another function.
   bool entryIsDefault = true;
+  /// Whether the caller will see to it that the entry point's memrefs, taken as
+  /// all written, pass the guard of core/FastGuard.h.
+  bool hasGuardedEntry = false;
   /// The value of `--entry-point-result`, or empty.
   std::string entryResult;
   uint32_t optLevel = 3;

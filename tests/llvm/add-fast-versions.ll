@@ -21,6 +21,18 @@ define void @fenced(ptr %in, i64 %n) "roles"="re" "proved" {
   ret void
 }
 
+; A version that no launch can pick is left out.
+; CHECK-NOT: @always(
+; CHECK-LABEL: @always_fast(ptr align 16 %in,
+define void @always(ptr %in, i64 %n) "roles"="re" "only-fast" {
+  ret void
+}
+
+; CHECK-LABEL: @never(ptr %in,
+define void @never(ptr %in, i64 %n) "roles"="re" "only-general" {
+  ret void
+}
+
 ; CHECK-LABEL: @unproved(ptr %in, i64 %n)
 ; CHECK-NEXT: load i32, ptr %in, align 4{{$}}
 ; CHECK-LABEL: @unproved_fast(ptr align 16 %in, i64 range(i64 0, 2147483648) %n)

@@ -80,10 +80,14 @@ std::string Profile::toJson(const StageLog &log) const {
   };
 
   name("process_name", host, 0, "host");
-  name("thread_name", host, 0, "stages");
-  for (const StageLog::Span &span : log.getSpans())
+  std::set<unsigned> threads;
+  for (const StageLog::Span &span : log.getSpans()) {
+    if (threads.insert(span.thread).second)
+      name("thread_name", host, span.thread,
+           span.thread ? concat("stages, thread ", span.thread) : "stages");
     add(getName(span.stage), "stage", host, span.thread,
         micro(span.begin - log.getStart()), micro(span.end - span.begin), {});
+  }
 
   name("process_name", device, 0,
        numDropped ? concat("device (without its last ", numDropped, " ops)")

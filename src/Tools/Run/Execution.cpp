@@ -4,12 +4,15 @@
 #include "Support/Files.h"
 #include "Support/Guard.h"
 #include "contracts/SanitizerAbi.h"
+#include "core/FastGuard.h"
 
 using namespace gpurunner;
 
 static JitOptions getJitOptions(const RunOptions &run, const Source &source) {
   JitOptions options = static_cast<const JitOptions &>(run);
   options.ownsProcess = true;
+  // Each input is a new allocation, so only a vast one fails the guard.
+  options.compile.hasGuardedEntry = true;
   options.isOneOfMany = run.warmDevices != nullptr;
   if (!run.isQuiet)
     options.diagnose = makePrintingSink(source);
@@ -42,6 +45,8 @@ Status Execution::prepare() {
     GPURUNNER_TRY(
         writeFile(options.objectFile, program.getCompiled().host.object));
   GPURUNNER_TRY(bindInputs());
+  if (!FastGuard::passes(call->getBuffers()))
+    GPURUNNER_TRY(program.recompileForAnyArguments());
   return program.link();
 }
 

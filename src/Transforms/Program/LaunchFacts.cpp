@@ -4,6 +4,7 @@
 
 #include "IR/LaunchFacts.h"
 #include "IR/Conventions.h"
+#include "Transforms/Program/LaunchOperands.h"
 #include "Transforms/Program/Passes.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -20,14 +21,21 @@ static constexpr StringLiteral constantsAttrName = "gpurunner.constants";
 static constexpr StringLiteral provedAttrName = "gpurunner.proved";
 static constexpr int64_t unknown = ShapedType::kDynamic;
 
-static Value stripCasts(Value memref) {
+Value gpurunner::stripCasts(Value memref) {
   while (auto cast = memref.getDefiningOp<memref::CastOp>())
     memref = cast.getSource();
   return memref;
 }
 
-/// The offset, the sizes and the strides of a ranked memref.
-static SmallVector<int64_t> findExtents(Value memref) {
+std::optional<ValueRange> gpurunner::getAllocatedSizes(Value memref) {
+  if (auto alloc = memref.getDefiningOp<memref::AllocOp>())
+    return alloc.getDynamicSizes();
+  if (auto alloc = memref.getDefiningOp<gpu::AllocOp>())
+    return alloc.getDynamicSizes();
+  return std::nullopt;
+}
+
+SmallVector<int64_t> gpurunner::findExtents(Value memref) {
   Value source = stripCasts(memref);
   auto type = dyn_cast<MemRefType>(source.getType());
   if (!type || !type.isStrided())
@@ -35,11 +43,7 @@ static SmallVector<int64_t> findExtents(Value memref) {
         1 + 2 * cast<MemRefType>(memref.getType()).getRank(), unknown);
 
   SmallVector<int64_t> shape(type.getShape());
-  ValueRange given;
-  if (auto alloc = source.getDefiningOp<memref::AllocOp>())
-    given = alloc.getDynamicSizes();
-  else if (auto alloc = source.getDefiningOp<gpu::AllocOp>())
-    given = alloc.getDynamicSizes();
+  ValueRange given = getAllocatedSizes(source).value_or(ValueRange());
   for (auto [axis, size] : llvm::enumerate(shape))
     if (size == unknown && !given.empty())
       if (auto constant =
@@ -58,8 +62,7 @@ static SmallVector<int64_t> findExtents(Value memref) {
 
 /// Whether `memref` is a whole allocation, hence aligned, with 31-bit extents.
 static bool isSmallAllocation(Value memref, ArrayRef<int64_t> extents) {
-  Operation *source = stripCasts(memref).getDefiningOp();
-  return isa_and_present<memref::AllocOp, gpu::AllocOp>(source) &&
+  return getAllocatedSizes(stripCasts(memref)) &&
          llvm::all_of(extents,
                       [](int64_t one) { return one >= 0 && one <= INT32_MAX; });
 }
@@ -79,7 +82,8 @@ static DenseI32ArrayAttr getConstantSizes(gpu::KernelDim3 given,
 
 using Launches = SmallVector<gpu::LaunchFuncOp, 1>;
 
-static llvm::MapVector<gpu::GPUFuncOp, Launches> findLaunches(ModuleOp module) {
+llvm::MapVector<gpu::GPUFuncOp, Launches>
+gpurunner::groupLaunches(ModuleOp module) {
   SymbolTableCollection symbols;
   llvm::MapVector<gpu::GPUFuncOp, Launches> kernels;
   module.walk([&](gpu::LaunchFuncOp launch) {
@@ -91,7 +95,7 @@ static llvm::MapVector<gpu::GPUFuncOp, Launches> findLaunches(ModuleOp module) {
 }
 
 static void inferBlockSizes(ModuleOp module) {
-  for (auto &[kernel, launches] : findLaunches(module)) {
+  for (auto &[kernel, launches] : groupLaunches(module)) {
     auto blocks = llvm::map_to_vector(launches, [](gpu::LaunchFuncOp launch) {
       return getConstantSizes(launch.getBlockSizeOperandValues(), UINT16_MAX);
     });
@@ -159,7 +163,7 @@ void Facts::intersect(const Facts &other) {
 
 static void inferLaunchFacts(ModuleOp module) {
   Builder builder(module);
-  for (auto &[kernel, launches] : findLaunches(module)) {
+  for (auto &[kernel, launches] : groupLaunches(module)) {
     if (llvm::any_of(kernel.getArgumentTypes(),
                      llvm::IsaPred<UnrankedMemRefType>))
       continue;
@@ -187,6 +191,10 @@ gpurunner::readLaunchFacts(ModuleOp kernels) {
       continue;
     LaunchFacts &facts = all[kernel.getName().str()];
     facts.isProved = isProved.getValue();
+    if (kernel->hasAttr(onlyFastAttrName))
+      facts.versions = LaunchFacts::Versions::Fast;
+    else if (kernel->hasAttr(onlyGeneralAttrName))
+      facts.versions = LaunchFacts::Versions::General;
     for (auto [i, role] : llvm::enumerate(roles.asArrayRef())) {
       facts.roles.push_back(Role(role));
       if (constants[i] != unknown)

@@ -35,3 +35,10 @@ def InferBlockSizes : ModulePass<"infer-block-sizes",
 
 def InferLaunchFacts : ModulePass<"infer-launch-facts",
   "Record what all launches guarantee of a kernel's arguments">;
+
+def ChooseKernelVersions : ModulePass<"choose-kernel-versions",
+  "Mark the kernels whose launches all pass the fast version's guard, or all fail it"> {
+  let options = [entryOption,
+                 Option<"hasGuardedEntry", "guarded-entry", "bool", "false",
+                        "Whether the entry point's arguments pass the guard">];
+}
