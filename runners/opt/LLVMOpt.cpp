@@ -19,15 +19,22 @@
 using namespace llvm;
 using namespace gpurunner;
 
+static Dim3 readSizes(const Function &function, StringRef attribute) {
+  SmallVector<StringRef> texts(
+      split(function.getFnAttribute(attribute).getValueAsString(), ','));
+  Dim3 sizes{};
+  for (auto [text, size] : zip(texts, sizes))
+    to_integer(text, size);
+  return sizes;
+}
+
 static void addKernel(PassContext &context, const Function &function) {
   std::string name = function.getName().str();
   KernelInfo &kernel =
       context.image.kernels.emplace_back(KernelInfo{name, name});
-  SmallVector<StringRef> sizes(
-      split(function.getFnAttribute("block").getValueAsString(), ','));
-  for (auto [text, size] : zip(sizes, kernel.requiredBlock))
-    to_integer(text, size);
   LaunchFacts &facts = context.facts[name];
+  kernel.requiredBlock = readSizes(function, "block");
+  facts.grid = readSizes(function, "grid");
   facts.isProved = function.hasFnAttribute("proved");
   if (function.hasFnAttribute("only-fast"))
     facts.versions = LaunchFacts::Versions::Fast;

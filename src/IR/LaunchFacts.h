@@ -3,6 +3,8 @@
 #ifndef GPURUNNER_IR_LAUNCHFACTS_H
 #define GPURUNNER_IR_LAUNCHFACTS_H
 
+#include "contracts/Target.h"
+
 #include <cstdint>
 #include <map>
 #include <string>
@@ -25,6 +27,8 @@ struct LaunchFacts {
   std::vector<Role> roles;
   /// The parameters that are the same constant at every launch.
   std::map<unsigned, int64_t> constants;
+  /// The same of the grid, or else zeros.
+  Dim3 grid{};
   /// Whether the code around every launch shows that it would pass the guard of
   /// core/FastGuard.h. The kernel itself is then the fast version.
   bool isProved = false;

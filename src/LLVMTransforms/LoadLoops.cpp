@@ -86,3 +86,19 @@ bool gpurunner::unrollStreamingLoops(Function &kernel) {
   }
   return hasAny;
 }
+
+void gpurunner::keepPipelinesRolled(Function &function) {
+  // LLVM has no metadata for that, but leaves a loop that it has peeled enough.
+  constexpr unsigned enough = 1 << 16;
+  auto synchronizes = [](const BasicBlock *block) {
+    return any_of(*block, [](const Instruction &instruction) {
+      const auto *call = dyn_cast<CallInst>(&instruction);
+      return call && call->isConvergent();
+    });
+  };
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  for (Loop *loop : loops.getLoopsInPreorder())
+    if (any_of(loop->blocks(), synchronizes))
+      addStringMetadataToLoop(loop, "llvm.loop.peeled.count", enough);
+}

@@ -1,5 +1,6 @@
-// Requests unrolling of small loops that are bound by load latency, so that
-// several loads are in flight at once. Must run before the optimiser.
+// Hints for LLVM's unroller, which must come before the optimiser. Small loops
+// that are bound by load latency are unrolled, so that several loads are in
+// flight at once.
 
 #ifndef GPURUNNER_LLVMTRANSFORMS_LOADLOOPS_H
 #define GPURUNNER_LLVMTRANSFORMS_LOADLOOPS_H
@@ -18,6 +19,10 @@ void unrollStridedLoops(llvm::Function &kernel);
 /// nests or allocas, and returns whether there were any. That pays off only if
 /// ptxas is then allowed to spend registers on the loads.
 bool unrollStreamingLoops(llvm::Function &kernel);
+
+/// Forbids peeling the loops in which threads synchronize. These are a pipeline's
+/// main loops: peeling would save a predicate, and multiply the code to compile.
+void keepPipelinesRolled(llvm::Function &function);
 
 } // namespace gpurunner
 

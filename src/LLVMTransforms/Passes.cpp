@@ -68,6 +68,8 @@ ArrayRef<LLVMPass> gpurunner::getSharedLLVMPasses() {
        addFastVersions},
       {"unroll-strided-loops", "Ask for grid-stride loops to be unrolled",
        onKernels<unrollStridedLoops>},
+      {"keep-pipelines-rolled", "Forbid peeling the loops that have barriers",
+       onFunctions<keepPipelinesRolled>},
       {"narrow-indices", "Compare and multiply in 32 bits where the values fit",
        onFunctions<narrowIndices>},
       {"replace-sites", "Turn sites into the lines of the source, or drop them",
@@ -86,6 +88,8 @@ ArrayRef<LLVMPass> gpurunner::getSharedLLVMPasses() {
        onFunctions<keepStoresBeforeExits>},
       {"nvptx-widen-bool-casts", "Avoid sitofp from i1 to bf16",
        onFunctions<widenBoolCasts>},
+      {"nvptx-load-sub-bytes-as-words", "Keep loads of narrow elements whole",
+       onFunctions<loadSubBytesAsWords>},
   };
   return passes;
 }

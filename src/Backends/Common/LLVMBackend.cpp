@@ -138,7 +138,7 @@ Status LLVMBackend::generate(llvm::Module &module, PassContext &context,
     bool unrolls = options.optLevel && !options.sanitize && !runsOnHost();
     GPURUNNER_TRY(
         context.run(module, concat("add-fast-versions",
-                                   unrolls ? ",unroll-strided-loops" : "")));
+                                   unrolls ? ",unroll-strided-loops,keep-pipelines-rolled" : "")));
     for (const std::string &path : options.bitcodeFiles)
       GPURUNNER_TRY(linkAndInline(module, image, path));
     GPURUNNER_TRY(link(module, context));

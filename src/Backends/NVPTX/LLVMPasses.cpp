@@ -1,6 +1,7 @@
 // The LLVM IR passes that annotate kernels for ptxas.
 
 #include "Backends/NVPTX/LLVMPasses.h"
+#include "Backends/NVPTX/Prefetch.h"
 #include "LLVMTransforms/KernelModule.h"
 #include "LLVMTransforms/LoadLoops.h"
 #include "cuda/PtxLog.h"
@@ -62,6 +63,18 @@ static Status dropNeedlessBounds(llvm::Module &module, PassContext &context) {
   return {};
 }
 
+/// Only for Hopper, where the distance and the gain have been measured.
+static Status addPrefetches(llvm::Module &module, PassContext &context) {
+  if (!context.target.arch.starts_with("sm_90"))
+    return {};
+  for (const KernelInfo &kernel : context.image.kernels)
+    if (auto facts = context.facts.find(kernel.name);
+        facts != context.facts.end() && kernel.requiredBlock != Dim3{})
+      prefetchForLaterBlocks(*module.getFunction(kernel.symbol),
+                             facts->second.grid, kernel.requiredBlock);
+  return {};
+}
+
 ArrayRef<LLVMPass> gpurunner::getNVPTXPasses() {
   static constexpr LLVMPass passes[] = {
       {"nvptx-mark-inline-ptx", "Add its site to each piece of inline PTX",
@@ -71,6 +84,8 @@ ArrayRef<LLVMPass> gpurunner::getNVPTXPasses() {
        boundBlocks},
       {"nvptx-drop-needless-bounds",
        "Drop the bounds that do not limit registers", dropNeedlessBounds},
+      {"nvptx-prefetch", "Prefetch what later blocks of a large grid will load",
+       addPrefetches},
   };
   return passes;
 }

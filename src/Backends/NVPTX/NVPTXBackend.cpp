@@ -125,8 +125,8 @@ Status NVPTXBackend::emit(llvm::Module &module, PassContext &context,
     auto timer = job.log.time(Stage::KernelCode);
     GPURUNNER_TRY(
         context.run(module, concat("nvptx-drop-needless-bounds,",
-                                   options.optLevel ? "narrow-indices," : "",
-                                   "nvptx-widen-bool-casts")));
+                                   options.optLevel ? "nvptx-prefetch,narrow-indices," : "",
+                                   "nvptx-widen-bool-casts,nvptx-load-sub-bytes-as-words")));
     image.format = ImageFormat::Ptx;
     image.bytes = prepareForAssembler(
         emitCode(module, context.machine, CodeGenFileType::AssemblyFile));

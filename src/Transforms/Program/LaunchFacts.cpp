@@ -191,6 +191,8 @@ gpurunner::readLaunchFacts(ModuleOp kernels) {
       continue;
     LaunchFacts &facts = all[kernel.getName().str()];
     facts.isProved = isProved.getValue();
+    if (auto grid = kernel->getAttrOfType<DenseI32ArrayAttr>(knownGridAttrName))
+      llvm::copy(grid.asArrayRef(), facts.grid.begin());
     if (kernel->hasAttr(onlyFastAttrName))
       facts.versions = LaunchFacts::Versions::Fast;
     else if (kernel->hasAttr(onlyGeneralAttrName))

@@ -11,6 +11,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -43,6 +44,40 @@ void gpurunner::keepStoresBeforeExits(Function &function) {
                                    /*hasSideEffects=*/true))
         ->setConvergent();
     exit->eraseFromParent();
+  }
+}
+
+/// Instruction selection loads a vector of sub-byte elements in pieces of one or
+/// two bytes, however aligned it is. So load words, and take those apart.
+/// Test: upstream/nvptx-sub-byte-load-is-split.ll
+void gpurunner::loadSubBytesAsWords(Function &function) {
+  constexpr unsigned wordBits = 32;
+  for (Instruction &instruction :
+       make_early_inc_range(instructions(function))) {
+    auto *load = dyn_cast<LoadInst>(&instruction);
+    auto *type = dyn_cast<FixedVectorType>(instruction.getType());
+    if (!load || !type || !is_contained({1, 2, 4}, type->getScalarSizeInBits()))
+      continue;
+    unsigned bits = type->getScalarSizeInBits(), perWord = wordBits / bits;
+    if (type->getNumElements() % perWord)
+      continue;
+    IRBuilder<> builder(load);
+    LoadInst *words = builder.CreateAlignedLoad(
+        FixedVectorType::get(builder.getIntNTy(wordBits),
+                             type->getNumElements() / perWord),
+        load->getPointerOperand(), load->getAlign(), load->isVolatile());
+    copyMetadataForLoad(*words, *load);
+    Value *result = PoisonValue::get(type);
+    for (uint64_t i : seq(type->getNumElements())) {
+      Value *word = builder.CreateExtractElement(words, i / perWord);
+      result = builder.CreateInsertElement(
+          result,
+          builder.CreateTrunc(builder.CreateLShr(word, i % perWord * bits),
+                              type->getElementType()),
+          i);
+    }
+    load->replaceAllUsesWith(result);
+    load->eraseFromParent();
   }
 }
 
