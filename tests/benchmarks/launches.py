@@ -22,6 +22,8 @@ class Random:
         data = np.random.default_rng(self.seed).random(self.shape, dtype=np.float32)
         data *= 2
         data -= 1
+        if self.dtype == "int8":
+            data = np.floor(128 * data)
         np.save(self.path(folder), data.astype(self.dtype, copy=False))
 
 
@@ -128,6 +130,39 @@ def matmul_tensor_core(n: int) -> Launch:
     return Launch(cover(n, 64, 64), (64, 2, 1), inputs, product, 1e-2, ["-D", f"N={n}"])
 
 
+def gelu(n: int) -> Launch:
+    def reference(rows: np.ndarray, x: np.ndarray) -> np.ndarray:
+        own = wide(x[rows])
+        return own / 2 * (1 + np.tanh(np.sqrt(2 / np.pi) * (own + 0.044715 * own**3)))
+
+    return Launch((-(-n // 256), 1, 1), (256, 1, 1), (Random((n,)), (n,)), reference, 1e-6)
+
+
+def convolution(n: int) -> Launch:
+    def reference(rows: np.ndarray, x: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return np.sum([wide(x[rows + u, v:v + n]) * weights[u, v] for u, v in np.ndindex(3, 3)], 0)
+
+    inputs = (Random((n + 2, n + 2)), Random((3, 3)), (n, n))
+    return Launch(cover(n, 32, 8), (32, 8, 1), inputs, reference, 1e-5)
+
+
+def rms_norm(rows: int) -> Launch:
+    def reference(rows: np.ndarray, x: np.ndarray, gains: np.ndarray) -> np.ndarray:
+        own = wide(x[rows])
+        return own / np.sqrt((own**2).mean(axis=1, keepdims=True)) * gains
+
+    inputs = (Random((rows, 1024)), Random((1024,)), (rows, 1024))
+    return Launch((1, -(-rows // 8), 1), (32, 8, 1), inputs, reference, 1e-6)
+
+
+def int4_matvec(n: int) -> Launch:
+    def reference(rows: np.ndarray, packed: np.ndarray, x: np.ndarray) -> np.ndarray:
+        return wide(packed[rows] << 4 >> 4) @ x[::2] + wide(packed[rows] >> 4) @ x[1::2]
+
+    inputs = (Random((n, n // 2), 0, "int8"), Random((n,), 0, "float16"), (n,))
+    return Launch((1, -(-n // 8), 1), (32, 8, 1), inputs, reference, 1e-2)
+
+
 @dataclass(frozen=True)
 class Kernel:
     name: str
@@ -146,4 +181,8 @@ KERNELS = [
     Kernel("matmul-naive", matmul_naive, 1536, 384),
     Kernel("matmul-tiled", matmul_tiled, 2048, 448),
     Kernel("matmul-tensor-core", matmul_tensor_core, 2048, 768),
+    Kernel("gelu", gelu, 36 << 20, 7 << 20),
+    Kernel("convolution", convolution, 6144, 2816),
+    Kernel("rms-norm", rms_norm, 36864, 7168),
+    Kernel("int4-matvec", int4_matvec, 20480, 9216),
 ]

@@ -39,6 +39,22 @@ class Run:
         return self
 
 
+class Peer:
+    """A program that stays up, to spare a start of CUDA, and answers each job with its seconds."""
+
+    def __init__(self, command: Command) -> None:
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
+
+    def seconds(self, job: str) -> float:
+        assert self.process.stdin and self.process.stdout
+        print(job, file=self.process.stdin, flush=True)
+        return float(self.process.stdout.readline() or sys.exit(f"error: the job `{job}` failed"))
+
+    def close(self) -> None:
+        self.process.communicate()
+
+
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--runner", required=True, metavar="PATH", help="the binary to measure")

@@ -22,7 +22,7 @@ from pathlib import Path
 import numpy as np
 
 from launches import KERNELS, Kernel, Launch, joined
-from measure import HERE, Command
+from measure import HERE, Command, Peer
 from measure import argument_parser, print_heading, print_ratio, print_row, run
 
 CUDA = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
@@ -47,22 +47,6 @@ FUSED = Mode("fused", ("--fp-contract",), ())
 MODES = [FUSED, Mode("unfused", (), ("-fmad=false",))]
 
 
-class Peer:
-    """A build of kernels.cu that stays up, idle between jobs, to spare a start of CUDA for each."""
-
-    def __init__(self, binary: Path) -> None:
-        pipe = subprocess.PIPE
-        self.process = subprocess.Popen([binary], stdin=pipe, stdout=pipe, text=True)
-
-    def seconds(self, job: str) -> float:
-        assert self.process.stdin and self.process.stdout
-        print(job, file=self.process.stdin, flush=True)
-        return float(self.process.stdout.readline() or sys.exit(f"error: the job `{job}` failed"))
-
-    def close(self) -> None:
-        self.process.communicate()
-
-
 def tool(name: str) -> str:
     return shutil.which(name, path=CUDA / "bin") or name
 
@@ -80,7 +64,7 @@ class Benchmark:
     def build_peer(self, mode: Mode) -> None:
         binary = self.peer_binary(mode)
         flags = ["-O3", "-arch=native", *mode.nvcc_flags]
-        run([tool("nvcc"), *flags, SOURCES / "kernels.cu", "-o", binary])
+        run([tool("nvcc"), *flags, SOURCES / "peer.cu", "-o", binary])
         if self.keep:
             write_sass(binary, self.keep / f"{binary.name}.sass")
 
@@ -142,7 +126,7 @@ class Benchmark:
         """Prints a table, and returns our medians."""
         print_heading(f"{mode.name.capitalize()}, microseconds", "runner", "nvcc")
         medians, ratios = {}, []
-        with closing(Peer(self.peer_binary(mode))) as peer:
+        with closing(Peer([self.peer_binary(mode)])) as peer:
             for kernel in kernels:
                 ours, theirs = self.compare(kernel, mode, peer)
                 print_row(kernel.name, 1e6 * ours, 1e6 * theirs)
