@@ -6,6 +6,7 @@
 #include "Session.h"
 #include "Support/Redirection.h"
 #include "Support/Reject.h"
+#include "Tools/Bench/CompileAhead.h"
 #include "Tools/Bench/Sweep.h"
 
 using namespace gpurunner;
@@ -20,13 +21,15 @@ struct BenchCommand {
   ExitStatus runOnce(Invocation &invocation);
   Status sweep(const Invocation &invocation,
                llvm::ArrayRef<Definitions> combinations);
+  Status compileAhead(const Invocation &invocation,
+                      llvm::ArrayRef<Definitions> combinations) const;
   Status show(BenchResult result) const;
 
   RunFlags flags;
   Bench::Options options;
   std::string bytes = "0", flops = "0";
   std::string baselinePath;
-  bool isSweepStep = false;
+  bool isSweepStep = false, compilesAhead = false;
   std::shared_ptr<std::string> jsonPath;
   std::optional<BenchResult> baseline;
 };
@@ -41,6 +44,8 @@ void BenchCommand::addTo(CLI::App &command) {
       ->option_text("NAME=A,B,...");
 
   command.add_flag(sweepStepOption, isSweepStep);
+  command.add_flag(compileAheadOption, compilesAhead);
+  command.add_option(sweepCacheOption, flags.cache.scratchDirectory);
   command.option_defaults()->group("Options");
   command.add_flag("--hot", options.isHot,
                    "Do not flush the cache before each sample");
@@ -68,7 +73,7 @@ Status BenchCommand::readAmounts() {
 }
 
 Status BenchCommand::readBaseline() {
-  if (baselinePath.empty() || isSweepStep)
+  if (baselinePath.empty() || isSweepStep || compilesAhead)
     return {};
   GPURUNNER_LET(text, Source::read(baselinePath));
   Result<BenchResult> result = parseBenchResult(text.getContents());
@@ -136,17 +141,44 @@ ExitStatus BenchCommand::runOnce(Invocation &invocation) {
   return session.end(status);
 }
 
+Status
+BenchCommand::compileAhead(const Invocation &invocation,
+                           llvm::ArrayRef<Definitions> combinations) const {
+  GPURUNNER_LET(choice, flags.program.getDeviceChoice());
+  GPURUNNER_LET(text, Source::read("-"));
+  auto getStep = [&](size_t index) -> Result<SweepStep> {
+    // The parameters may appear in the options too.
+    BenchCommand step;
+    CLI::App command;
+    step.addTo(command);
+    GPURUNNER_TRY(parseOptions(
+        command,
+        getStepArguments(llvm::ArrayRef(invocation.arguments).drop_front(),
+                         combinations[index])));
+    GPURUNNER_LET(source, step.flags.program.substitute(text));
+    GPURUNNER_LET(compile, step.flags.getCompileOptions(source));
+    return SweepStep{std::move(source), std::move(compile)};
+  };
+  Cache cache = flags.cache.open();
+  gpurunner::compileAhead(combinations.size(), getStep, choice, cache);
+}
+
 Status BenchCommand::sweep(const Invocation &invocation,
                            llvm::ArrayRef<Definitions> combinations) {
   GPURUNNER_TRY(flags.requireRereadable("a sweep"));
   GPURUNNER_LET(choice, flags.program.getDeviceChoice());
-  GPURUNNER_TRY(chooseDevice(choice));
+  GPURUNNER_LET(device, chooseDevice(choice));
   if (!flags.delivery.outputs.empty())
     return reject("a sweep has no one result for --output; use --expect");
   GPURUNNER_LET(source, flags.program.readSource(/*asWritten=*/true));
-  GPURUNNER_LET(result, runSweep(invocation.arguments, source.getContents(),
-                                 combinations,
-                                 /*isolates=*/flags.options.hasOwnLibraries()));
+  GPURUNNER_LET(result,
+                runSweep({.arguments = invocation.arguments,
+                          .program = source.getContents(),
+                          .combinations = combinations,
+                          .isolates = flags.options.hasOwnLibraries(),
+                          .compilesFirst = device.description.usesHostCores,
+                          .hasCache = !flags.cache.isOff,
+                          .timeoutSeconds = flags.timeoutSeconds}));
   GPURUNNER_TRY(show(result));
 
   auto count = [&](const char *status) {
@@ -170,6 +202,8 @@ ExitStatus BenchCommand::run(Invocation &invocation) {
       Definitions::parse(flags.program.definitions)->sweep();
   if (combinations.failed())
     return report(combinations.failure());
+  if (compilesAhead)
+    return report(compileAhead(invocation, *combinations));
   return combinations->size() == 1 ? runOnce(invocation)
                                    : report(sweep(invocation, *combinations));
 }

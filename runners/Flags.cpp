@@ -77,7 +77,7 @@ void CacheFlags::addTo(CLI::App &command) {
 }
 
 Cache CacheFlags::open() const {
-  return Cache(isOff               ? ""
+  return Cache(isOff               ? scratchDirectory
                : directory.empty() ? Cache::getDefaultDirectory()
                                    : directory,
                maxBytes);
@@ -211,9 +211,13 @@ Result<Source> ProgramFlags::readSource(bool asWritten) const {
   GPURUNNER_LET(source, Source::read(file.empty() ? "-" : file));
   if (asWritten || definitions.empty() || source.isBytecode())
     return std::move(source);
+  return substitute(source);
+}
+
+Result<Source> ProgramFlags::substitute(const Source &asWritten) const {
   GPURUNNER_LET(defined, Definitions::parse(definitions));
-  return Source::fromText(defined.apply(source.getContents()),
-                          source.getName());
+  return Source::fromText(defined.apply(asWritten.getContents()),
+                          asWritten.getName());
 }
 
 Result<DeviceChoice> ProgramFlags::getDeviceChoice() const {

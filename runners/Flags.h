@@ -19,6 +19,8 @@ struct CacheFlags {
   std::string directory;
   uint64_t maxBytes = Cache::defaultMaxBytes;
   bool isOff = false;
+  /// A temporary folder that stands in for the cache while that is off.
+  std::string scratchDirectory;
 };
 
 /// The options of the subcommands that take a program.
@@ -26,6 +28,7 @@ struct ProgramFlags {
   void addTo(CLI::App &command);
   /// Substitutes the `-D` values, unless `asWritten` is set.
   Result<Source> readSource(bool asWritten = false) const;
+  Result<Source> substitute(const Source &asWritten) const;
   Result<DeviceChoice> getDeviceChoice() const;
   Result<CompileOptions> getCompileOptions(const Source &source) const;
 

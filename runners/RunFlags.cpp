@@ -2,6 +2,7 @@
 
 #include "RunFlags.h"
 #include "Support/Files.h"
+#include "Support/Reject.h"
 
 using namespace gpurunner;
 
@@ -86,6 +87,21 @@ void RunFlags::addTo(CLI::App &command) {
   command.add_option("--object-filename", options.objectFile);
   command.add_flag("--host-supports-jit", asksForJit);
   command.add_flag("--no-implicit-module");
+}
+
+Result<CompileOptions> RunFlags::getCompileOptions(const Source &source) const {
+  GPURUNNER_LET(compile, program.getCompileOptions(source));
+  GPURUNNER_LET(bare, launch.get());
+  compile.launch = std::move(bare);
+  if (compile.entry.empty())
+    return reject("-e needs a name");
+  if (compile.launch.isWanted && !compile.entryIsDefault)
+    return reject(
+        "-e calls a host function and --kernel, --grid and --block launch a "
+        "kernel, so give only one of the two");
+  // Each input is a new allocation, so only a vast one fails the guard.
+  compile.hasGuardedEntry = true;
+  return std::move(compile);
 }
 
 Status RunFlags::requireRereadable(const char *reader) const {

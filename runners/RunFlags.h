@@ -12,6 +12,7 @@ namespace gpurunner {
 
 struct RunFlags {
   void addTo(CLI::App &command);
+  Result<CompileOptions> getCompileOptions(const Source &source) const;
   void addValueOptions(CLI::App &command);
   /// Fails if an option names a pipe. `reader` names the feature that would
   /// read it more than once.

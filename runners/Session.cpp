@@ -24,16 +24,8 @@ Status Session::prepare() {
   options.device = std::move(choice);
   GPURUNNER_LET(text, flags.program.readSource());
   source = std::move(text);
-  GPURUNNER_LET(compile, flags.program.getCompileOptions(*source));
+  GPURUNNER_LET(compile, flags.getCompileOptions(*source));
   options.compile = std::move(compile);
-  GPURUNNER_LET(launch, flags.launch.get());
-  options.compile.launch = std::move(launch);
-  if (options.compile.entry.empty())
-    return reject("-e needs a name");
-  if (options.compile.launch.isWanted && !options.compile.entryIsDefault)
-    return reject(
-        "-e calls a host function and --kernel, --grid and --block launch a "
-        "kernel, so give only one of the two");
 
   options.warmDevices = invocation.warmDevices;
   if (interceptor)

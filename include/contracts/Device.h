@@ -168,6 +168,10 @@ public:
   }
   /// Skips pending and future work if it can. Queues must still be drained.
   virtual void cancel() {}
+  /// Has the driver compile `image`, if it needs to, and keep the result in a
+  /// cache for load(), which reports any failure. Any threads may call this at
+  /// once.
+  virtual void precompile(const DeviceImage & /*image*/) {}
   /// `image` and `console` outlive the module.
   virtual Result<std::unique_ptr<Module>> load(const DeviceImage &image,
                                                Console &console) = 0;
@@ -222,6 +226,10 @@ struct DeviceDescription {
   Target target;
   /// The size of the last-level cache, or 0 if unknown.
   uint64_t cacheBytes = 0;
+  /// Whether its kernels compete with the host for the same processor.
+  bool usesHostCores = false;
+  /// Whether only one process at a time may open it.
+  bool isExclusive = false;
 };
 
 /// Restores the calling thread's current device on destruction.

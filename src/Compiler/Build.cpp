@@ -44,9 +44,14 @@ Result<DeviceUse> Build::getDeviceUse() {
 }
 
 Result<std::set<std::string>> Build::findSelfContainedKernels() {
+  BlobCache::Key key = {"self-contained kernels", sourceKey};
+  if (auto known = cache.findValue<std::vector<std::string>>(key))
+    return std::set(known->begin(), known->end());
   if (!compiler)
     GPURUNNER_TRY(startCompiler());
-  return compiler->findSelfContainedKernels();
+  std::set<std::string> names = compiler->findSelfContainedKernels();
+  cache.store(key, serialize(std::vector(names.begin(), names.end())));
+  return names;
 }
 
 Result<CompiledProgram>

@@ -22,6 +22,7 @@ public:
   Result<CompiledProgram>
   finish(llvm::function_ref<Result<Platform>()> getPlatform);
 
+  bool hasCompiled() const { return compiler != nullptr; }
   /// After a failure, the warnings that came before it.
   std::vector<Diagnostic> getWarnings() const;
 

@@ -5,6 +5,7 @@
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/ThreadPool.h"
 
 using namespace gpurunner;
 
@@ -52,6 +53,7 @@ Status JitProgram::compile() {
                  options.diagnose);
   GPURUNNER_TRY(built);
   code->program = std::move(*built);
+  isNew = build.hasCompiled();
   return {};
 }
 
@@ -91,6 +93,19 @@ const ChosenDevice *JitProgram::getDevice() {
                                                    : nullptr;
 }
 
+/// Loading is serial, but a driver can compile several images at once.
+static void precompile(Device &device, llvm::ArrayRef<DeviceImage> images) {
+  llvm::DenseMap<llvm::StringRef, const DeviceImage *> distinct;
+  for (const DeviceImage &image : images)
+    distinct.try_emplace(image.bytes, &image);
+  if (distinct.size() < 2)
+    return;
+  llvm::DefaultThreadPool pool(llvm::optimal_concurrency(distinct.size()));
+  for (const DeviceImage *image : llvm::make_second_range(distinct))
+    pool.async([&, image] { device.precompile(*image); });
+  pool.wait();
+}
+
 Status JitProgram::load(const DeviceWrapper &wrap) {
   std::unique_ptr<Device> device;
   FoundDevice found;
@@ -98,6 +113,8 @@ Status JitProgram::load(const DeviceWrapper &wrap) {
     auto timer = log.time(Stage::Device);
     GPURUNNER_LET(opened, start->takeDevice());
     found = static_cast<const FoundDevice &>(*getDevice());
+    if (isNew && !cache.getDirectory().empty())
+      precompile(*opened, code->program.images);
     device =
         wrap ? wrap(std::move(opened), found.description) : std::move(opened);
   }

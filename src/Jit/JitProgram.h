@@ -80,6 +80,8 @@ private:
   std::optional<DeviceStart> start;
   std::unique_ptr<Code> code = std::make_unique<Code>();
   WordsFunction entry = nullptr;
+  /// Whether the program was not in the cache.
+  bool isNew = false;
   bool isLibraryMissing = false;
 };
 

@@ -3,10 +3,12 @@
 #ifndef GPURUNNER_SUPPORT_DESCRIPTOR_H
 #define GPURUNNER_SUPPORT_DESCRIPTOR_H
 
-#include "contracts/Diagnostic.h"
+#include "contracts/Status.h"
 
 #include "llvm/Support/Errno.h"
 
+#include <array>
+#include <fcntl.h>
 #include <unistd.h>
 #include <utility>
 
@@ -14,7 +16,8 @@ namespace gpurunner {
 
 class Descriptor {
 public:
-  explicit Descriptor(int number = -1) : number(number) {}
+  Descriptor() = default;
+  explicit Descriptor(int number) : number(number) {}
   Descriptor(Descriptor &&other) noexcept
       : number(std::exchange(other.number, -1)) {}
   Descriptor &operator=(Descriptor other) noexcept {
@@ -30,12 +33,23 @@ public:
   explicit operator bool() const { return number >= 0; }
 
 private:
-  int number;
+  int number = -1;
 };
 
 inline Failure explainErrno(const std::string &what) {
   return {ExitStatus::Failed, what + ": " + llvm::sys::StrError()};
 }
+
+struct Pipe {
+  static Result<Pipe> create() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0)
+      return explainErrno("cannot create a pipe");
+    return Pipe{Descriptor(ends[0]), Descriptor(ends[1])};
+  }
+
+  Descriptor reader, writer;
+};
 
 } // namespace gpurunner
 

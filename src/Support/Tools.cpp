@@ -4,7 +4,6 @@
 #include "Support/Capture.h"
 #include "Support/Spawn.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -54,24 +53,27 @@ static int waitFor(pid_t process) {
   return status;
 }
 
+Result<std::unique_ptr<Cleaner>>
+Cleaner::start(const TemporaryDirectory *scratch) {
+  GPURUNNER_LET(pipe, Pipe::create());
+  std::string folder = scratch ? scratch->getPath() : "";
+  GPURUNNER_LET(shell, ::start({"/bin/sh", "-c", cleanupScript, "sh", folder},
+                               {.files = {pipe.reader.get(), noFile, noFile},
+                                .group = newGroup}));
+  return std::unique_ptr<Cleaner>(new Cleaner(shell, std::move(pipe.writer)));
+}
+
+Cleaner::~Cleaner() {
+  kill(process, SIGKILL);
+  waitFor(process);
+}
+
 Result<ToolOutput> gpurunner::runTool(ArrayRef<std::string> arguments,
                                       const TemporaryDirectory *scratch) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    return explainErrno(concat("cannot run '", arguments.front(), "'"));
-  Descriptor theirs(ends[0]), lifeline(ends[1]);
-  std::string folder = scratch ? scratch->getPath() : "";
-  GPURUNNER_LET(cleaner, start({"/bin/sh", "-c", cleanupScript, "sh", folder},
-                               {.files = {theirs.get(), noFile, noFile},
-                                .group = newGroup}));
-  auto stopCleaner = scope_exit([&] {
-    kill(cleaner, SIGKILL);
-    waitFor(cleaner);
-  });
-
+  GPURUNNER_LET(cleaner, Cleaner::start(scratch));
   Capture log;
   GPURUNNER_LET(tool, start(arguments, {.files = {noFile, log.get(), log.get()},
-                                        .group = cleaner}));
+                                        .group = cleaner->getGroup()}));
   int status = waitFor(tool);
   if (WIFSIGNALED(status))
     return Failure(ExitStatus::Unavailable,

@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_SUPPORT_TOOLS_H
 #define GPURUNNER_SUPPORT_TOOLS_H
 
+#include "Support/Descriptor.h"
 #include "contracts/Status.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -23,6 +24,25 @@ public:
 
 private:
   std::string path;
+};
+
+/// A process that outlives this one, however that ends, in order to kill its
+/// own process group and to remove a folder. Destroying this calls it off.
+class Cleaner {
+public:
+  /// `scratch` may be null.
+  static Result<std::unique_ptr<Cleaner>>
+  start(const TemporaryDirectory *scratch);
+  ~Cleaner();
+
+  pid_t getGroup() const { return process; }
+
+private:
+  Cleaner(pid_t process, Descriptor lifeline)
+      : process(process), lifeline(std::move(lifeline)) {}
+
+  pid_t process;
+  Descriptor lifeline;
 };
 
 struct ToolOutput {

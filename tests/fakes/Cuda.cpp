@@ -91,6 +91,7 @@ int cuda::cuDeviceGetAttribute(int *value, int attribute, int) {
       {deviceMaxGridY, 65535},
       {deviceMaxGridZ, 65535},
       {deviceWarpSize, 32},
+      {deviceComputeMode, fake::getNumber("FAKE_GPU_COMPUTE_MODE", 0)},
       {deviceCores, 4},
       {deviceThreadsPerCore, 2048},
       {deviceCacheBytes, 1 << 16},

@@ -157,6 +157,24 @@ int cuda::cuModuleLoadDataEx(Handle *module, const void *image, unsigned count,
   return load(module, text, link);
 }
 
+int cuda::cuLibraryLoadData(Handle *library, const void *image, int *options,
+                            void **values, unsigned count, int *, void **,
+                            unsigned) {
+  const char *text = static_cast<const char *>(image);
+  Link link = readOptions(count, options, values);
+  ENTER(identify(text), " -O", link.optLevel);
+  if (int error = assemble(link, text))
+    return error;
+  *library = wrap(new Link(link));
+  return 0;
+}
+
+int cuda::cuLibraryUnload(Handle library) {
+  ENTER();
+  delete &unwrap<Link>(library);
+  return 0;
+}
+
 int cuda::cuModuleUnload(Handle module) {
   ENTER_CONTEXT();
   Simulator::get().release(unwrap<LoadedModule>(module).channel);

@@ -23,7 +23,10 @@ void fake::writeLog(std::string line) {
   if (!path)
     return;
   static const int file =
-      open(path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+      open(path,
+           O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC |
+               (getNumber("FAKE_GPU_SHARES_LOG", 0) ? 0 : O_TRUNC),
+           0666);
   line += '\n';
   // A log with a hole in it could pass a test that looks for no call.
   if (write(file, line.data(), line.size()) != ssize_t(line.size()))

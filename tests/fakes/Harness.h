@@ -1,12 +1,14 @@
 // How a test steers a stand-in driver, and sees what it was asked.
 //
 //   FAKE_GPU_LOG=FILE               gets a line for each call
+//   FAKE_GPU_SHARES_LOG=1           each process adds to what that file holds
 //   FAKE_GPU_FAIL=FUNCTION:N:CODE   the Nth call of FUNCTION returns CODE
 //   FAKE_GPU_DEVICES=N              how many devices there are (default: 1)
 //   FAKE_GPU_ARCH=N                 such as 80 for compute capability 8.0
 //   FAKE_GPU_VERSION=N              the driver's, such as 12040 for CUDA 12.4
 //   FAKE_GPU_STUCK=1                on CUDA, a kernel that asserts never ends
 //   FAKE_GPU_WSL=1                  CUDA lacks concurrent managed access
+//   FAKE_GPU_COMPUTE_MODE=N         3 if one process at a time may use the GPU
 //   FAKE_GPU_GFX=NAME               AMD's architecture (default: gfx90a)
 //   FAKE_GPU_LT=N                   cuSPARSELt's minor version (default: 8)
 

@@ -114,7 +114,8 @@ public:
         concat("this machine's processor, ", Cores::count(), " threads"),
         uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE),
         {DeviceKind::Cpu, "cpu"},
-        countCacheBytes()};
+        countCacheBytes(),
+        /*usesHostCores=*/true};
   }
 
   Result<std::unique_ptr<Device>> open(int) override {

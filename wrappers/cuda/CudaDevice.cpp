@@ -87,6 +87,10 @@ public:
   Result<std::unique_ptr<Module>> load(const DeviceImage &image,
                                        Console &console) override;
 
+  void precompile(const DeviceImage &image) override {
+    CudaModule(context).precompile(image, cache);
+  }
+
   void flushMessages() override {
     if (MessageRing *current = publishedRing)
       current->flush();

@@ -73,6 +73,7 @@ Result<DeviceDescription> CudaDriver::describe(int ordinal) {
   Limits &limits = target.limits;
   Chip &chip = target.chip.emplace(Chip{name.data()});
   int64_t major = 0, minor = 0, memoryKHz = 0, busBits = 0, cacheBytes = 0;
+  int64_t computeMode = 0;
   GPURUNNER_TRY(api->readAttributes(
       device, {{deviceCapabilityMajor, &major},
                {deviceCapabilityMinor, &minor},
@@ -88,13 +89,17 @@ Result<DeviceDescription> CudaDriver::describe(int ordinal) {
                {deviceCores, &chip.cores},
                {deviceMemoryKHz, &memoryKHz},
                {deviceBusBits, &busBits},
-               {deviceCacheBytes, &cacheBytes}}));
+               {deviceCacheBytes, &cacheBytes},
+               {deviceComputeMode, &computeMode}}));
   target.arch = concat("sm_", major, minor);
   target.setExtra("cuda", version);
   // Data moves on both edges of the clock.
   chip.bytesPerSecond = memoryKHz * 1000 * 2 * busBits / 8;
-  return DeviceDescription{name.data(), memoryBytes, std::move(target),
-                           uint64_t(cacheBytes)};
+  return DeviceDescription{.name = name.data(),
+                           .memoryBytes = memoryBytes,
+                           .target = std::move(target),
+                           .cacheBytes = uint64_t(cacheBytes),
+                           .isExclusive = computeMode != 0};
 }
 
 /// Tells apart the releases of a driver that support one CUDA version.
@@ -112,7 +117,7 @@ Result<std::unique_ptr<Device>> CudaDriver::open(int ordinal) {
       *api, device,
       {cache,
        concat(description.target.arch, " ", version, " ", readDriverRelease()),
-       loadObject});
+       loadObject, /*canSplit=*/version >= 13000});
 }
 
 static void tuneEnvironment(DeviceUse use) {

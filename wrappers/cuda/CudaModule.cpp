@@ -18,10 +18,22 @@ static constexpr size_t driverPrintfBytes = size_t(256) << 20;
 namespace {
 /// The options of the driver's JIT, and the log that it writes through them.
 struct JitOptions {
-  explicit JitOptions(const DeviceImage &image)
-      : image(image), values{log.data(), std::bit_cast<void *>(log.size() - 1),
-                             std::bit_cast<void *>(size_t(image.optLevel)),
-                             std::bit_cast<void *>(size_t(image.hasLines))} {}
+  JitOptions(const DeviceImage &image, const CudaModule::CubinCache &cache)
+      : image(image) {
+    add(jitErrorLog, std::bit_cast<size_t>(log.data()));
+    add(jitErrorLogBytes, log.size() - 1);
+    add(jitOptLevel, image.optLevel);
+    add(jitLineInfo, image.hasLines);
+    // A thread for each kernel gives the same code.
+    constexpr size_t maxThreads = 16;
+    if (cache.canSplit && image.kernels.size() > 1)
+      add(jitSplitCompile, std::min(image.kernels.size(), maxThreads));
+  }
+
+  void add(int key, size_t value) {
+    keys.push_back(key);
+    values.push_back(std::bit_cast<void *>(value));
+  }
 
   Status explain(Status status) const {
     if (status.failed() && log[0])
@@ -31,14 +43,21 @@ struct JitOptions {
 
   const DeviceImage &image;
   std::array<char, 4096> log{};
-  std::array<int, 4> keys{jitErrorLog, jitErrorLogBytes, jitOptLevel,
-                          jitLineInfo};
-  std::array<void *, 4> values;
+  std::vector<int> keys;
+  std::vector<void *> values;
 };
 } // namespace
 
-Result<std::string> CudaModule::assemble(const DeviceImage &image) {
-  JitOptions options(image);
+/// The cubin for the PTX of `image`, from our cache or from the driver's
+/// linker.
+Result<std::string> CudaModule::assemble(const DeviceImage &image,
+                                         const CubinCache &cache) {
+  std::string level = concat("-O", image.optLevel);
+  BlobCache::Key key = {image.bytes, cache.compiler, level};
+  if (std::optional<std::string> known = cache.blobs->find(key))
+    return std::move(*known);
+
+  JitOptions options(image, cache);
   Owned<&Api::linkDestroy> link(context);
   GPURUNNER_TRY(context.call(&Api::linkCreate, options.keys.size(),
                              options.keys.data(), options.values.data(),
@@ -50,7 +69,9 @@ Result<std::string> CudaModule::assemble(const DeviceImage &image) {
   size_t size = 0;
   GPURUNNER_TRY(options.explain(
       context.call(&Api::linkComplete, link.get(), &cubin, &size)));
-  return std::string(static_cast<char *>(cubin), size);
+  std::string bytes(static_cast<char *>(cubin), size);
+  cache.blobs->store(key, bytes);
+  return bytes;
 }
 
 /// Only the driver's linker hands back a cubin, and it differs from the plain
@@ -101,20 +122,30 @@ Status CudaModule::initialize(const DeviceImage &image,
 
   // Without a cache of ours, the driver's own serves.
   if (!cache.blobs || !survivesLinker(image.bytes)) {
-    JitOptions jit(image);
+    JitOptions jit(image, cache);
     return jit.explain(context.call(&Api::moduleLoadDataEx, module.out(),
                                     image.bytes.c_str(), jit.keys.size(),
                                     jit.keys.data(), jit.values.data()));
   }
 
-  std::string options = concat("-O", image.optLevel);
-  BlobCache::Key key = {image.bytes, cache.compiler, options};
-  if (std::optional<std::string> cubin = cache.blobs->find(key))
-    return loadBytes(*cubin);
-  GPURUNNER_LET(cubin, assemble(image));
-  GPURUNNER_TRY(loadBytes(cubin));
-  cache.blobs->store(key, cubin);
-  return {};
+  GPURUNNER_LET(cubin, assemble(image, cache));
+  return loadBytes(cubin);
+}
+
+void CudaModule::precompile(const DeviceImage &image, const CubinCache &cache) {
+  if (image.format != ImageFormat::Ptx)
+    return;
+  if (cache.blobs && survivesLinker(image.bytes)) {
+    (void)assemble(image, cache);
+    return;
+  }
+  // Loading a module locks the context while it compiles. Loading a library
+  // fills the same cache of the driver's, and does not.
+  JitOptions jit(image, cache);
+  Owned<&Api::libraryUnload> library(context);
+  (void)context.call(&Api::libraryLoadData, library.out(), image.bytes.c_str(),
+                     jit.keys.data(), jit.values.data(), jit.keys.size(),
+                     nullptr, nullptr, 0);
 }
 
 Result<char *> CudaModule::findChannel(const DeviceImage &image) {

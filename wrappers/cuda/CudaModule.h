@@ -17,18 +17,23 @@ public:
     std::string compiler;
     /// For ImageFormat::Linked.
     ObjectLoader loadObject;
+    /// Whether the driver can compile an image's kernels in parallel.
+    bool canSplit = false;
   };
 
   explicit CudaModule(const Context &context)
       : context(context), module(context) {}
 
   Status initialize(const DeviceImage &image, const CubinCache &cache);
+  /// Device::precompile().
+  void precompile(const DeviceImage &image, const CubinCache &cache);
   /// Where the module keeps its MessageRing::Channel.
   Result<char *> findChannel(const DeviceImage &image);
   Result<std::unique_ptr<Kernel>> load(const KernelInfo &info) override;
 
 private:
-  Result<std::string> assemble(const DeviceImage &image);
+  Result<std::string> assemble(const DeviceImage &image,
+                               const CubinCache &cache);
   Status raiseLimit(int limit, size_t value);
 
   const Context &context;

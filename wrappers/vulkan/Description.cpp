@@ -151,5 +151,7 @@ DeviceDescription vulkan::describeAdapter(const Adapter &adapter) {
   target.chip = Chip{adapter.properties.deviceName};
   return {.name = adapter.properties.deviceName,
           .memoryBytes = measureMemory(adapter.memory),
-          .target = std::move(target)};
+          .target = std::move(target),
+          .usesHostCores =
+              adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
 }

@@ -5,6 +5,7 @@
 #include "Support/FencedMemory.h"
 #include "core/Range.h"
 
+#include <atomic>
 #include <chrono>
 #include <cmath>
 
@@ -184,10 +185,13 @@ Result<Samples> gpurunner::takeSamples(const Interceptor::Op &op,
   GPURUNNER_TRY(sampler.copyBuffers());
   GPURUNNER_TRY(sampler.prepareFlush(cacheBytes));
 
+  // In a sweep, the combination before has left the device warm.
+  static std::atomic<Clock::time_point> lastBusy;
   Clock::time_point start = Clock::now();
+  bool isWarm = start - lastBusy.load() < warmUpTime;
   do {
     GPURUNNER_TRY(sampler.takeSample(/*launches=*/true));
-  } while (Clock::now() - start < warmUpTime);
+  } while (!isWarm && Clock::now() - start < warmUpTime);
 
   GPURUNNER_TRY(sampler.measureOverhead());
   Samples samples;
@@ -195,6 +199,7 @@ Result<Samples> gpurunner::takeSamples(const Interceptor::Op &op,
     GPURUNNER_LET(seconds, sampler.timeLaunch());
     samples.add(seconds);
   }
+  lastBusy = Clock::now();
   return samples;
 }
 

@@ -5,7 +5,10 @@
 #include "Support/Capture.h"
 #include "Support/ProgressBar.h"
 #include "Support/Source.h"
+#include "Support/Tools.h"
 #include "Tools/Worker/Worker.h"
+
+#include <poll.h>
 
 using namespace gpurunner;
 using llvm::StringRef;
@@ -29,24 +32,94 @@ static Result<BenchResult> runStep(Worker &worker, const Request &request,
                                       : error}}};
 }
 
-Result<BenchResult>
-gpurunner::runSweep(llvm::ArrayRef<std::string> arguments, StringRef program,
-                    llvm::ArrayRef<Definitions> combinations, bool isolates) {
+static Result<Descriptor> createInput(StringRef program) {
   Descriptor input(memfd_create("program", MFD_CLOEXEC));
-  if (write(input.get(), program.data(), program.size()) !=
+  if (pwrite(input.get(), program.data(), program.size(), 0) !=
       ssize_t(program.size()))
     return explainErrno("cannot pass the program to a worker");
+  return input;
+}
+
+namespace {
+/// The worker that calls compileAhead(). It only fills the cache, so if it
+/// fails, each step compiles by itself and reports whatever is wrong.
+class Precompiler {
+public:
+  Status start(const Sweep &sweep, std::vector<std::string> arguments);
+  /// Waits until `count` combinations are compiled, or none will be any more.
+  void waitFor(size_t count);
+
+private:
+  Worker worker;
+  Descriptor progress;
+  size_t numCompiled = 0;
+  int timeoutMilliseconds = -1;
+};
+} // namespace
+
+Status Precompiler::start(const Sweep &sweep,
+                          std::vector<std::string> arguments) {
+  GPURUNNER_LET(input, createInput(sweep.program));
+  GPURUNNER_LET(pipe, Pipe::create());
+  progress = std::move(pipe.reader);
+  if (sweep.timeoutSeconds > 0)
+    timeoutMilliseconds =
+        int(std::min(1000 * sweep.timeoutSeconds, double(INT32_MAX)));
+  arguments.emplace_back(compileAheadOption);
+  Capture ignored;
+  return worker.submit(Request::inherit(arguments),
+                       {input.get(), pipe.writer.get(), ignored.get()});
+}
+
+void Precompiler::waitFor(size_t count) {
+  for (; progress && numCompiled < count; ++numCompiled) {
+    pollfd ready{progress.get(), POLLIN};
+    char byte = 0;
+    if (poll(&ready, 1, timeoutMilliseconds) == 1 &&
+        read(progress.get(), &byte, 1) == 1)
+      continue;
+    worker.stop();
+    progress = Descriptor();
+  }
+}
+
+std::vector<std::string>
+gpurunner::getStepArguments(llvm::ArrayRef<std::string> arguments,
+                            const Definitions &combination) {
+  std::vector<std::string> own = arguments;
+  for (const auto &[name, value] : combination.values)
+    own.push_back(concat("-D", name, "=", value));
+  own.emplace_back(sweepStepOption);
+  return own;
+}
+
+Result<BenchResult> gpurunner::runSweep(const Sweep &sweep) {
+  std::vector<std::string> arguments = sweep.arguments;
+  std::unique_ptr<TemporaryDirectory> scratch;
+  std::unique_ptr<Cleaner> cleaner;
+  if (!sweep.hasCache) {
+    GPURUNNER_LET(folder, TemporaryDirectory::create());
+    GPURUNNER_LET(started, Cleaner::start(folder.get()));
+    arguments.push_back(concat(sweepCacheOption, "=", folder->getPath()));
+    scratch = std::move(folder);
+    cleaner = std::move(started);
+  }
+  Precompiler precompiler;
+  GPURUNNER_TRY(precompiler.start(sweep, arguments));
+  GPURUNNER_LET(input, createInput(sweep.program));
 
   BenchResult all;
   Worker worker;
-  ProgressBar bar(stderr, combinations.size());
-  for (auto [done, combination] : llvm::enumerate(combinations)) {
+  ProgressBar bar(stderr, sweep.combinations.size());
+  for (auto [done, combination] : llvm::enumerate(sweep.combinations)) {
     bar.show(done);
-    Request request = Request::inherit(arguments.vec());
-    for (const auto &[name, value] : combination.values)
-      request.arguments.push_back(concat("-D", name, "=", value));
-    request.arguments.emplace_back(sweepStepOption);
-    request.isLast = isolates;
+    // The first step does not wait, so that it opens the device meanwhile.
+    if (sweep.compilesFirst || done)
+      precompiler.waitFor(sweep.compilesFirst ? sweep.combinations.size()
+                                              : done + 1);
+    Request request =
+        Request::inherit(getStepArguments(arguments, combination));
+    request.isLast = sweep.isolates;
 
     GPURUNNER_LET(step, runStep(worker, request, input));
     if (!step.device.empty())

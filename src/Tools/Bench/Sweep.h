@@ -12,13 +12,33 @@ namespace gpurunner {
 /// from standard input, and prints the result as JSON whatever it is.
 inline constexpr const char *sweepStepOption = "--internal-sweep-step";
 
-/// `arguments` is the command line, and `program` the file that it names.
+/// The hidden flag by which `bench` only calls compileAhead(), on all
+/// combinations. It too reads the program from standard input.
+inline constexpr const char *compileAheadOption = "--internal-compile-ahead";
+/// The hidden option by which those two share a cache under `--no-cache`.
+inline constexpr const char *sweepCacheOption = "--internal-sweep-cache";
+
+struct Sweep {
+  /// The command line, and the file that it names.
+  llvm::ArrayRef<std::string> arguments;
+  llvm::StringRef program;
+  llvm::ArrayRef<Definitions> combinations;
+  /// Whether each combination needs a new worker.
+  bool isolates = false;
+  /// Whether compiling would slow the kernels that are being timed.
+  bool compilesFirst = false;
+  bool hasCache = true;
+  /// For each combination, or 0.
+  double timeoutSeconds = 0;
+};
+
+/// The command line by which `bench` does only `combination`.
+std::vector<std::string> getStepArguments(llvm::ArrayRef<std::string> arguments,
+                                          const Definitions &combination);
+
 /// The combinations run in a worker, so that one which faults the device fails
-/// alone. With `isolates`, each has a new one.
-Result<BenchResult> runSweep(llvm::ArrayRef<std::string> arguments,
-                             llvm::StringRef program,
-                             llvm::ArrayRef<Definitions> combinations,
-                             bool isolates);
+/// alone. Another worker compiles them ahead of that one.
+Result<BenchResult> runSweep(const Sweep &sweep);
 
 } // namespace gpurunner
 

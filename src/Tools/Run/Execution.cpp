@@ -11,8 +11,6 @@ using namespace gpurunner;
 static JitOptions getJitOptions(const RunOptions &run, const Source &source) {
   JitOptions options = static_cast<const JitOptions &>(run);
   options.ownsProcess = true;
-  // Each input is a new allocation, so only a vast one fails the guard.
-  options.compile.hasGuardedEntry = true;
   options.isOneOfMany = run.warmDevices != nullptr;
   if (!run.isQuiet)
     options.diagnose = makePrintingSink(source);
@@ -45,7 +43,7 @@ Status Execution::prepare() {
     GPURUNNER_TRY(
         writeFile(options.objectFile, program.getCompiled().host.object));
   GPURUNNER_TRY(bindInputs());
-  if (!FastGuard::passes(call->getBuffers()))
+  if (options.compile.hasGuardedEntry && !FastGuard::passes(call->getBuffers()))
     GPURUNNER_TRY(program.recompileForAnyArguments());
   return program.link();
 }
