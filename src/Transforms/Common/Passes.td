@@ -14,6 +14,9 @@ def HoistReusableAllocas : ModulePass<"hoist-reusable-allocas",
 def CheckAllocations : CheckPass<"check-allocations",
   "Check allocations at run time for size overflow and failure">;
 
+def LowerSCF : ModulePass<"lower-scf",
+  "Lower structured control flow to branches, in linear time">;
+
 def LowerToLLVM : ModulePass<"lower-to-llvm",
   "Convert all that is left to the LLVM dialect, or report the op at fault"> {
   let options = [

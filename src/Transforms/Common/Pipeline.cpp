@@ -8,7 +8,6 @@
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
-#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/Affine/Transforms/Passes.h"
@@ -48,5 +47,5 @@ void gpurunner::populateCommonPipeline(OpPassManager &passes, ModuleOp module) {
   }
   passes.addPass(
       createConvertVectorToLLVMPass({.force32BitVectorIndices = false}));
-  passes.addPass(createSCFToControlFlowPass());
+  passes.addPass(createLowerSCF());
 }
