@@ -3,6 +3,7 @@
 #include "IR/Messages.h"
 #include "IR/Primitives.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
@@ -42,9 +43,30 @@ MessageTable::~MessageTable() {
                   builder.getArrayAttr(llvm::map_to_vector(messages, toRow)));
 }
 
+/// Messages of one length share a stack array, or else the checks of a large
+/// kernel would exceed its private memory.
+static Value getWordsSlot(Emitter &emit, Type type) {
+  constexpr StringLiteral mark = "gpurunner.words";
+  auto fresh = emit.stackSlot(type).getDefiningOp<LLVM::AllocaOp>();
+  // Earlier slots follow it, each with its constant.
+  for (Operation *next = fresh->getNextNode();
+       isa_and_present<LLVM::AllocaOp, arith::ConstantOp>(next);
+       next = next->getNextNode()) {
+    if (next->hasAttr(mark) &&
+        cast<LLVM::AllocaOp>(next).getElemType() == type) {
+      Operation *size = fresh.getArraySize().getDefiningOp();
+      fresh.erase();
+      size->erase();
+      return next->getResult(0);
+    }
+  }
+  fresh->setAttr(mark, emit.getUnitAttr());
+  return fresh;
+}
+
 Value gpurunner::storeWords(Emitter &emit, ArrayRef<Value> words) {
   Type word = emit.getI64Type();
-  Value slot = emit.stackSlot(LLVM::LLVMArrayType::get(word, words.size()));
+  Value slot = getWordsSlot(emit, LLVM::LLVMArrayType::get(word, words.size()));
   for (auto [i, value] : llvm::enumerate(words))
     LLVM::StoreOp::create(
         emit, value,
