@@ -138,6 +138,17 @@ if(GPURUNNER_NUMPY_PYTHON)
   endif()
 endif()
 
+# Kernels that the CPU device compiles in parts, against NumPy.
+
+if(GPURUNNER_NUMPY_PYTHON)
+  foreach(option cpu-mode=auto cpu-mode=coroutines sanitize)
+    add_test(NAME large-kernels/${option}
+      COMMAND ${GPURUNNER_NUMPY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_large_kernels.py
+        --runner ${runner} -- --${option})
+    set_tests_properties(large-kernels/${option} PROPERTIES TIMEOUT ${timeout})
+  endforeach()
+endif()
+
 # Each form of matrix instruction, against the recorded bits of a Hopper GPU.
 
 if(GPURUNNER_NUMPY_PYTHON)

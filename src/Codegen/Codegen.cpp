@@ -9,6 +9,7 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
@@ -104,11 +105,14 @@ gpurunner::createHostMachine(unsigned optLevel, const std::string &processor,
 template <typename Unit>
 static Error runPipeline(Unit &unit, TargetMachine *machine, StringRef pipeline,
                          function_ref<void(PassBuilder &)> extend = nullptr) {
+  PassInstrumentationCallbacks callbacks;
+  OptNoneInstrumentation optNone(/*DebugLogging=*/false);
+  optNone.registerCallbacks(callbacks);
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager callGraphs;
   ModuleAnalysisManager modules;
-  PassBuilder builder(machine);
+  PassBuilder builder(machine, {}, std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraphs);
   builder.registerFunctionAnalyses(functions);
@@ -135,6 +139,11 @@ Status gpurunner::tryPasses(Module &module, TargetMachine &machine,
 void gpurunner::runPasses(Module &module, TargetMachine &machine,
                           StringRef pipeline) {
   cantFail(runPipeline(module, &machine, pipeline));
+}
+
+void gpurunner::runPasses(Function &function, TargetMachine &machine,
+                          StringRef pipeline) {
+  cantFail(runPipeline(function, &machine, pipeline));
 }
 
 void gpurunner::runPasses(Function &function, StringRef pipeline) {

@@ -56,6 +56,8 @@ Status tryPasses(llvm::Module &module, llvm::TargetMachine &machine,
 /// Runs a pipeline of LLVM's own passes, which must parse.
 void runPasses(llvm::Module &module, llvm::TargetMachine &machine,
                llvm::StringRef pipeline);
+void runPasses(llvm::Function &function, llvm::TargetMachine &machine,
+               llvm::StringRef pipeline);
 void runPasses(llvm::Function &function, llvm::StringRef pipeline);
 
 /// Collects the errors that LLVM reports through `context`.

@@ -5,6 +5,8 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 
+#include <map>
+
 using namespace llvm;
 using namespace gpurunner;
 
@@ -24,23 +26,38 @@ Uniformity::Uniformity(Function &function,
     if (isSourceOfDivergence(instruction, isThreadId))
       markVarying(&instruction);
 
-  while (!work.empty()) {
+  // Taking divergent branches in program order lets an early one stand for all
+  // that it encloses. Otherwise a row of early returns takes quadratic time.
+  DenseMap<BasicBlock *, unsigned> positions;
+  for (BasicBlock &block : function)
+    positions.try_emplace(&block, positions.size());
+  std::map<unsigned, BasicBlock *> branches;
+  while (!work.empty() || !branches.empty()) {
+    if (work.empty()) {
+      markInfluenced(branches.extract(branches.begin()).mapped());
+      continue;
+    }
     Instruction *instruction = work.pop_back_val();
     for (User *user : instruction->users())
       markVarying(cast<Instruction>(user));
-    if (!instruction->isTerminator() || instruction->getNumSuccessors() < 2)
-      continue;
-
-    // A divergent branch. Everything up to its immediate post-dominator is
-    // conservatively divergent, and so are the phis where threads reconverge.
-    for (BasicBlock *block : findInfluenceRegion(instruction->getParent()))
-      if (divergent.insert(block).second)
-        for (Instruction &inside : *block)
-          markVarying(&inside);
-    if (BasicBlock *join = findJoin(instruction->getParent()))
-      for (PHINode &phi : join->phis())
-        markVarying(&phi);
+    if (instruction->isTerminator() && instruction->getNumSuccessors() > 1)
+      branches[positions[instruction->getParent()]] = instruction->getParent();
   }
+}
+
+/// `branch` ends in a divergent branch. Everything up to its immediate
+/// post-dominator is conservatively divergent, and so are the phis where
+/// threads reconverge.
+void Uniformity::markInfluenced(BasicBlock *branch) {
+  if (divergent.contains(branch))
+    return;
+  for (BasicBlock *block : findInfluenceRegion(branch))
+    if (divergent.insert(block).second)
+      for (Instruction &inside : *block)
+        markVarying(&inside);
+  if (BasicBlock *join = findJoin(branch))
+    for (PHINode &phi : join->phis())
+      markVarying(&phi);
 }
 
 void Uniformity::markVarying(Instruction *instruction) {

@@ -10,7 +10,7 @@
 
 namespace gpurunner {
 
-/// Marks a load that was lowered from an atomic, and so is still divergent.
+/// Marks the load and the store that an atomic became, which are divergent.
 inline constexpr llvm::StringLiteral wasAtomicMetadata = "gpurunner.was_atomic";
 
 /// Assumes a race-free kernel, so a plain load of a uniform address is uniform.
@@ -28,15 +28,16 @@ public:
     return !divergent.contains(block);
   }
 
+  llvm::PostDominatorTree postDominators;
+
+private:
+  void markVarying(llvm::Instruction *instruction);
+  void markInfluenced(llvm::BasicBlock *branch);
+  llvm::BasicBlock *findJoin(llvm::BasicBlock *block) const;
   /// The blocks reachable from `block` before its immediate post-dominator.
   llvm::SmallVector<llvm::BasicBlock *>
   findInfluenceRegion(llvm::BasicBlock *block) const;
 
-private:
-  void markVarying(llvm::Instruction *instruction);
-  llvm::BasicBlock *findJoin(llvm::BasicBlock *block) const;
-
-  llvm::PostDominatorTree postDominators;
   llvm::SmallPtrSet<const llvm::Value *, 32> varying;
   llvm::SmallPtrSet<const llvm::BasicBlock *, 16> divergent;
   llvm::SmallVector<llvm::Instruction *> work;

@@ -16,6 +16,7 @@ HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE / "programs"
 # The one number that programs/start.mlir and its peers print: 1 + 2 + ... + 32.
 START_RESULT = 528
+KERNEL_STAGES = ("lower-kernels", "kernel-llvm", "kernel-code")
 
 Command = Sequence[str | Path]
 
@@ -121,6 +122,15 @@ def time_kernels(runner: Command, report: Path) -> float:
     """The seconds that `bench` finds for all the kernels of a command line."""
     run([runner[0], "bench", *runner[1:], "--json", report])
     return sum(float(one["median_seconds"]) for one in json.loads(report.read_text())["results"])
+
+
+def time_compiling(command: Command) -> float:
+    """The milliseconds of the stages that compile the kernels."""
+    ended = subprocess.run([*command, "--timing"], capture_output=True, text=True)
+    if ended.returncode != 0:
+        sys.exit(f"error: `{shlex.join(map(str, command))}` failed:\n{ended.stderr}")
+    stages = ended.stderr.split()
+    return sum(float(stages[stages.index(stage) + 1]) for stage in KERNEL_STAGES)
 
 
 def build_peer(source: str, folder: Path, *flags: str) -> Path:

@@ -6,17 +6,15 @@ Only a wrong result or a finding fails.
 """
 
 import json
-import subprocess
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from measure import HERE, Command
-from measure import argument_parser, medians, print_heading, print_row, run
+from measure import argument_parser, medians, print_heading, print_row, run, time_compiling
 
 EXAMPLES = HERE.parent.parent / "examples"
-KERNEL_STAGES = ("lower-kernels", "kernel-llvm", "kernel-code")
 
 
 def define(**values: int) -> list[str]:
@@ -47,13 +45,6 @@ gpu.module @kernels {{
   }}
 }}""")
     return path
-
-
-def time_compiling(command: Command) -> float:
-    """The milliseconds of the stages that compile the kernels."""
-    ended = subprocess.run([*command, "--timing"], check=True, capture_output=True, text=True)
-    stages = ended.stderr.split()
-    return sum(float(stages[stages.index(stage) + 1]) for stage in KERNEL_STAGES)
 
 
 def measure_compiling(runner: str, folder: Path, runs: int) -> None:

@@ -57,7 +57,7 @@ private:
 static bool isProvided(StringRef name) {
   StringRef stem =
       name.ends_with("f") && name != "erf" ? name.drop_back() : name;
-  return name.starts_with("__cpu_") || (getCallFlags(name) & ForKernels) ||
+  return name.starts_with(hook::prefix) || (getCallFlags(name) & ForKernels) ||
          name == primitive::abort ||
          is_contained({"malloc", "free", "acosh", "asinh", "atanh", "cbrt",
                        "erf", "erfc", "expm1", "log1p"},

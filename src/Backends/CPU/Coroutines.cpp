@@ -63,9 +63,9 @@ static SmallVector<CallInst *> orderSyncPoints(Function &function) {
 }
 
 namespace {
-class CoroutineBuilder : IRBuilder<> {
+class ThreadBuilder : IRBuilder<> {
 public:
-  explicit CoroutineBuilder(Function &kernel)
+  explicit ThreadBuilder(Function &kernel)
       : IRBuilder(kernel.getContext()), kernel(kernel) {}
 
   Function *run();
@@ -75,53 +75,28 @@ private:
   void storeWait(Wait wait) {
     CreateStore(getInt8(uint8_t(wait)), field(offsetof(Thread, wait)));
   }
-  Value *begin();
   void suspendAt(CallInst *syncPoint, unsigned order);
   void recordObservation(Instruction *read);
 
   Function &kernel;
-  Function *function = nullptr;
   Value *thread = nullptr;
-  /// Returns to the scheduler.
-  BasicBlock *leave = nullptr;
 };
 } // namespace
 
-/// Returns the coroutine's handle.
-Value *CoroutineBuilder::begin() {
-  Value *null = ConstantPointerNull::get(getPtrTy());
-  Value *id =
-      CreateIntrinsic(Intrinsic::coro_id, {getInt32(0), null, null, null});
-  Value *bytes = CreateIntrinsic(Intrinsic::coro_size, {getInt64Ty()}, {});
-  Value *alignment = CreateIntrinsic(Intrinsic::coro_align, {getInt64Ty()}, {});
-  Value *frame =
-      CreateIntrinsic(Intrinsic::coro_begin,
-                      {id, createRuntimeCall(*this, RuntimeCall::CpuAllocate,
-                                             {bytes, alignment})});
-  CreateStore(frame, field(offsetof(Thread, frame)));
-  CreateStore(bytes, field(offsetof(Thread, frameBytes)));
-  return frame;
-}
-
-void CoroutineBuilder::suspendAt(CallInst *syncPoint, unsigned order) {
-  BasicBlock *before = syncPoint->getParent();
-  BasicBlock *after = before->splitBasicBlock(syncPoint);
-  before->getTerminator()->eraseFromParent();
-  SetInsertPoint(before);
+void ThreadBuilder::suspendAt(CallInst *syncPoint, unsigned order) {
+  SetInsertPoint(syncPoint);
   storeWait(getWait(syncPoint));
   CreateStore(getInt32(getSiteId(*syncPoint)), field(offsetof(Thread, site)));
   CreateStore(getInt32(order), field(offsetof(Thread, order)));
   CreateStore(syncPoint->getArgOperand(1), field(offsetof(Thread, lanes)));
-  Value *action = CreateIntrinsic(
-      Intrinsic::coro_suspend, {ConstantTokenNone::get(Context), getFalse()});
-  CreateSwitch(action, leave)->addCase(getInt8(0), after);
-
-  SetInsertPoint(syncPoint);
+  createCall(*this, hook::suspend, getVoidTy());
   replaceWith(syncPoint,
-              CreateLoad(getInt64Ty(), field(offsetof(Thread, lanes))));
+              syncPoint->use_empty()
+                  ? nullptr
+                  : CreateLoad(getInt64Ty(), field(offsetof(Thread, lanes))));
 }
 
-void CoroutineBuilder::recordObservation(Instruction *read) {
+void ThreadBuilder::recordObservation(Instruction *read) {
   SetInsertPoint(read->getNextNode());
   Value *value =
       isa<AtomicCmpXchgInst>(read) ? CreateExtractValue(read, 0) : read;
@@ -136,14 +111,14 @@ void CoroutineBuilder::recordObservation(Instruction *read) {
       hash);
 }
 
-Function *CoroutineBuilder::run() {
+Function *ThreadBuilder::run() {
   convergeAtLatches(kernel);
   SmallVector<CallInst *> syncPoints = orderSyncPoints(kernel);
 
-  function = Function::Create(FunctionType::get(getVoidTy(), getPtrTy(), false),
-                              GlobalValue::ExternalLinkage,
-                              kernel.getName() + ".thread", kernel.getParent());
-  function->setPresplitCoroutine();
+  Function *function =
+      Function::Create(FunctionType::get(getVoidTy(), getPtrTy(), false),
+                       GlobalValue::ExternalLinkage,
+                       kernel.getName() + ".thread", kernel.getParent());
   function->setSubprogram(kernel.getSubprogram());
   kernel.setSubprogram(nullptr);
   thread = function->getArg(0);
@@ -152,7 +127,6 @@ Function *CoroutineBuilder::run() {
   function->splice(function->end(), &kernel);
 
   SetInsertPoint(entry);
-  Value *frame = begin();
   Value *block = CreateLoad(getPtrTy(), field(offsetof(Thread, block)));
   for (auto [argument, value] :
        zip(kernel.args(), loadArguments(*this, block, kernel)))
@@ -160,24 +134,14 @@ Function *CoroutineBuilder::run() {
   CreateBr(body);
   hoistAllocas(*function);
 
-  leave = BasicBlock::Create(Context, "leave");
-  for (Instruction &instruction :
-       make_early_inc_range(instructions(function))) {
-    SetInsertPoint(&instruction);
-    if (instruction.hasMetadata(observedMetadata)) {
-      recordObservation(&instruction);
+  for (Instruction *instruction : collectAll(*function)) {
+    if (instruction->hasMetadata(observedMetadata)) {
+      recordObservation(instruction);
     } else if (isa<ReturnInst>(instruction)) {
+      SetInsertPoint(instruction);
       storeWait(Wait::Ended);
-      CreateBr(leave);
-      instruction.eraseFromParent();
     }
   }
-  leave->insertInto(function);
-  SetInsertPoint(leave);
-  CreateIntrinsic(Intrinsic::coro_end,
-                  {frame, getFalse(), ConstantTokenNone::get(Context)});
-  CreateRetVoid();
-
   for (auto [order, syncPoint] : enumerate(syncPoints))
     suspendAt(syncPoint, order);
   readIdsFromThread(*function, thread);
@@ -204,6 +168,47 @@ void cpu::readIdsFromThread(Function &function, Value *thread) {
   }
 }
 
-Function *cpu::buildCoroutine(Function &kernel) {
-  return CoroutineBuilder(kernel).run();
+Function *cpu::buildThread(Function &kernel) {
+  return ThreadBuilder(kernel).run();
+}
+
+void cpu::buildCoroutine(Function &thread) {
+  thread.setPresplitCoroutine();
+  IRBuilder<> builder(&thread.front(),
+                      thread.front().getFirstNonPHIOrDbgOrAlloca());
+  Value *null = ConstantPointerNull::get(builder.getPtrTy());
+  Value *none = ConstantTokenNone::get(thread.getContext());
+  Value *id = builder.CreateIntrinsic(Intrinsic::coro_id,
+                                      {builder.getInt32(0), null, null, null});
+  Type *size = builder.getInt64Ty();
+  Value *bytes = builder.CreateIntrinsic(Intrinsic::coro_size, {size}, {});
+  Value *alignment = builder.CreateIntrinsic(Intrinsic::coro_align, {size}, {});
+  Value *frame = builder.CreateIntrinsic(
+      Intrinsic::coro_begin,
+      {id, createRuntimeCall(builder, RuntimeCall::CpuAllocate,
+                             {bytes, alignment})});
+  for (auto [value, offset] : {std::pair(frame, offsetof(Thread, frame)),
+                               {bytes, offsetof(Thread, frameBytes)}})
+    builder.CreateStore(value, createField(builder, thread.getArg(0), offset));
+
+  SmallVector<ReturnInst *> returns = collectAll<ReturnInst>(thread);
+  BasicBlock *leave = BasicBlock::Create(thread.getContext(), "leave", &thread);
+  builder.SetInsertPoint(leave);
+  builder.CreateIntrinsic(Intrinsic::coro_end,
+                          {frame, builder.getFalse(), none});
+  builder.CreateRetVoid();
+  for (ReturnInst *end : returns)
+    ReplaceInstWithInst(end, BranchInst::Create(leave));
+
+  for (CallInst *call : findCalls(thread, hook::suspend)) {
+    BasicBlock *before = call->getParent();
+    BasicBlock *after = before->splitBasicBlock(call);
+    before->getTerminator()->eraseFromParent();
+    builder.SetInsertPoint(before);
+    builder.SetCurrentDebugLocation(call->getDebugLoc());
+    Value *action = builder.CreateIntrinsic(Intrinsic::coro_suspend,
+                                            {none, builder.getFalse()});
+    builder.CreateSwitch(action, leave)->addCase(builder.getInt8(0), after);
+    call->eraseFromParent();
+  }
 }

@@ -1,4 +1,4 @@
-// Inlines and simplifies each kernel into a single function with one return, in
+// Simplifies each kernel into a single function with one return, in
 // which every sync point and every use of workgroup memory is visible.
 
 #include "Backends/CPU/ThreadCode.h"
@@ -169,15 +169,6 @@ static Status finishCallee(Function &callee, const DeviceImage &image) {
   return {};
 }
 
-Status cpu::inlineAll(llvm::Module &module, PassContext &context) {
-  for (Function *function : listDefinitions(module)) {
-    function->addFnAttr(Attribute::NullPointerIsValid);
-    function->setCallingConv(CallingConv::C);
-  }
-  inlineIntoKernels(module, context.machine, context.getKernels(module));
-  return {};
-}
-
 Status cpu::flatten(llvm::Module &module, PassContext &context) {
   SmallVector<Function *> kernels = context.getKernels(module);
   TargetMachine &machine = context.machine;
@@ -269,9 +260,9 @@ void cpu::relaxWorkgroupAtomics(Function &kernel) {
     Value *address = atomic->getPointerOperand();
     LoadInst *old = builder.CreateLoad(atomic->getType(), address);
     old->setMetadata(wasAtomicMetadata, mark);
-    builder.CreateStore(buildAtomicRMWValue(atomic->getOperation(), builder,
-                                            old, atomic->getValOperand()),
-                        address);
+    Value *updated = buildAtomicRMWValue(atomic->getOperation(), builder, old,
+                                         atomic->getValOperand());
+    builder.CreateStore(updated, address)->setMetadata(wasAtomicMetadata, mark);
     replaceWith(atomic, old);
   }
 }

@@ -10,11 +10,15 @@
 
 namespace gpurunner::cpu::hook {
 
+inline constexpr llvm::StringLiteral prefix = "__cpu_";
+
 /// `i64 (i32 id)`, for a constant cpu::Id.
 inline constexpr llvm::StringLiteral id = "__cpu_id";
 /// `i64 (i32 wait, i64 lanes)`, for a constant cpu::Wait: a sync point.
 /// Suspends the thread, and returns the mask of the lanes that resume with it.
 inline constexpr llvm::StringLiteral syncPoint = "__cpu_sync_point";
+/// `void ()`: returns to the scheduler. It is what remains of a sync point.
+inline constexpr llvm::StringLiteral suspend = "__cpu_suspend";
 /// `void ()`: ends the thread.
 inline constexpr llvm::StringLiteral exit = "__cpu_exit";
 /// `i32 ()`: the size of the workgroup memory that the kernel declares.

@@ -83,19 +83,24 @@ static Status trackAllAccumulators(llvm::Module &module, PassContext &) {
 
 /// Returns the kernel's KernelEntry.
 static Constant *buildEntry(Function &kernel, const KernelInfo &info,
-                            PassContext &context) {
+                            bool large, PassContext &context) {
   const KernelOptions &options = context.options;
   const gpurunner::Target &target = context.target;
   BlockFunction loops;
   if (!options.cpu.alwaysUseCoroutines && !options.sanitize &&
       !needsThreads(kernel))
-    loops = buildThreadLoops(kernel, info.requiredBlock, target);
-  Function *function = loops.function ? loops.function : buildCoroutine(kernel);
+    loops = buildThreadLoops(kernel, info.requiredBlock, target, large);
+  Function *function = loops.function ? loops.function : buildThread(kernel);
   function->addFnAttr(Attribute::NullPointerIsValid);
   function->addFnAttr("probe-stack", "inline-asm");
+  if (large)
+    compileInParts(*function, loops.function, context);
+  if (!loops.function)
+    buildCoroutine(*function);
   if (!info.isGuarded)
     context.remarks.push_back(concat("kernel ", info.name, " runs as ",
-                                     loops.function ? "loops" : "coroutines"));
+                                     loops.function ? "loops" : "coroutines",
+                                     large ? ", in parts" : ""));
 
   IRBuilder<> types(kernel.getContext());
   Constant *null = ConstantPointerNull::get(types.getPtrTy());
@@ -106,13 +111,25 @@ static Constant *buildEntry(Function &kernel, const KernelInfo &info,
 }
 
 static Status buildBlocks(llvm::Module &module, PassContext &context) {
+  // Few of a large kernel's passes would gain from the guard of a fast version,
+  // so the general version serves as both.
+  StringMap<std::string> largeEntries;
   for (auto [kernel, info] :
        zip_equal(context.getKernels(module), context.image.kernels)) {
-    Constant *entry = buildEntry(*kernel, info, context);
+    if (auto general = largeEntries.find(info.name);
+        general != largeEntries.end()) {
+      info.symbol = general->second;
+      kernel->deleteBody();
+      continue;
+    }
+    bool large = isLarge(*kernel);
+    Constant *entry = buildEntry(*kernel, info, large, context);
     auto *global = new GlobalVariable(
         module, entry->getType(), /*isConstant=*/true,
         GlobalValue::ExternalLinkage, entry, kernel->getName() + ".entry");
     info.symbol = global->getName();
+    if (large && !info.isGuarded)
+      largeEntries[info.name] = info.symbol;
     kernel->deleteBody();
   }
   // No sync points remain, so `convergent` would only hinder the optimiser.

@@ -7,7 +7,9 @@
 #include "Backends/CPU/ThreadCode.h"
 #include "LLVMTransforms/Uniformity.h"
 
-#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SparseBitVector.h"
+#include "llvm/Analysis/IteratedDominanceFrontier.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -115,28 +117,24 @@ bool RegionBuilder::placeBoundaries() {
     if (shouldInterchange(*loop, before))
       stops.insert(loop->getHeader());
 
-  // Iterate to a fixed point: a branch that controls a boundary is one too.
-  SetVector<Instruction *> terminators;
-  for (size_t known = -1; known != terminators.size();) {
-    known = terminators.size();
-    for (BasicBlock &block : function) {
-      Instruction *terminator = block.getTerminator();
-      if (isa<ReturnInst>(terminator) ||
-          (terminator->getNumSuccessors() > 1 &&
-           any_of(before.findInfluenceRegion(&block),
-                  [&](BasicBlock *under) { return stops.contains(under); }))) {
-        terminators.insert(terminator);
-        if (!isa<ReturnInst>(terminator))
-          stops.insert(&block);
-      }
-    }
-  }
+  // A branch that controls a boundary is one too.
+  ReverseIDFCalculator frontier(before.postDominators);
+  frontier.setDefiningBlocks(stops);
+  SmallVector<BasicBlock *> controlling;
+  frontier.calculate(controlling);
+  SmallPtrSet<BasicBlock *, 16> branches(from_range, controlling);
+  SmallVector<Instruction *> terminators;
+  for (BasicBlock &block : function)
+    if (branches.contains(&block) || isa<ReturnInst>(block.getTerminator()))
+      terminators.push_back(block.getTerminator());
   if (!all_of(terminators, [&](Instruction *terminator) {
         return isa<ReturnInst>(terminator) || before.isUniform(terminator);
       }))
     return false;
 
-  for_each(syncPoints, std::bind_front(&RegionBuilder::replaceSyncPoint, this));
+  // In reverse, so that each instruction moves once.
+  for_each(reverse(syncPoints),
+           std::bind_front(&RegionBuilder::replaceSyncPoint, this));
   for_each(terminators, std::bind_front(&RegionBuilder::isolate, this));
   return true;
 }
@@ -252,43 +250,51 @@ void RegionBuilder::connectSlots() {
   DenseMap<Value *, unsigned> numbers;
   for (auto [number, slot] : enumerate(slots))
     numbers[slot.variable] = number;
-  DenseMap<BasicBlock *, BitVector> liveIn, written;
+  using Slots = SparseBitVector<>;
+  DenseMap<BasicBlock *, Slots> liveIn, written, accessed;
   for (BasicBlock &block : function) {
-    BitVector &read = liveIn[&block], &set = written[&block];
-    read.resize(slots.size());
-    set.resize(slots.size());
+    Slots &read = liveIn[&block], &set = written[&block];
     for (Instruction &instruction : block) {
       auto found = numbers.find(getLoadStorePointerOperand(&instruction));
-      if (found != numbers.end() && !set[found->second])
+      if (found != numbers.end() && !set.test(found->second))
         (isa<LoadInst>(instruction) ? read : set).set(found->second);
     }
+    accessed[&block] = read | set;
   }
+  SmallVector<BasicBlock *> order(post_order(&function));
   for (bool changed = true; changed;) {
     changed = false;
-    for (BasicBlock &block : reverse(function)) {
-      for (BasicBlock *next : successors(&block)) {
-        BitVector passing = liveIn[next];
-        passing.reset(written[&block]);
-        changed |= passing.test(liveIn[&block]);
-        liveIn[&block] |= passing;
-      }
-    }
+    for (BasicBlock *block : order)
+      for (BasicBlock *next : successors(block))
+        changed |= liveIn[block] |= liveIn[next] - written[block];
   }
 
+  auto select = [&](const Slots &numbers) {
+    SmallVector<Slot> selected;
+    for (unsigned number : numbers)
+      selected.push_back(slots[number]);
+    return selected;
+  };
+  // The slots that are live into or out of `region` and not yet in `seen`.
+  auto selectUnseen = [&](const Region &region, Slots &seen) {
+    Slots unseen =
+        (liveIn[region.blocks.front()] | liveIn[region.boundary]) - seen;
+    seen |= unseen;
+    return select(unseen);
+  };
+  Slots earlier, later;
   for (auto &[start, region] : regions.byStart) {
-    BitVector changed(slots.size()), touched(slots.size());
+    Slots changed, touched;
     for (BasicBlock *block : region.blocks) {
       changed |= written[block];
-      for (Instruction &instruction : *block)
-        if (auto found = numbers.find(getLoadStorePointerOperand(&instruction));
-            found != numbers.end())
-          touched.set(found->second);
+      touched |= accessed[block];
     }
-    for (unsigned number : (touched &= liveIn[start]).set_bits())
-      region.inputs.push_back(slots[number]);
-    for (unsigned number : (changed &= liveIn[region.boundary]).set_bits())
-      region.outputs.push_back(slots[number]);
+    region.inputs = select(touched & liveIn[start]);
+    region.outputs = select(changed & liveIn[region.boundary]);
+    region.born = selectUnseen(region, earlier);
   }
+  for (auto &[start, region] : reverse(regions.byStart))
+    region.dying = selectUnseen(region, later);
 }
 
 std::optional<Regions> RegionBuilder::run() {

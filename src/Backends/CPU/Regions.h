@@ -29,6 +29,9 @@ struct Region {
   llvm::BasicBlock *boundary = nullptr;
   /// The live-in slots that it accesses, and the live-out slots that it writes.
   llvm::SmallVector<Slot> inputs, outputs;
+  /// The slots of which this is the first region, or the last, in the order of
+  /// Regions::byStart, that they are live into or out of.
+  llvm::SmallVector<Slot> born, dying;
 };
 
 struct Regions {
@@ -43,6 +46,9 @@ struct Regions {
 /// yield, or is under divergent control flow.
 std::optional<Regions> splitIntoRegions(llvm::Function &function,
                                         int64_t subgroupSize);
+
+/// Adds barriers that keep the regions of `function` short.
+void splitLongRegions(llvm::Function &function);
 
 } // namespace gpurunner::cpu
 

@@ -134,9 +134,10 @@ void gpurunner::cpu::preemptAtAtomics(Function &kernel) {
        findCalls(kernel, getCallInfo(RuntimeCall::SanitizeAccess).name)) {
     auto *kind = dyn_cast<ConstantInt>(check->getArgOperand(2));
     // If threads took turns within such a loop, its trips would be quadratic.
-    if (!kind || precedesRetry(check) ||
+    if (!kind ||
         !is_contained({AtomicRead, AtomicWrite, AtomicUpdate},
-                      sanitizer::AccessKind(kind->getZExtValue())))
+                      sanitizer::AccessKind(kind->getZExtValue())) ||
+        precedesRetry(check))
       continue;
     IRBuilder<> builder(check);
     createSyncPoint(builder, Wait::Preempted);

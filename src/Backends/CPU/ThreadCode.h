@@ -41,6 +41,8 @@ llvm::SmallVector<llvm::Value *> loadArguments(llvm::IRBuilderBase &builder,
 
 llvm::ArrayRef<LLVMPass> getLLVMPasses();
 
+/// Inlines all that kernels call, but for long functions with many calls that
+/// need nothing of the thread or its block.
 Status inlineAll(llvm::Module &module, PassContext &context);
 
 /// Lowers hook::inFlight and hook::ticketOf, and checks each use of a wgmma's
@@ -73,12 +75,29 @@ struct BlockFunction {
 };
 
 /// Builds thread loops from a clone of `kernel`. The function is null if the
-/// kernel cannot be split into regions.
+/// kernel cannot be split into regions. If it `isLarge`, they are kept short.
 BlockFunction buildThreadLoops(llvm::Function &kernel, const Dim3 &knownBlock,
-                               const Target &target);
+                               const Target &target, bool isLarge);
 
-/// Moves the body of `kernel` into a coroutine, for KernelEntry::startThread.
-llvm::Function *buildCoroutine(llvm::Function &kernel);
+/// Moves the body of `kernel` into a function of the type of
+/// KernelEntry::startThread, which calls hook::suspend at each sync point.
+llvm::Function *buildThread(llvm::Function &kernel);
+
+/// Makes a coroutine of such a function.
+void buildCoroutine(llvm::Function &thread);
+
+/// Whether the whole optimiser would take too long on `kernel`.
+bool isLarge(llvm::Function &kernel);
+
+/// Splits the block or thread function of a large kernel into parts, and
+/// optimises those as far as they will be.
+void compileInParts(llvm::Function &function, bool hasThreadLoops,
+                    PassContext &context);
+
+/// Moves the body of `function` into functions of bounded size, and returns
+/// them. `function` calls them in turn, and hook::suspend on their behalf. It
+/// must return void, and have only static allocas.
+llvm::SmallVector<llvm::Function *> splitIntoParts(llvm::Function &function);
 
 /// Lowers hook::id and hook::workgroup in code that runs within a coroutine. If
 /// `thread` is null, the code gets its Thread from the runtime.

@@ -12,6 +12,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 using namespace gpurunner;
@@ -35,16 +36,23 @@ public:
   };
 
   Array add(uint64_t elementBytes, Align alignment) {
-    Array array{alignTo(bytes, std::max(alignment, Align(64))),
-                alignTo(elementBytes, alignment)};
+    uint64_t stride = alignTo(elementBytes, alignment);
+    if (auto &same = released[stride];
+        !same.empty() && isAligned(alignment, same.back()))
+      return {same.pop_back_val(), stride};
+    Array array{alignTo(bytes, std::max(alignment, Align(64))), stride};
     bytes = array.offset + array.stride * maxThreads;
     return array;
   }
+
+  void release(Array array) { released[array.stride].push_back(array.offset); }
 
   uint64_t bytes = 0;
 
 private:
   int64_t maxThreads;
+  /// The offsets of the arrays that are free again, by stride.
+  DenseMap<uint64_t, SmallVector<uint64_t>> released;
 };
 
 class LoopBuilder : IRBuilder<> {
@@ -61,7 +69,11 @@ private:
   void buildRegion(const cpu::Region &region);
   void buildLoop(unsigned axis, function_ref<MDNode *()> body);
   MDNode *buildThread(const cpu::Region &region, ValueToValueMapTy &mapping);
-  Value *getSpilled(const Slot &slot, Value *thread);
+  Value *getSpilled(const Slot &slot, Value *thread) {
+    return spills.at(slot.variable)
+        .getElement(*this, function->getArg(2), thread);
+  }
+  void mapShared(BasicBlock &block, ValueToValueMapTy &mapping);
   Value *getReplacement(Instruction &instruction);
 
   Function &source;
@@ -96,13 +108,12 @@ void LoopBuilder::buildPrologue() {
   CreateBr(cast<BasicBlock>(shared[regions.entry->getSingleSuccessor()]));
 }
 
-Value *LoopBuilder::getSpilled(const Slot &slot, Value *thread) {
-  auto [entry, isNew] = spills.try_emplace(slot.variable);
-  if (isNew)
-    entry->second =
-        layout.add(*slot.variable->getAllocationSize(source.getDataLayout()),
-                   slot.variable->getAlign());
-  return entry->second.getElement(*this, function->getArg(2), thread);
+/// Maps the operands of `block` that all regions share.
+void LoopBuilder::mapShared(BasicBlock &block, ValueToValueMapTy &mapping) {
+  for (Instruction &instruction : block)
+    for (Value *operand : instruction.operand_values())
+      if (Value *counterpart = shared.lookup(operand))
+        mapping[operand] = counterpart;
 }
 
 /// The value that replaces a hook call, or null for any other instruction.
@@ -199,9 +210,14 @@ void LoopBuilder::buildLoop(unsigned axis, function_ref<MDNode *()> body) {
 }
 
 void LoopBuilder::buildRegion(const cpu::Region &region) {
+  for (const Slot &slot : region.born)
+    if (!slot.isUniform)
+      spills[slot.variable] =
+          layout.add(*slot.variable->getAllocationSize(source.getDataLayout()),
+                     slot.variable->getAlign());
   ValueToValueMapTy mapping;
-  for (auto [from, to] : shared)
-    mapping[from] = to;
+  for (BasicBlock *block : region.blocks)
+    mapShared(*block, mapping);
   SetInsertPoint(cast<BasicBlock>(shared[region.blocks.front()]));
 
   // Each iteration resets the uniform slots to their values on entry. All
@@ -212,9 +228,10 @@ void LoopBuilder::buildRegion(const cpu::Region &region) {
       uniform.emplace_back(
           CreateLoad(slot.variable->getAllocatedType(), shared[slot.variable]),
           shared[slot.variable]);
-  // Leading axes of size 1 get no loop.
+  // Leading and trailing axes of size 1 get no loop.
   unsigned inner = knownBlock[0] != 1 ? 0 : knownBlock[1] != 1 ? 1 : 2;
-  std::fill_n(&ids[ThreadIdX], inner, getInt64(0));
+  unsigned outer = knownBlock[2] != 1 ? 2 : knownBlock[1] != 1 ? 1 : inner;
+  std::fill_n(&ids[ThreadIdX], 3, getInt64(0));
   std::function<void(unsigned)> nest = [&](unsigned axis) {
     buildLoop(axis, [&]() -> MDNode * {
       if (axis != inner) {
@@ -226,11 +243,13 @@ void LoopBuilder::buildRegion(const cpu::Region &region) {
       return buildThread(region, mapping);
     });
   };
-  nest(2);
+  nest(outer);
+  for (const Slot &slot : region.dying)
+    if (!slot.isUniform)
+      layout.release(spills.at(slot.variable));
 
   ValueToValueMapTy outside;
-  for (auto [from, to] : shared)
-    outside[from] = to;
+  mapShared(*region.boundary, outside);
   for (Instruction &instruction : *region.boundary) {
     Instruction *copy = Insert(instruction.clone());
     outside[&instruction] = copy;
@@ -280,8 +299,19 @@ static void spillAllocas(Function &function, SpillLayout &layout) {
   }
 }
 
+/// Like mem2reg, which would walk the rest of the function for each slot.
+static void promoteSlots(Function &function) {
+  for (AllocaInst *slot : collectAll<AllocaInst>(function)) {
+    SmallVector<Instruction *> accesses(
+        map_range(slot->users(), CastTo<Instruction>));
+    SSAUpdater updater;
+    LoadAndStorePromoter(accesses, updater).run(accesses);
+    slot->eraseFromParent();
+  }
+}
+
 BlockFunction cpu::buildThreadLoops(Function &kernel, const Dim3 &knownBlock,
-                                    const Target &target) {
+                                    const Target &target, bool isLarge) {
   ValueToValueMapTy mapping;
   Function *copy = CloneFunction(&kernel, mapping);
   scope_exit eraser([&] { copy->eraseFromParent(); });
@@ -289,10 +319,14 @@ BlockFunction cpu::buildThreadLoops(Function &kernel, const Dim3 &knownBlock,
   SpillLayout layout(knownBlock == Dim3{} ? target.limits.threadsPerBlock
                                           : volume(knownBlock));
   spillAllocas(*copy, layout);
+  if (isLarge)
+    splitLongRegions(*copy);
   std::optional<Regions> regions = splitIntoRegions(*copy, target.subgroupSize);
   if (!regions)
     return {};
   Function *function = LoopBuilder(*copy, *regions, knownBlock, layout).run();
+  if (isLarge)
+    promoteSlots(*function);
   function->setName(kernel.getName() + ".block");
   // Otherwise the caller's stack depth decides whether spilled vectors straddle
   // cache lines, which can cost a fifth of the time.
