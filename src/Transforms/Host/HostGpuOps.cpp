@@ -142,6 +142,14 @@ void HostOpLowering::lower(gpu::LaunchFuncOp launch) {
   fields.push_back(
       LLVM::ZeroOp::create(*this, LLVM::LLVMArrayType::get(getI8Type(), 0)));
   Value arguments = storeStruct(fields);
+  // The runtime tells that a launch repeats by its bytes, padding included.
+  auto types = launch.getKernelOperands().getTypes();
+  if (!llvm::all_of(types, llvm::IsaPred<MemRefType, IndexType>)) {
+    InsertionGuard guard(*this);
+    setInsertionPointAfterValue(fields.back());
+    LLVM::MemsetOp::create(*this, arguments, constant(getI8Type(), 0),
+                           sizeOf(getStructOf(fields)), /*isVolatile=*/true);
+  }
   auto getField = [&](Value base, size_t i) -> Value {
     return LLVM::GEPOp::create(*this, getPointerType(), getStructOf(fields),
                                base, ArrayRef<LLVM::GEPArg>{0, int32_t(i)});
@@ -171,7 +179,6 @@ void HostOpLowering::lower(gpu::LaunchFuncOp launch) {
       token,          name,          storeStruct(shape),
       arguments,      argumentBytes, storeStruct(buffers),
       i64(numBuffers)};
-  auto types = launch.getKernelOperands().getTypes();
   if (llvm::none_of(types, isWide)) {
     call(RuntimeCall::Launch, operands);
     return;
