@@ -6,10 +6,18 @@ set_target_properties(FakeGpu PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(FakeGpu PUBLIC
   $<TARGET_PROPERTY:GpuRunnerRuntime,INTERFACE_INCLUDE_DIRECTORIES>)
 
-add_library(FakeCuda SHARED Cuda.cpp CudaModules.cpp)
-target_link_libraries(FakeCuda PRIVATE FakeGpu Threads::Threads)
-target_link_options(FakeCuda PRIVATE -Wl,--no-undefined)
-set_target_properties(FakeCuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+# A driver without graphs lies in a folder of its own.
+add_library(FakeCudaCore OBJECT Cuda.cpp CudaModules.cpp)
+set_target_properties(FakeCudaCore PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(FakeCudaCore PUBLIC FakeGpu)
+add_library(FakeCuda SHARED CudaGraphs.cpp)
+add_library(FakeCudaWithoutGraphs SHARED)
+set_target_properties(FakeCudaWithoutGraphs PROPERTIES LIBRARY_OUTPUT_DIRECTORY no-graphs)
+foreach(library FakeCuda FakeCudaWithoutGraphs)
+  target_link_libraries(${library} PRIVATE FakeCudaCore FakeGpu Threads::Threads)
+  target_link_options(${library} PRIVATE -Wl,--no-undefined)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+endforeach()
 
 # The sparse libraries lie apart, so that a test can do without them.
 add_library(FakeCusparse SHARED Cusparse.cpp)

@@ -325,6 +325,17 @@ int cuda::cuEventRecord(Handle event, Handle stream) {
   return 0;
 }
 
+int cuda::cuEventQuery(Handle event) {
+  if (hangs())
+    return errorNotReady;
+  ENTER_CONTEXT();
+  const auto &[device, marker, time] = unwrap<SimulatedEvent>(event);
+  if (!marker || *time)
+    return 0;
+  marker();
+  return errorNotReady;
+}
+
 int cuda::cuEventElapsedTime(float *milliseconds, Handle start, Handle end) {
   ENTER_CONTEXT();
   std::optional<float> time = unwrap<SimulatedEvent>(end).millisecondsSince(

@@ -46,6 +46,14 @@ inline fake::SimulatedStream &getStream(Handle handle) {
   return unwrap<fake::SimulatedStream>(handle);
 }
 
+inline Dim3 widen(const unsigned *size) { return {size[0], size[1], size[2]}; }
+
+/// A launch, as the log shows it.
+std::string describe(Handle function, const LaunchShape &shape, Handle stream);
+/// Null if a driver would refuse the launch.
+fake::Work prepareLaunch(Handle function, const LaunchShape &shape,
+                         void **pointers, void **extra);
+
 } // namespace gpurunner::cuda
 
 /// Starts an entry point that needs a context that works.

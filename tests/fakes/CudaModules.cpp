@@ -250,23 +250,21 @@ int cuda::cuFuncSetAttribute(Handle function, int attribute, int value) {
   return 0;
 }
 
-static std::string describe(Handle function, const LaunchShape &shape,
-                            Handle stream) {
+std::string cuda::describe(Handle function, const LaunchShape &shape,
+                           Handle stream) {
   return concat(unwrap<Function>(function).name, " ",
                 getStream(stream).describe(shape));
 }
 
-static int launch(Handle function, const LaunchShape &shape, Handle stream,
-                  void **pointers, void **extra) {
+fake::Work cuda::prepareLaunch(Handle function, const LaunchShape &shape,
+                               void **pointers, void **extra) {
   const auto &kernel = unwrap<Function>(function);
-  if (&kernel.device != current || &getStream(stream).device != current)
-    return errorInvalidHandle;
   if ((extra && (pointers || kernel.isOverAligned)) ||
       shape.dynamicWorkgroupBytes > kernel.maxDynamicBytes ||
       (shape.hasCluster() && getArch() < 90) ||
       (volume(shape.cluster) > portableClusterBlocks &&
        !kernel.allowsLargeClusters))
-    return errorInvalidValue;
+    return nullptr;
 
   std::byte *packed = nullptr;
   size_t size = 0;
@@ -276,8 +274,16 @@ static int launch(Handle function, const LaunchShape &shape, Handle stream,
     else if (std::bit_cast<intptr_t>(extra[0]) == launchBufferSize)
       size = *static_cast<size_t *>(extra[1]);
   }
-  fake::Work work = fake::prepareKernel(
-      kernel.name, {shape, {packed, size}, pointers}, kernel.channel);
+  return fake::prepareKernel(kernel.name, {shape, {packed, size}, pointers},
+                             kernel.channel);
+}
+
+static int launch(Handle function, const LaunchShape &shape, Handle stream,
+                  void **pointers, void **extra) {
+  if (&unwrap<Function>(function).device != current ||
+      &getStream(stream).device != current)
+    return errorInvalidHandle;
+  fake::Work work = prepareLaunch(function, shape, pointers, extra);
   if (!work)
     return errorInvalidValue;
   getStream(stream).launch(std::move(work), shape);
@@ -296,9 +302,6 @@ int cuda::cuLaunchKernel(Handle function, unsigned gridX, unsigned gridY,
 
 int cuda::cuLaunchKernelEx(const LaunchConfig *config, Handle function,
                            void **pointers, void **extra) {
-  auto widen = [](const unsigned *size) {
-    return Dim3{size[0], size[1], size[2]};
-  };
   LaunchShape shape{
       widen(config->grid), widen(config->block), {}, config->sharedBytes};
   for (const LaunchAttribute &attribute :

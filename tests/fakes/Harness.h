@@ -6,6 +6,8 @@
 //   FAKE_GPU_DEVICES=N              how many devices there are (default: 1)
 //   FAKE_GPU_ARCH=N                 such as 80 for compute capability 8.0
 //   FAKE_GPU_VERSION=N              the driver's, such as 12040 for CUDA 12.4
+//   FAKE_GPU_EAGER=1                a kernel runs as soon as it is launched
+//   FAKE_GPU_HEALTHY=N              a kernel that fails first runs well N times
 //   FAKE_GPU_STUCK=1                on CUDA, a kernel that asserts never ends
 //   FAKE_GPU_WSL=1                  CUDA lacks concurrent managed access
 //   FAKE_GPU_COMPUTE_MODE=N         3 if one process at a time may use the GPU

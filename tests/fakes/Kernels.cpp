@@ -76,6 +76,12 @@ static Work forEachElement(const std::vector<View> &views, Body body) {
   };
 }
 
+/// Counts a run of a kernel that is meant to fail.
+static bool isStillHealthy() {
+  static int runsLeft = getNumber("FAKE_GPU_HEALTHY", 0);
+  return runsLeft-- > 0;
+}
+
 Work fake::prepareKernel(const std::string &symbol, const Launch &launch,
                          const char *channel) {
   std::string name = symbol.substr(0, symbol.rfind("_fast"));
@@ -95,11 +101,14 @@ Work fake::prepareKernel(const std::string &symbol, const Launch &launch,
     });
   if (name == "fail_assertion")
     return [=] {
+      if (isStillHealthy())
+        return Fault::None;
       Fault fault = post(channel, {0, 0, 0, 3, 0, 0});
       return fault == Fault::None && getNumber("FAKE_GPU_STUCK", 0)
                  ? Fault::Hang
                  : fault;
     };
-  Fault fault = name == "fault" ? Fault::IllegalAddress : Fault::None;
-  return [=] { return fault; };
+  return [faults = name == "fault"] {
+    return faults && !isStillHealthy() ? Fault::IllegalAddress : Fault::None;
+  };
 }

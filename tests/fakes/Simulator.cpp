@@ -32,6 +32,9 @@ void SimulatedStream::launch(Work kernel, const LaunchShape &shape) {
     device.microseconds += blocks;
     return kernel();
   });
+  static const bool isEager = getNumber("FAKE_GPU_EAGER", 0);
+  if (isEager)
+    drain();
 }
 
 std::optional<float>

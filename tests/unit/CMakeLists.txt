@@ -17,6 +17,7 @@ add_unit_tests(gpurunner-runtime-tests GpuRunnerRuntime
   LaunchCheckTest.cpp
   MultiplyTest.cpp
   PtxLogTest.cpp
+  ReplayerTest.cpp
   StreamsTest.cpp
   StridedTest.cpp
   TaskPoolTest.cpp

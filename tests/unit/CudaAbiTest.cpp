@@ -79,6 +79,17 @@ TEST(CudaAbi, LaunchConfig) {
   EXPECT_SAME_FIELD(LaunchConfig, numAttributes, CUlaunchConfig, numAttrs);
 }
 
+TEST(CudaAbi, KernelNode) {
+  using Theirs = CUDA_KERNEL_NODE_PARAMS;
+  EXPECT_EQ(sizeof(cuda::KernelNode), sizeof(Theirs));
+  EXPECT_SAME_FIELD(KernelNode, function, Theirs, func);
+  EXPECT_SAME_FIELD(KernelNode, grid[0], Theirs, gridDimX);
+  EXPECT_SAME_FIELD(KernelNode, block[2], Theirs, blockDimZ);
+  EXPECT_SAME_FIELD(KernelNode, sharedBytes, Theirs, sharedMemBytes);
+  EXPECT_SAME_FIELD(KernelNode, pointers, Theirs, kernelParams);
+  EXPECT_SAME_FIELD(KernelNode, extra, Theirs, extra);
+}
+
 TEST(CudaAbi, TensorMap) {
   EXPECT_EQ(TensorMapSpec::encodedBytes, sizeof(CUtensorMap));
 }

@@ -128,13 +128,16 @@ func.func @main() {
 })";
 
 constexpr const char *launcher = R"(
-func.func @main(%a: memref<4xf32>) {
+func.func @main(%a: memref<4xf32>, %launches: index) {
+  %zero = arith.constant 0 : index
   %one = arith.constant 1 : index
-  gpu.launch blocks(%x, %y, %z) in (%gx = %one, %gy = %one, %gz = %one)
-             threads(%i, %j, %k) in (%bx = %one, %by = %one, %bz = %one) {
-    %value = arith.constant 1.0 : f32
-    memref.store %value, %a[%i] : memref<4xf32>
-    gpu.terminator
+  scf.for %trip = %zero to %launches step %one {
+    gpu.launch blocks(%x, %y, %z) in (%gx = %one, %gy = %one, %gz = %one)
+               threads(%i, %j, %k) in (%bx = %one, %by = %one, %bz = %one) {
+      %value = arith.constant 1.0 : f32
+      memref.store %value, %a[%i] : memref<4xf32>
+      gpu.terminator
+    }
   }
   return
 })";
@@ -216,9 +219,10 @@ struct CallersStream : Test {
     return calls;
   }
 
-  std::string callWith(void *data) {
+  std::string callWith(void *data, uint64_t launches = 1) {
     auto address = std::bit_cast<uint64_t>(data);
-    return embedding->call({address, address, 0, 4, 1}, {.stream = stream});
+    return embedding->call({address, address, 0, 4, 1, launches},
+                           {.stream = stream});
   }
 
   std::unique_ptr<TemporaryDirectory> folder =
@@ -237,6 +241,12 @@ TEST_F(CallersStream, TakesLaunchesAndIsNotWaitedFor) {
   EXPECT_THAT(takeCalls(), ElementsAre(launch, launch));
   EXPECT_EQ(explain(embedding->program->getLoaded()->wait()), "");
   EXPECT_THAT(takeCalls(), ElementsAre("cuStreamSynchronize 1"));
+}
+
+TEST_F(CallersStream, HasEveryLaunchWhenTheCallReturns) {
+  EXPECT_EQ(callWith(onDevice, 5001), "");
+  EXPECT_THAT(takeCalls(),
+              AllOf(SizeIs(5001), Each(StartsWith("cuLaunchKernel"))));
 }
 
 TEST_F(CallersStream, IsWaitedForIfTheHostsMemoryIsInUse) {

@@ -132,10 +132,9 @@ void gpurunner::gpurunnerLaunchWide(Token token, const char *kernel,
                                     int64_t numOffsets) {
   Run::current().onGpu([&](Gpu &gpu, Caller caller) -> Status {
     GPURUNNER_LET(loaded, gpu.getKernels().find(gpu.getDevice(), kernel));
-    Launch launch{
-        *shape, std::span(static_cast<std::byte *>(arguments), argumentBytes)};
-    launch.argumentOffsets = std::span(offsets, numOffsets);
-    return gpu.launch(caller, token, *loaded, std::move(launch),
+    std::span bytes(static_cast<std::byte *>(arguments), argumentBytes);
+    return gpu.launch(caller, token, *loaded,
+                      {*shape, bytes, nullptr, std::span(offsets, numOffsets)},
                       std::span(buffers, numBuffers));
   });
 }

@@ -139,9 +139,10 @@ Result<Stream *> Gpu::issue(const Caller &caller, Token token,
   };
 
   // Any buffer may extend a mapping, and so change where another is found.
-  for (const Buffer &buffer : buffers)
-    if (Range range = Range::of(buffer); allocations.isMapped(range))
-      GPURUNNER_TRY(locate(range));
+  if (allocations.hasMappings())
+    for (const Buffer &buffer : buffers)
+      if (Range range = Range::of(buffer); allocations.isMapped(range))
+        GPURUNNER_TRY(locate(range));
 
   std::vector<const Buffer *> mirrored;
   for (const Buffer &buffer : buffers) {

@@ -8,7 +8,7 @@
 
 namespace gpurunner::cuda {
 
-/// A context, stream, event, module, function or link state.
+/// A context, stream, event, module, function, link state, graph or node.
 using Handle = struct Opaque *;
 
 #define GPURUNNER_CUDA_CONSTANT(name, theirName, value)                        \
@@ -41,6 +41,15 @@ struct LaunchConfig {
   Handle stream;
   LaunchAttribute *attributes;
   unsigned numAttributes;
+};
+
+/// CUDA_KERNEL_NODE_PARAMS.
+struct KernelNode {
+  Handle function;
+  unsigned grid[3], block[3], sharedBytes;
+  void **pointers, **extra;
+  /// Used only if there is no function.
+  Handle kernel, context;
 };
 
 template <typename... Parameters>

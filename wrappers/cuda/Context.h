@@ -7,14 +7,20 @@
 
 namespace gpurunner::cuda {
 
+class Replayer;
+
 struct Context {
   const Api &api;
   Handle handle;
   /// A CUdevice.
   int device;
+  Replayer *replayer = nullptr;
 
-  /// Makes it the current one of this thread.
-  Status enter() const { return api.call(&Api::ctxSetCurrent, handle); }
+  /// Enough for a query, which no launch can affect.
+  Status makeCurrent() const { return api.call(&Api::ctxSetCurrent, handle); }
+  /// Submits the launches that are held back, and makes it the current context
+  /// of this thread.
+  Status enter() const;
 
   /// Like Api::call, from any thread.
   template <typename Entry, typename... Arguments>

@@ -4,6 +4,7 @@
 #include "core/MessageRing.h"
 #include "cuda/CudaQueue.h"
 #include "cuda/Pins.h"
+#include "cuda/Replayer.h"
 
 #include <atomic>
 
@@ -56,7 +57,9 @@ public:
   CudaDevice(const Api &api, int device, Handle handle,
              CudaModule::CubinCache cache)
       : context{{api, handle, device}}, cache(std::move(cache)),
-        transfers(context) {}
+        transfers(context) {
+    context.replayer = &replayer;
+  }
 
   Result<std::unique_ptr<Memory>> allocate(size_t bytes,
                                            MemoryKind kind) override;
@@ -114,6 +117,7 @@ private:
   char *findOnDevice(const void *address);
 
   PrimaryContext context;
+  Replayer replayer{context};
   CudaModule::CubinCache cache;
   Owned<&Api::streamDestroy> transfers;
   size_t deviceBytes = 0;
@@ -176,7 +180,7 @@ char *CudaDevice::findOnDevice(const void *address) {
   char *onDevice = nullptr;
   // Bypass Api::call: this fails for every pageable buffer, and building the
   // message would be slow.
-  if (context.enter().failed() ||
+  if (context.makeCurrent().failed() ||
       context.api.pointerGetAttribute.function(static_cast<void *>(&onDevice),
                                                pointerDeviceAddress, address))
     return nullptr;

@@ -1,9 +1,8 @@
 // Issues copies, fills and launches to a stream.
 
 #include "cuda/CudaQueue.h"
+#include "cuda/Replayer.h"
 
-#include <algorithm>
-#include <bit>
 #include <cstring>
 #include <semaphore>
 
@@ -34,12 +33,18 @@ class CudaQueue : public Queue {
 public:
   CudaQueue(const Context &context, const std::atomic<MessageRing *> &ring)
       : context(context), ring(ring), ownStream(context), event(context) {}
+  ~CudaQueue() override { replayer.removeStream(stream); }
 
   Status initialize(std::optional<Handle> callersStream) {
-    if (!callersStream)
+    // The caller may be capturing its stream, and so all that follow it, and
+    // counts on a call's work being there when the call returns.
+    if (callersStream)
+      replayer.disable();
+    else
       GPURUNNER_TRY(
           context.call(&Api::streamCreate, ownStream.out(), streamNonBlocking));
     stream = callersStream.value_or(ownStream.get());
+    replayer.addStream(stream);
     return {};
   }
 
@@ -72,6 +77,7 @@ public:
                                         eventDisableTiming));
     GPURUNNER_TRY(source.context.call(&Api::eventRecord, source.event.get(),
                                       source.stream));
+    GPURUNNER_TRY(source.replayer.getStatus());
     return context.call(&Api::streamWaitEvent, stream, source.event.get(), 0);
   }
 
@@ -79,10 +85,13 @@ public:
     Status status = synchronize();
     if (MessageRing *messages = ring)
       messages->flush();
+    GPURUNNER_TRY(replayer.getStatus());
     return status;
   }
 
   Result<std::unique_ptr<Timestamp>> stamp() override {
+    // Times are comparable only if all launches reach the device in one way.
+    replayer.disable();
     auto stamp = std::make_unique<CudaTimestamp>(context);
     GPURUNNER_TRY(context.call(&Api::eventCreate, stamp->event.out(), 0));
     GPURUNNER_TRY(context.call(&Api::eventRecord, stamp->event.get(), stream));
@@ -100,9 +109,9 @@ public:
 
 private:
   Status synchronize();
-  Status launchByPointers(Kernel &kernel, const Launch &launch);
 
   const Context &context;
+  Replayer &replayer = *context.replayer;
   const std::atomic<MessageRing *> &ring;
   Owned<&Api::streamDestroy> ownStream;
   Handle stream = nullptr;
@@ -211,49 +220,17 @@ Status CudaKernel::optIn(const LaunchShape &shape) {
   return {};
 }
 
-/// Only the driver knows where a parameter goes that is aligned to over 16
-/// bytes: sm_90 aligns it within a bank in which the first is at 0x210.
-Status CudaQueue::launchByPointers(Kernel &kernel, const Launch &launch) {
-  // A GPU may pad a wide integer with 16 bytes more than the host does.
-  std::vector<std::byte> bytes(launch.arguments.size() + 16);
-  std::ranges::copy(launch.arguments, bytes.begin());
-  std::vector<void *> pointers;
-  pointers.reserve(launch.argumentOffsets.size());
-  for (int64_t offset : launch.argumentOffsets)
-    pointers.push_back(&bytes[offset]);
-  return this->launch(kernel, {launch.shape, {}, pointers.data()});
-}
-
 Status CudaQueue::launch(Kernel &kernel, const Launch &launch) {
-  if (!launch.argumentOffsets.empty())
-    return launchByPointers(kernel, launch);
   // A failed check does not fail the stream, and the next wait may be far off.
   if (const MessageRing *messages = ring; messages && messages->hasFailed()) {
     GPURUNNER_TRY(synchronize());
     return Failure(ExitStatus::Failed, "an earlier kernel has failed a check");
   }
   auto &loaded = static_cast<CudaKernel &>(kernel);
-  const auto &[grid, block, cluster, sharedBytes] = launch.shape;
   GPURUNNER_TRY(loaded.optIn(launch.shape));
-
-  size_t size = launch.arguments.size();
-  void *packed[] = {std::bit_cast<void *>(intptr_t(launchBufferPointer)),
-                    launch.arguments.data(),
-                    std::bit_cast<void *>(intptr_t(launchBufferSize)), &size,
-                    std::bit_cast<void *>(context.api.launchEnd)};
-  void **extra = size ? packed : nullptr;
-  if (!launch.shape.hasCluster())
-    return context.call(&Api::launchKernel, loaded.function, grid[0], grid[1],
-                        grid[2], block[0], block[1], block[2], sharedBytes,
-                        stream, launch.argumentPointers, extra);
-
-  LaunchAttribute attribute{launchClusterSize, {}};
-  LaunchConfig config{{}, {}, unsigned(sharedBytes), stream, &attribute, 1};
-  std::ranges::copy(cluster, attribute.value);
-  std::ranges::copy(grid, config.grid);
-  std::ranges::copy(block, config.block);
-  return context.call(&Api::launchKernelEx, &config, loaded.function,
-                      launch.argumentPointers, extra);
+  return replayer.launch({loaded.function, stream, launch.site, launch.shape,
+                          launch.arguments, launch.argumentOffsets,
+                          launch.argumentPointers});
 }
 
 Result<std::unique_ptr<Queue>>

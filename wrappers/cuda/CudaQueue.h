@@ -27,7 +27,8 @@ struct CudaKernel : Kernel {
   bool allowsLargeClusters = false;
 };
 
-/// `ring` is the device's, or null while no module has messages.
+/// `context` must have a replayer. `ring` is the device's, or null while no
+/// module has messages.
 Result<std::unique_ptr<Queue>>
 createQueue(const Context &context, const std::atomic<MessageRing *> &ring,
             std::optional<Handle> callersStream = std::nullopt);

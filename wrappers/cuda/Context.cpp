@@ -1,0 +1,13 @@
+// Keeps the calls in a context behind the launches that were held back.
+
+#include "cuda/Context.h"
+#include "cuda/Replayer.h"
+
+using namespace gpurunner;
+using namespace gpurunner::cuda;
+
+Status Context::enter() const {
+  if (replayer)
+    replayer->flush();
+  return makeCurrent();
+}
