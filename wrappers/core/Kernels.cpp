@@ -15,13 +15,15 @@ Status Kernels::loadAll(Device &device) {
   return {};
 }
 
-Result<const LoadedKernel *> Kernels::find(Device &device,
-                                           std::string_view name) {
-  auto &kernels = loaded[&device].kernels;
-  auto found = kernels.find(name);
-  if (found == kernels.end())
+Result<const LoadedKernel *> Kernels::find(Device &device, const char *name) {
+  Loaded &own = loaded[&device];
+  const LoadedKernel *&known = own.byAddressOfName[name];
+  if (known)
+    return known;
+  auto found = own.kernels.find(name);
+  if (found == own.kernels.end())
     return Failure(ExitStatus::Failed, concat("there is no kernel ", name));
-  return &found->second;
+  return known = &found->second;
 }
 
 const DeviceImage &Kernels::adopt(DeviceImage image) {
@@ -34,7 +36,7 @@ const DeviceImage &Kernels::adopt(DeviceImage image) {
 Result<const LoadedKernel *> Kernels::load(Device &device,
                                            const DeviceImage &image,
                                            const KernelInfo &info) {
-  auto &[modules, kernels] = loaded[&device];
+  auto &[modules, kernels, byAddressOfName] = loaded[&device];
   std::string name = image.name + "::" + info.name;
   if (auto found = kernels.find(name);
       found != kernels.end() && !info.isGuarded)

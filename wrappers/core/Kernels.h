@@ -25,8 +25,8 @@ public:
   /// Loads every kernel eagerly. A lazy load waits for running kernels, which
   /// deadlocks if they wait for the kernel being loaded.
   Status loadAll(Device &device);
-  /// Finds "module::kernel".
-  Result<const LoadedKernel *> find(Device &device, std::string_view name);
+  /// Finds "module::kernel". `name` is a constant of the program's.
+  Result<const LoadedKernel *> find(Device &device, const char *name);
 
   /// Keeps an image that the program itself supplies at run time.
   const DeviceImage &adopt(DeviceImage image);
@@ -37,6 +37,7 @@ private:
   struct Loaded {
     std::map<const DeviceImage *, std::unique_ptr<Module>> modules;
     std::map<std::string, LoadedKernel, std::less<>> kernels;
+    std::map<const char *, const LoadedKernel *> byAddressOfName;
   };
 
   const CompiledProgram &program;
