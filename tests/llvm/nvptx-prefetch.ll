@@ -7,8 +7,8 @@
 ; CHECK:      %x = load
 ; CHECK-NEXT: [[OWN:%.*]] = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
 ; CHECK-NEXT: [[BLOCK:%.*]] = add nuw i32 [[OWN]], 2112
-; CHECK-NEXT: [[FIRST:%.*]] = shl i32 [[BLOCK]], 8
-; CHECK-NEXT: [[I:%.*]] = add i32 [[FIRST]], %thread
+; CHECK-NEXT: [[FIRST:%.*]] = shl nuw i32 [[BLOCK]], 8
+; CHECK-NEXT: [[I:%.*]] = add nuw i32 [[FIRST]], %thread
 ; CHECK-NEXT: [[WIDE:%.*]] = zext i32 [[I]] to i64
 ; CHECK-NEXT: [[ADDRESS:%.*]] = getelementptr float, ptr %in, i64 [[WIDE]]
 ; CHECK-NEXT: [[OUTSIDE:%.*]] = icmp uge i32 [[I]], %n

@@ -123,10 +123,12 @@ Status NVPTXBackend::emit(llvm::Module &module, PassContext &context,
   DeviceImage &image = job.image;
   {
     auto timer = job.log.time(Stage::KernelCode);
-    GPURUNNER_TRY(
-        context.run(module, concat("nvptx-drop-needless-bounds,",
-                                   options.optLevel ? "nvptx-prefetch,narrow-indices," : "",
-                                   "nvptx-widen-bool-casts,nvptx-load-sub-bytes-as-words")));
+    if (options.optLevel)
+      GPURUNNER_TRY(context.run(
+          module, "nvptx-prefetch,nvptx-dequantize,narrow-indices"));
+    GPURUNNER_TRY(context.run(module, "nvptx-drop-needless-bounds,"
+                                      "nvptx-widen-bool-casts,"
+                                      "nvptx-load-sub-bytes-as-words"));
     image.format = ImageFormat::Ptx;
     image.bytes = prepareForAssembler(
         emitCode(module, context.machine, CodeGenFileType::AssemblyFile));

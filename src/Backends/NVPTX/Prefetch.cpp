@@ -14,6 +14,7 @@
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -102,8 +103,7 @@ bool SliceCloner::add(Value *value) {
   if (!instruction || !seen.insert(value).second)
     return true;
   if (seen.size() > maxSliceSize || isa<PHINode>(instruction) ||
-      readsOtherRegister(*instruction) ||
-      instruction->mayReadOrWriteMemory() ||
+      readsOtherRegister(*instruction) || instruction->mayReadOrWriteMemory() ||
       !all_of(instruction->operands(), [&](Value *one) { return add(one); }))
     return false;
   if (getIntrinsic(value) != later.axis &&
@@ -112,10 +112,9 @@ bool SliceCloner::add(Value *value) {
     return true;
   varying.insert(value);
   // A divisor that this block has divided by is not zero.
-  bool isSafeDivision =
-      is_contained({Instruction::UDiv, Instruction::URem},
-                   instruction->getOpcode()) &&
-      !dependsOnBlock(instruction->getOperand(1));
+  bool isSafeDivision = is_contained({Instruction::UDiv, Instruction::URem},
+                                     instruction->getOpcode()) &&
+                        !dependsOnBlock(instruction->getOperand(1));
   return isSafeDivision ||
          isSafeToSpeculativelyExecuteWithVariableReplaced(instruction);
 }
@@ -129,7 +128,6 @@ Value *SliceCloner::cloneAll(IRBuilderBase &builder) {
       continue;
     }
     Instruction *clone = builder.Insert(cast<Instruction>(value)->clone());
-    clone->dropPoisonGeneratingAnnotations();
     clone->dropUBImplyingAttrsAndMetadata();
     for (Use &operand : clone->operands())
       operand.set(lookup(operand));
@@ -142,13 +140,19 @@ static bool isBuffer(const Value *address) {
   return isa<Argument>(getUnderlyingObject(address));
 }
 
+static bool mayNotReturn(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  if (call && call->isInlineAsm())
+    return cast<InlineAsm>(call->getCalledOperand())->hasSideEffects();
+  return call && !isa<IntrinsicInst>(call) && !call->willReturn();
+}
+
 /// Whether a thread runs straight through, and stores little.
 bool Prefetcher::isShortLived() const {
   uint64_t stored = 0;
   for (Instruction &instruction : instructions(kernel)) {
     if (instruction.isVolatile() || isa<UnreachableInst>(instruction) ||
-        (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction) &&
-         instruction.mayHaveSideEffects()))
+        mayNotReturn(instruction))
       return false;
     if (auto *store = dyn_cast<StoreInst>(&instruction);
         store && isBuffer(store->getPointerOperand()))
@@ -164,7 +168,8 @@ bool Prefetcher::isCoalesced(LoadInst &load) {
     ValueToSCEVMapTy ids;
     for (Instruction &instruction : instructions(kernel))
       if (getIntrinsic(&instruction) == Intrinsic::nvvm_read_ptx_sreg_tid_x)
-        ids[&instruction] = evolution.getConstant(instruction.getType(), thread);
+        ids[&instruction] =
+            evolution.getConstant(instruction.getType(), thread);
     return SCEVParameterRewriter::rewrite(
         evolution.getSCEV(load.getPointerOperand()), evolution, ids);
   };
@@ -172,7 +177,7 @@ bool Prefetcher::isCoalesced(LoadInst &load) {
          evolution.getElementSize(&load);
 }
 
-/// Conditions under which a thread certainly reaches `block`.
+/// Conditions under which a thread certainly reaches `block`, innermost first.
 std::optional<SmallVector<Prefetcher::Condition>>
 Prefetcher::findConditions(BasicBlock *block) const {
   SmallVector<Condition> conditions;
@@ -202,8 +207,9 @@ void Prefetcher::prefetch(LoadInst &load) {
   // The thread's own loads go first.
   IRBuilder<> builder(
       find_if(reverse(*load.getParent()), IsaPred<LoadInst>)->getNextNode());
+  // A clone may be poison unless the conditions outside it hold.
   Value *isLoaded = slice.cloneAll(builder);
-  for (auto [condition, wanted] : *conditions)
+  for (auto [condition, wanted] : reverse(*conditions))
     if (Value *own = slice.lookup(condition); own != condition)
       isLoaded = builder.CreateLogicalAnd(
           isLoaded, wanted ? own : builder.CreateNot(own));

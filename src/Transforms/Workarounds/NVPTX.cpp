@@ -47,8 +47,8 @@ void gpurunner::keepStoresBeforeExits(Function &function) {
   }
 }
 
-/// Instruction selection loads a vector of sub-byte elements in pieces of one or
-/// two bytes, however aligned it is. So load words, and take those apart.
+/// Instruction selection loads a vector of sub-byte elements in pieces of one
+/// or two bytes, however aligned it is. So load words, and take those apart.
 /// Test: upstream/nvptx-sub-byte-load-is-split.ll
 void gpurunner::loadSubBytesAsWords(Function &function) {
   constexpr unsigned wordBits = 32;
@@ -59,7 +59,9 @@ void gpurunner::loadSubBytesAsWords(Function &function) {
     if (!load || !type || !is_contained({1, 2, 4}, type->getScalarSizeInBits()))
       continue;
     unsigned bits = type->getScalarSizeInBits(), perWord = wordBits / bits;
-    if (type->getNumElements() % perWord)
+    // Instruction selection folds a bitcast into the load.
+    if (type->getNumElements() % perWord ||
+        (load->hasOneUse() && isa<BitCastInst>(load->user_back())))
       continue;
     IRBuilder<> builder(load);
     LoadInst *words = builder.CreateAlignedLoad(
