@@ -64,8 +64,9 @@ void gpurunner::populateHostPipeline(OpPassManager &passes, ModuleOp host,
       passes.addPass(createLowerHostAsserts());
     populateAsyncToRuntimePipeline(passes, host);
   }
-  passes.addPass(createLowerHostAsserts());
   passes.addPass(createNumberMemorySpaces());
+  passes.addPass(createOutlineHostOps());
+  passes.addPass(createLowerHostAsserts());
   passes.addPass(createLowerHostGpuOps());
   passes.addPass(memref::createExpandReallocPass());
   passes.addPass(createCheckAllocations());

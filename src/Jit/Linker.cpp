@@ -3,12 +3,15 @@
 
 #include "Jit/Linker.h"
 #include "Codegen/Codegen.h"
+#include "IR/Outlined.h"
 #include "loader/Symbols.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/EHFrameRegistrationPlugin.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
-#include "llvm/Object/ObjectFile.h"
+#include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
+#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/TargetParser/Host.h"
 
 #include <dlfcn.h>
@@ -20,6 +23,11 @@ using object::SymbolRef;
 static Failure cannotLink(Error error) {
   return {ExitStatus::Rejected,
           "cannot link the compiled code: " + toString(std::move(error))};
+}
+
+/// A crash in such a function is located by unwinding to its caller.
+static bool isShared(const SymbolRef &symbol) {
+  return cantFail(symbol.getName()).starts_with(sharedPrefix);
 }
 
 namespace {
@@ -60,6 +68,10 @@ SiteId LinkedObject::findSite(const char *address) {
       address - static_cast<char *>(*loaded) + cantFail(anchor->getValue());
   if (offset >= cantFail(anchor->getSection())->getSize())
     return 0;
+  for (object::ELFSymbolRef symbol : file->symbols())
+    if (isShared(symbol) &&
+        offset - cantFail(symbol.getValue()) < symbol.getSize())
+      return 0;
 
   // Merged instructions have line 0, so use the closest preceding nonzero line.
   std::unique_ptr<DWARFContext> dwarf = DWARFContext::create(*file);
@@ -94,6 +106,10 @@ gpurunner::linkObject(std::string_view bytes, const SymbolResolver &resolve) {
   Expected<std::unique_ptr<orc::LLJIT>> jit = createJit();
   if (!jit)
     return cannotLink(jit.takeError());
+  if (any_of((*file)->symbols(), isShared))
+    cast<orc::ObjectLinkingLayer>((*jit)->getObjLinkingLayer())
+        .addPlugin(cantFail(orc::EHFrameRegistrationPlugin::Create(
+            (*jit)->getExecutionSession())));
 
   orc::SymbolMap imports;
   for (const SymbolRef &symbol : (*file)->symbols()) {

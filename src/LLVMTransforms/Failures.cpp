@@ -2,6 +2,7 @@
 // needs neither to unwind through generated code nor to end the process.
 
 #include "IR/LLVMCalls.h"
+#include "IR/Outlined.h"
 #include "LLVMTransforms/HostModule.h"
 #include "loader/Symbols.h"
 
@@ -19,9 +20,12 @@ static bool isFallibleImport(const Function &function) {
          (getCallFlags(function.getName()) & MayFail);
 }
 
-/// Whether `function` is MLIR's stub for the `_mlir_ciface_` form of a fallible
-/// import. Failures are reported at the stub's call sites, not inside it.
+/// Whether failures are reported at the call sites of `function`, and not
+/// inside it: it is shared by several ops, or is MLIR's stub for the
+/// `_mlir_ciface_` form of a fallible import.
 static bool isFallibleStub(const Function &function) {
+  if (function.getName().starts_with(sharedPrefix))
+    return true;
   const Function *import = function.getParent()->getFunction(
       ("_mlir_ciface_" + function.getName()).str());
   return import && isFallibleImport(*import);
@@ -52,6 +56,15 @@ static SetVector<CallInst *> findFallibleCalls(Module &module) {
   return calls;
 }
 
+/// Whether the check after the next call can serve for `call` too.
+static bool precedesGpuOp(CallInst &call) {
+  Instruction *next = call.getNextNode();
+  while (isa<ExtractValueInst, InsertValueInst>(next))
+    next = next->getNextNode();
+  auto *other = dyn_cast<CallInst>(next);
+  return other && other->getCalledOperand()->getName().starts_with(gpuOpPrefix);
+}
+
 void gpurunner::propagateFailures(Module &module) {
   SetVector<CallInst *> calls = findFallibleCalls(module);
   if (calls.empty())
@@ -61,6 +74,11 @@ void gpurunner::propagateFailures(Module &module) {
   for (RuntimeCall call : {RuntimeCall::At, RuntimeCall::Failed})
     declareRuntimeCall(module, call)->setOnlyAccessesInaccessibleMemory();
 
+  DenseSet<CallInst *> unchecked;
+  for (CallInst *call : calls)
+    if (call->isMustTailCall() || precedesGpuOp(*call))
+      unchecked.insert(call);
+
   DenseMap<Function *, BasicBlock *> exits;
   for (CallInst *call : calls) {
     builder.SetInsertPoint(call);
@@ -69,7 +87,7 @@ void gpurunner::propagateFailures(Module &module) {
         !isFallibleStub(*call->getFunction()))
       createRuntimeCall(builder, RuntimeCall::At,
                         builder.getInt32(getSiteId(*call)));
-    if (call->isMustTailCall())
+    if (unchecked.contains(call))
       continue;
 
     Function *function = call->getFunction();

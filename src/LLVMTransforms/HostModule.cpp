@@ -2,6 +2,7 @@
 
 #include "LLVMTransforms/HostModule.h"
 #include "IR/LLVMCalls.h"
+#include "IR/Outlined.h"
 #include "LLVMTransforms/Passes.h"
 #include "loader/Symbols.h"
 
@@ -174,6 +175,13 @@ void gpurunner::prepareHostFunction(Function &function) {
   // Keeps a large frame from jumping over the guard page.
   function.addFnAttr("probe-stack", "inline-asm");
   function.setSection("");
+  if (function.getName().starts_with(outlinedPrefix)) {
+    function.addFnAttr(Attribute::NoInline);
+    // A crash in a shared function is located by its caller's frame.
+    function.setUWTableKind(UWTableKind::Async);
+    for (User *call : function.users())
+      cast<CallInst>(call)->setTailCallKind(CallInst::TCK_NoTail);
+  }
   hoistAllocas(function);
   if (function.isPresplitCoroutine())
     return;
@@ -208,5 +216,6 @@ Status gpurunner::finishHostModule(Module &module, PassContext &context,
       gpurunner::concat(
           "prepare-host-functions,",
           hasCoroutines ? "coro-early,cgscc(coro-split),coro-cleanup," : "",
-          "propagate-failures,default<O", optLevel, ">,prepare-host-globals"));
+          "split-glue,propagate-failures,default<O", optLevel,
+          ">,prepare-host-globals"));
 }

@@ -17,6 +17,10 @@ llvm::Function *addStructorCalls(llvm::Module &module, bool areConstructors);
 /// after each call that may fail the run. Coroutines must have been split.
 void propagateFailures(llvm::Module &module);
 
+/// Moves long lists of calls of outlined ops into functions of a bounded size,
+/// which are not optimised.
+Status splitGlue(llvm::Module &module, PassContext &context);
+
 void enterRunInCallbacks(llvm::Module &module);
 void prepareHostFunction(llvm::Function &function);
 void prepareHostGlobals(llvm::Module &module);

@@ -26,3 +26,26 @@ define i32 @caller(ptr %message) {
   call void @fails(ptr %message)
   ret i32 7
 }
+
+; A shared function's caller names the site. A GPU op does nothing after a failure, so one test
+; serves for the calls before it too.
+; CHECK-LABEL: define void @__gpurunner_outlined_shared_gpu_0(
+; CHECK-NEXT: call void @gpurunnerWaitAll()
+declare void @gpurunnerWaitAll()
+define void @__gpurunner_outlined_shared_gpu_0() {
+  call void @gpurunnerWaitAll()
+  ret void
+}
+
+; CHECK-LABEL: define void @model(
+; CHECK-NEXT: call void @gpurunnerAt(
+; CHECK-NEXT: call void @__gpurunner_outlined_shared_gpu_0()
+; CHECK-NEXT: call void @gpurunnerAt(
+; CHECK-NEXT: call void @__gpurunner_outlined_shared_gpu_0()
+; CHECK-NEXT: call {{.*}} @gpurunnerFailed()
+define void @model() {
+  call void @__gpurunner_outlined_shared_gpu_0()
+  call void @__gpurunner_outlined_shared_gpu_0()
+  call void @harmless()
+  ret void
+}

@@ -4,6 +4,7 @@
 
 #include "IR/BufferEmitter.h"
 #include "IR/Conventions.h"
+#include "IR/Outlined.h"
 #include "IR/Types.h"
 #include "Transforms/Host/Passes.h"
 #include "Transforms/Host/SparseOps.h"
@@ -172,9 +173,11 @@ void HostOpLowering::lower(gpu::LaunchFuncOp launch) {
     }
   }
 
-  Value name = string((launch.getKernelModuleName().getValue() +
-                       "::" + launch.getKernelName().getValue())
-                          .str());
+  Value name = launch->hasAttr(namedByCallerAttrName)
+                   ? launch->getBlock()->getArguments().back()
+                   : string((launch.getKernelModuleName().getValue() +
+                             "::" + launch.getKernelName().getValue())
+                                .str());
   SmallVector<Value> operands = {
       token,          name,          storeStruct(shape),
       arguments,      argumentBytes, storeStruct(buffers),

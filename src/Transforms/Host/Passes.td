@@ -10,3 +10,11 @@ def LowerHostAsserts : ModulePass<"lower-host-asserts",
 
 def LowerHostGpuOps : ModulePass<"lower-host-gpu-ops",
   "Turn the host's GPU ops into calls of the runtime">;
+
+def OutlineHostOps : ModulePass<"outline-host-ops",
+  "Move the loops, launches and allocations of a large function into shared functions"> {
+  let options = [
+    Option<"minOps", "min-ops", "unsigned", "16",
+           "The loop nests and launches that make a function large">
+  ];
+}
