@@ -7,6 +7,7 @@
 #include "Compiler/HostJob.h"
 #include "Compiler/Images.h"
 #include "Compiler/Input.h"
+#include "Compiler/LargeGlobals.h"
 #include "Compiler/Pipelines.h"
 #include "Compiler/SelfContained.h"
 #include "IR/Sites.h"
@@ -124,6 +125,21 @@ Status CompilerImpl::parseAndPrepare() {
   return {};
 }
 
+/// Moves the sites of the ops in `root` from one table to the end of another.
+/// Unlike in numberSites(), ops that share a site go on doing so.
+static void appendSites(Operation *root, ArrayRef<Site> from,
+                        std::vector<Site> &to) {
+  DenseMap<Location, LocationAttr> moved;
+  root->walk([&](Operation *op) {
+    LocationAttr &location = moved[op->getLoc()];
+    if (!location) {
+      location = getSiteLocation(op->getContext(), to.size());
+      to.push_back(from[getSiteId(op->getLoc())]);
+    }
+    op->setLoc(location);
+  });
+}
+
 /// Runs the analyses that need both host and device code, then moves the device
 /// code out of the host module.
 void CompilerImpl::splitDeviceCode() {
@@ -134,10 +150,14 @@ void CompilerImpl::splitDeviceCode() {
       llvm::filter_to_vector(llvm::make_pointer_range(*body),
                              llvm::IsaPred<gpu::GPUModuleOp, gpu::BinaryOp>);
   for (Operation *op : deviceOps)
-    op->moveBefore(body, body->end());
-  program.sites = numberSites(*host, [&](Operation *op) {
-    return program.site(getSiteId(op->getLoc()));
-  });
+    op->remove();
+  std::vector<Site> parsed = std::move(program.sites);
+  program.sites = numberSites(
+      *host, [&](Operation *op) { return parsed[getSiteId(op->getLoc())]; });
+  for (Operation *op : deviceOps) {
+    appendSites(op, parsed, program.sites);
+    body->push_back(op);
+  }
   launches = findLaunches(*host);
   deviceUse = findDeviceUse(*host, entry);
   if (Operation *main = host->lookupSymbol(entry))
@@ -168,6 +188,8 @@ std::set<std::string> CompilerImpl::findSelfContainedKernels() const {
 Status CompilerImpl::findOrLowerHost() {
   if (log.wantsOutput())
     return lowerHost();
+  // What is written out above has to be a whole program.
+  program.weights = takeWeights(*host, source);
   std::string text = printForKey(*host);
   std::string settings =
       serialize(options, describeHostProcessor(), program.host.signature);

@@ -47,8 +47,7 @@ static Result<std::vector<std::string>> findCompiler() {
                         "'; name one in $CXX, or use --emit obj"));
 }
 
-Result<std::string> gpurunner::linkProgram(const std::string &object,
-                                           bool isShared,
+Result<std::string> gpurunner::linkProgram(std::string object, bool isShared,
                                            ArrayRef<std::string> libraries) {
   GPURUNNER_LET(command, findCompiler());
   std::string runtime = getRuntimePath();
@@ -58,7 +57,8 @@ Result<std::string> gpurunner::linkProgram(const std::string &object,
   GPURUNNER_LET(directory, TemporaryDirectory::create());
   std::string input = directory->getPath("program.o"),
               output = directory->getPath("program");
-  GPURUNNER_TRY(writeFile(input, object));
+  // The object may hold large weights, so it is not kept beside the result.
+  GPURUNNER_TRY(writeFile(input, std::string(std::move(object))));
 
   append_values(command, input, runtime, "-o", output, "-pthread", "-ldl",
                 "-Wl,--gc-sections,--exclude-libs,ALL");

@@ -12,7 +12,7 @@ namespace gpurunner {
 
 /// Returns the bytes of an executable or a shared library with the runtime in
 /// it. The user's `libraries` define what else the host code calls.
-Result<std::string> linkProgram(const std::string &object, bool isShared,
+Result<std::string> linkProgram(std::string object, bool isShared,
                                 llvm::ArrayRef<std::string> libraries);
 
 /// The shell command that links the `--emit offload` IR in `path` with Clang.

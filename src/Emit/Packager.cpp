@@ -47,8 +47,6 @@ static void linkCpuImage(PackageModule &host, DeviceImage &image,
     entry->setLinkage(GlobalValue::InternalLinkage);
     host.addSymbol(kernel.symbol, entry);
   }
-  image.bytes.clear();
-  image.format = ImageFormat::Object;
 }
 
 /// Adds a PLT-like import table, which the runtime fills in. The runtime cannot
@@ -97,20 +95,32 @@ gpurunner::buildPackage(LLVMContext &context, PackageRequest request) {
   }
   Function *start = addStructorCalls(*module, /*areConstructors=*/true);
   Function *finish = addStructorCalls(*module, /*areConstructors=*/false);
+  request.weights.define(*start);
 
   IRBuilder<> types(context);
   Constant *null = ConstantPointerNull::get(types.getPtrTy());
   Package &package = request.package;
   PackageModule host{*module, package, {}, null, null};
   for (auto [i, variant] : enumerate(package.variants)) {
+    // Stateless images with the same code share their kernels.
+    StringMap<std::vector<KernelInfo>> linked;
     for (auto [j, image] : enumerate(variant.images)) {
       if (image.format != ImageFormat::Bitcode)
         continue;
-      if (isHost(variant.kind))
-        linkCpuImage(host, image, concat(".", i, ".", j));
-      else
+      if (!isHost(variant.kind)) {
         embedForOffload(host, variant, image,
                         concat("_", request.digest, "_", j));
+        continue;
+      }
+      auto [first, isNew] = linked.try_emplace(image.bytes);
+      if (isNew || !image.isStateless)
+        linkCpuImage(host, image, concat(".", i, ".", j));
+      else
+        for (auto [own, other] : zip_equal(image.kernels, first->second))
+          own.symbol = other.symbol;
+      first->second = image.kernels;
+      image.bytes.clear();
+      image.format = ImageFormat::Object;
     }
   }
   // The line numbers are site ids, which would mislead a debugger.

@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_EMIT_PACKAGER_H
 #define GPURUNNER_EMIT_PACKAGER_H
 
+#include "Emit/WeightSection.h"
 #include "contracts/Status.h"
 #include "loader/Package.h"
 
@@ -13,6 +14,7 @@ namespace gpurunner {
 struct PackageRequest {
   /// Its host code is bitcode. Its images are ignored in favour of `package`'s.
   const CompiledProgram &program;
+  const WeightSection &weights;
   /// CPU images are bitcode, and so are GPU images that Clang will link.
   Package package;
   /// Whether to add a `main`, if the program has a suitable entry point.

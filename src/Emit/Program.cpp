@@ -13,6 +13,7 @@
 #include "Support/Reject.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -42,9 +43,12 @@ static Status checkImports(const CompiledProgram &program,
                            llvm::ArrayRef<std::string> libraries) {
   if (!libraries.empty())
     return {};
+  llvm::StringSet<> weights;
+  for (const Weight &weight : program.weights)
+    weights.insert(weight.symbol);
   HostSymbols symbols;
   for (const Import &import : program.host.imports)
-    if (!symbols.find(import.name))
+    if (!weights.contains(import.name) && !symbols.find(import.name))
       return HostSymbols::reportMissing(import.name)
           .locate(program.site(import.firstUse));
   return {};
@@ -58,17 +62,23 @@ static Result<std::string> generate(const EmitRequest &request,
   std::string digest =
       hashParts({request.source.getContents(), request.source.getName(),
                  serialize(request.options)});
+  WeightSection weights(program.weights, request.source.getContents());
   llvm::LLVMContext context;
   GPURUNNER_LET(
       module,
-      buildPackage(context, {program, package, form != Form::Shared,
+      buildPackage(context, {program, weights, package, form != Form::Shared,
                              llvm::toHex(digest.substr(0, digestBytes))}));
   std::unique_ptr<llvm::TargetMachine> machine = createHostMachine(
       request.options.optLevel, request.options.kernels.processor);
   runPasses(*module, *machine, "globaldce,verify");
   module->setPICLevel(llvm::PICLevel::BigPIC);
-  if (form != Form::Offload)
-    return emitCode(*module, *machine, llvm::CodeGenFileType::ObjectFile);
+  if (form != Form::Offload) {
+    std::string object =
+        emitCode(*module, *machine, llvm::CodeGenFileType::ObjectFile);
+    weights.appendTo(object);
+    return std::move(object);
+  }
+  weights.embed(*module);
   std::string text;
   llvm::raw_string_ostream(text) << *module;
   return text;
@@ -117,6 +127,7 @@ Status gpurunner::writeProgram(const EmitRequest &request,
   std::erase_if(libraries, HostSymbols::isStockLibrary);
   if (form == Form::Executable)
     GPURUNNER_TRY(checkImports(program, libraries));
-  GPURUNNER_LET(linked, linkProgram(*bytes, form == Form::Shared, libraries));
+  GPURUNNER_LET(
+      linked, linkProgram(std::move(*bytes), form == Form::Shared, libraries));
   return writeFile(request.path, linked, /*isExecutable=*/true);
 }

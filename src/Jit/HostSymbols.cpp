@@ -1,10 +1,12 @@
 // Resolves host imports, loading `--shared-libs` as `mlir-runner` does.
 
 #include "Jit/HostSymbols.h"
+#include "Support/FencedMemory.h"
+#include "Support/Weights.h"
 #include "core/CrashGuard.h"
 #include "loader/Symbols.h"
 
-#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -32,6 +34,26 @@ bool HostSymbols::isStockLibrary(const std::string &path) {
                              "mlir_cuda_runtime", "mlir_rocm_runtime",
                              "mlir_vulkan_runtime", "mlir_apfloat_wrappers"},
                             name);
+}
+
+Status HostSymbols::addWeights(const CompiledProgram &program,
+                               const Source &source) {
+  if (program.weights.empty())
+    return {};
+  WeightLayout layout(program.weights);
+  auto memory = FencedMemory::allocate(layout.size + layout.alignment);
+  if (memory.failed())
+    return memory.failure().locate(program.site(
+        std::ranges::max_element(program.weights, {}, &Weight::size)->site));
+  weightMemory = std::move(*memory);
+  char *block = weightMemory->address;
+  block += llvm::offsetToAlignedAddr(block, llvm::Align(layout.alignment));
+  for (auto [weight, offset] :
+       llvm::zip_equal(program.weights, layout.offsets)) {
+    writeWeight(weight, source.getContents(), block + offset);
+    weights[weight.symbol] = block + offset;
+  }
+  return {};
 }
 
 Status HostSymbols::addLibrary(const std::string &path) {
@@ -66,6 +88,8 @@ Status HostSymbols::addLibrary(const std::string &path) {
 }
 
 void *HostSymbols::find(const std::string &name) {
+  if (void *address = weights.lookup(name))
+    return address;
   if (void *address = exported.find(name).address)
     return address;
   // dlsym also searches a library's dependencies, such as libc. Only a symbol

@@ -72,6 +72,7 @@ Status JitProgram::link() {
     GPURUNNER_TRY(status);
   }
   const CompiledProgram &program = code->program;
+  GPURUNNER_TRY(code->symbols.addWeights(program, source));
   auto resolve = [&](const std::string &name) -> Result<void *> {
     if (void *address = code->symbols.find(name))
       return address;

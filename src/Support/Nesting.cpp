@@ -14,10 +14,15 @@ Failure gpurunner::refuseNesting(const char *what, Site site) {
 
 /// The position of the quote that ends the string at `start`.
 static size_t findEndOfString(StringRef text, size_t start) {
-  size_t i = start + 1;
-  while (i < text.size() && text[i] != '"')
-    i += text[i] == '\\' ? 2 : 1;
-  return i;
+  // A string may hold a model's weights, and memchr is fast.
+  for (size_t i = start;;) {
+    i = text.find('"', i + 1);
+    if (i == StringRef::npos)
+      return text.size();
+    size_t numBackslashes = i - text.take_front(i).rtrim('\\').size();
+    if (numBackslashes % 2 == 0)
+      return i;
+  }
 }
 
 /// Where the last character of `text` is.

@@ -43,11 +43,14 @@ static llvm::Error readBounded(const std::string &path,
 
   fs::file_status status;
   uint64_t size = fs::status(file, status) ? 0 : status.getSize();
-  for (char block[1 << 16]; std::max(size, bytes.size()) <= maxSourceBytes;) {
-    llvm::Expected<size_t> count = fs::readNativeFile(file, block);
+  constexpr size_t minStep = 1 << 16;
+  for (size_t filled = 0; std::max(size, filled) <= maxSourceBytes;) {
+    bytes.resize_for_overwrite(std::max(size, filled) + minStep);
+    llvm::Expected<size_t> count = fs::readNativeFile(
+        file, llvm::MutableArrayRef<char>(bytes).drop_front(filled));
+    bytes.truncate(filled += count ? *count : 0);
     if (!count || !*count)
       return count.takeError();
-    bytes.append(block, block + *count);
   }
   return llvm::createStringError(
       concat("it is too large: the limit is ", maxSourceBytes >> 20, " MiB"));
