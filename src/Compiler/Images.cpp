@@ -6,11 +6,16 @@
 #include "Compiler/Backends.h"
 #include "Compiler/Binaries.h"
 #include "Compiler/ModuleJob.h"
+#include "IR/RegionSet.h"
+#include "IR/Search.h"
 #include "IR/Sites.h"
 #include "IR/TargetAttr.h"
+#include "IR/Types.h"
 #include "Support/Guard.h"
 #include "core/LaunchCheck.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/BuryPointer.h"
 
@@ -26,7 +31,7 @@ struct PendingModule {
   /// The index in CompiledProgram::images.
   size_t index = 0;
   std::string key;
-  bool isReused = false;
+  bool isReused = false, hasGlobals = false;
 };
 
 class ImageBuilder {
@@ -58,6 +63,13 @@ private:
   /// By the name of their module.
   llvm::StringMap<std::vector<KnownLaunch>> launches;
   std::deque<PendingModule> modules;
+  /// That of the last of `modules`.
+  Target lastTarget;
+  RegionSet bodies;
+  /// For each distinct body, the text of its module.
+  DenseMap<Region *, std::string> texts;
+  /// By key, the images in `program` that an identical module can copy.
+  llvm::StringMap<const DeviceImage *> finished;
   /// For each image, its backend's attribute for its target, or null.
   SmallVector<Attribute> objectTargets;
   bool hasNotedDefault = false;
@@ -69,6 +81,12 @@ std::string gpurunner::printForKey(ModuleOp module) {
   llvm::raw_string_ostream stream(text);
   module->print(stream, OpPrintingFlags().printGenericOpForm());
   return text;
+}
+
+static bool isGlobalState(Operation *op) {
+  auto global = dyn_cast<memref::GlobalOp>(op);
+  return global ? !isWorkgroupMemory(global.getType())
+                : isa<LLVM::GlobalOp, LLVM::InlineAsmOp>(op);
 }
 
 Status ImageBuilder::checkLaunches(const DeviceImage &image) {
@@ -151,11 +169,23 @@ void ImageBuilder::addModule(gpu::GPUModuleOp original,
   // on the module's name, position or file.
   ModuleJob &job = pending.job;
   job.module = ModuleOp::create(original.getLoc());
-  attachTarget(*job.module, platform.target);
+  // Describing a target takes longer than all else that is done here.
+  if (PendingModule *last = modules.size() > 1 ? &modules.end()[-2] : nullptr;
+      last && lastTarget == platform.target)
+    job.module.get()->setAttrs(last->job.module.get()->getAttrDictionary());
+  else
+    attachTarget(*job.module, lastTarget = platform.target);
   job.module->getBodyRegion().takeBody(original.getBodyRegion());
   job.image.sites =
       numberSites(*job.module, [&](Operation *inner) { return locate(inner); });
-  job.text = printForKey(*job.module);
+  // Comparing is much faster than printing.
+  std::string &text = texts[&bodies.intern(
+      job.module->getBodyRegion(), job.module.get()->getAttrDictionary())];
+  if (text.empty())
+    text = printForKey(*job.module);
+  job.text = text;
+  pending.hasGlobals = !settings.options.kernels.bitcodeFiles.empty() ||
+                       findOp(*job.module, isGlobalState);
   job.image.name = original.getName();
   job.image.limits = platform.target.limits;
   job.backend = std::move(backend);
@@ -170,11 +200,14 @@ void ImageBuilder::addModule(gpu::GPUModuleOp original,
   pending.key = hashParts({getBuildId(), how, settings.files, job.text});
 }
 
-/// Takes the module's image from the cache, if it is there.
+/// Takes the module's image from an identical module, or from the cache.
 bool ImageBuilder::reuse(PendingModule &module) {
   if (module.isReused || module.job.outcome || settings.log.wantsOutput())
     return module.isReused;
-  auto cached = settings.cache.findValue<DeviceImage>({"kernels", module.key});
+  const DeviceImage *twin = finished.lookup(module.key);
+  std::optional<DeviceImage> cached =
+      twin ? *twin
+           : settings.cache.findValue<DeviceImage>({"kernels", module.key});
   if (!cached)
     return false;
   DeviceImage own = std::exchange(module.job.image, std::move(*cached));
@@ -185,11 +218,11 @@ bool ImageBuilder::reuse(PendingModule &module) {
 }
 
 Status ImageBuilder::compileModules() {
-  // Compile only the first of identical modules. The rest then hit the cache.
+  // Compile only the first of identical modules.
   SmallVector<ModuleJob *> missing;
   llvm::StringSet<> keys;
   for (PendingModule &module : modules)
-    if (!reuse(module) && keys.insert(module.key).second)
+    if (keys.insert(module.key).second && !reuse(module))
       missing.push_back(&module.job);
   if (missing.size() > 1 && !settings.options.debug.showsPasses())
     compileInParallel(missing);
@@ -205,7 +238,11 @@ Status ImageBuilder::compileModules() {
     // Entries hold no warnings, so a module that has some is not cached.
     if (!module.isReused && job.warnings.empty())
       settings.cache.store({"kernels", module.key}, serialize(job.image));
+    if (job.warnings.empty())
+      finished.try_emplace(module.key, &program.images[module.index]);
     program.images[module.index] = std::move(job.image);
+    program.images[module.index].isStateless =
+        !module.hasGlobals && program.images[module.index].messages.empty();
   }
   return {};
 }

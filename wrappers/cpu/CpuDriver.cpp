@@ -8,6 +8,7 @@
 #include <cstring>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <unordered_map>
 
 using namespace gpurunner;
 using namespace gpurunner::cpu;
@@ -30,7 +31,7 @@ struct Allocation : Memory {
 
 class CpuModule : public Module {
 public:
-  CpuModule(std::unique_ptr<LoadedObject> object, const DeviceImage &image,
+  CpuModule(std::shared_ptr<LoadedObject> object, const DeviceImage &image,
             Console &console)
       : object(std::move(object)), image(image), console(console) {}
 
@@ -46,7 +47,7 @@ public:
   }
 
 private:
-  std::unique_ptr<LoadedObject> object;
+  std::shared_ptr<LoadedObject> object;
   const DeviceImage &image;
   Console &console;
 };
@@ -87,7 +88,15 @@ public:
       return Failure(ExitStatus::Unavailable,
                      "the CPU device cannot load code for a GPU; run the file "
                      "as it was before it was lowered");
-    GPURUNNER_LET(object, loader(image.bytes));
+    std::shared_ptr<LoadedObject> object;
+    if (image.isStateless)
+      object = stateless[image.bytes].lock();
+    if (!object) {
+      GPURUNNER_LET(fresh, loader(image.bytes));
+      object = std::move(fresh);
+      if (image.isStateless)
+        stateless[image.bytes] = object;
+    }
     return std::make_unique<CpuModule>(std::move(object), image, console);
   }
 
@@ -100,6 +109,8 @@ public:
 
 private:
   ObjectLoader loader;
+  /// By their code, the objects that images with the same code share.
+  std::unordered_map<std::string, std::weak_ptr<LoadedObject>> stateless;
   Machine machine;
 };
 
