@@ -173,10 +173,16 @@ SetVector<Value> AliasState::findClobbered(OpOperand &write) {
   SetVector<Value> clobbered;
   for (const AccessPath &path : getPaths(write.get())) {
     llvm::erase_if(liveTensors[path.root], isDead);
-    for (Value tensor : liveTensors[path.root])
-      if (llvm::any_of(tensor.getUses(),
-                       [&](OpOperand &use) { return conflicts(use, write); }))
+    for (Value tensor : liveTensors[path.root]) {
+      auto isConflict = [&](OpOperand &use) {
+        return use.get() == tensor && conflicts(use, write);
+      };
+      // A tensor.empty may have a use in each layer of a model. None reads it.
+      if (undefined.contains(tensor)
+              ? llvm::any_of(write.getOwner()->getOpOperands(), isConflict)
+              : llvm::any_of(tensor.getUses(), isConflict))
         clobbered.insert(tensor);
+    }
   }
   return clobbered;
 }

@@ -60,11 +60,24 @@ SmallVector<int64_t> gpurunner::findExtents(Value memref) {
   return extents;
 }
 
-/// Whether `memref` is a whole allocation, hence aligned, with 31-bit extents.
-static bool isSmallAllocation(Value memref, ArrayRef<int64_t> extents) {
-  return getAllocatedSizes(stripCasts(memref)) &&
-         llvm::all_of(extents,
-                      [](int64_t one) { return one >= 0 && one <= INT32_MAX; });
+/// The allocation or the constant global that `memref` is the whole of, or
+/// null. Those are aligned, and distinct from one another.
+static Operation *findObject(Value memref, SymbolTableCollection &symbols) {
+  Operation *source = memref.getDefiningOp();
+  while (isa_and_present<memref::CastOp, memref::CollapseShapeOp,
+                         memref::ExpandShapeOp>(source))
+    source = source->getOperand(0).getDefiningOp();
+  if (auto use = dyn_cast_or_null<memref::GetGlobalOp>(source)) {
+    auto global = symbols.lookupNearestSymbolFrom<memref::GlobalOp>(
+        use, use.getNameAttr());
+    return global && global.getConstantInitValue() ? global : nullptr;
+  }
+  return isa_and_present<memref::AllocOp, gpu::AllocOp>(source) ? source
+                                                                : nullptr;
+}
+
+static bool isSmall(int64_t extent) {
+  return extent >= 0 && extent <= INT32_MAX;
 }
 
 /// Null unless all three are constants from 1 to `limit`.
@@ -107,7 +120,7 @@ static void inferBlockSizes(ModuleOp module) {
 
 namespace {
 struct Facts {
-  static Facts of(gpu::LaunchFuncOp launch);
+  static Facts of(gpu::LaunchFuncOp launch, SymbolTableCollection &symbols);
   /// Keeps what holds for `other` too.
   void intersect(const Facts &other);
 
@@ -119,7 +132,7 @@ struct Facts {
 };
 } // namespace
 
-Facts Facts::of(gpu::LaunchFuncOp launch) {
+Facts Facts::of(gpu::LaunchFuncOp launch, SymbolTableCollection &symbols) {
   Facts facts;
   auto add = [&](Role role, int64_t constant = unknown) {
     facts.roles.push_back(int8_t(role));
@@ -132,7 +145,7 @@ Facts Facts::of(gpu::LaunchFuncOp launch) {
       !llvm::all_of(launch.getKernelOperands().getTypes(),
                     llvm::IsaPred<MemRefType, IntegerType, IndexType, FloatType,
                                   ComplexType, VectorType>);
-  DenseSet<Value> buffers;
+  DenseSet<Operation *> objects;
   for (auto [i, operand] : llvm::enumerate(launch.getKernelOperands())) {
     if (!isa<MemRefType>(operand.getType())) {
       add(Role::Other, operand.getType().isIndex()
@@ -146,8 +159,9 @@ Facts Facts::of(gpu::LaunchFuncOp launch) {
     SmallVector<int64_t> extents = findExtents(operand);
     for (int64_t extent : extents)
       add(Role::Extent, extent);
-    facts.isProved &= isSmallAllocation(operand, extents) &&
-                      buffers.insert(stripCasts(operand)).second;
+    Operation *object = findObject(operand, symbols);
+    facts.isProved &= object && objects.insert(object).second &&
+                      llvm::all_of(extents, isSmall);
   }
   return facts;
 }
@@ -163,13 +177,14 @@ void Facts::intersect(const Facts &other) {
 
 static void inferLaunchFacts(ModuleOp module) {
   Builder builder(module);
+  SymbolTableCollection symbols;
   for (auto &[kernel, launches] : groupLaunches(module)) {
     if (llvm::any_of(kernel.getArgumentTypes(),
                      llvm::IsaPred<UnrankedMemRefType>))
       continue;
-    Facts facts = Facts::of(launches.front());
+    Facts facts = Facts::of(launches.front(), symbols);
     for (gpu::LaunchFuncOp launch : llvm::drop_begin(launches))
-      facts.intersect(Facts::of(launch));
+      facts.intersect(Facts::of(launch, symbols));
     if (facts.grid)
       kernel->setAttr(knownGridAttrName, facts.grid);
     kernel->setAttr(rolesAttrName, builder.getDenseI8ArrayAttr(facts.roles));

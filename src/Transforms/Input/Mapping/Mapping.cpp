@@ -118,6 +118,19 @@ static void launchOneThread(Operation *op) {
   op->moveBefore(gpu::TerminatorOp::create(emit));
 }
 
+/// Erases those between two ops, of which `before` may be null. Folding leaves
+/// so many that all later passes would feel them.
+static void eraseUnusedConstants(Operation *before, Operation *after) {
+  Block::iterator first =
+      before ? std::next(before->getIterator()) : after->getBlock()->begin();
+  for (Operation &built : llvm::make_early_inc_range(
+           llvm::make_range(first, after->getIterator())))
+    built.walk([](arith::ConstantOp constant) {
+      if (constant->use_empty())
+        constant.erase();
+    });
+}
+
 void KernelSelector::map(func::FuncOp function) {
   SmallVector<Operation *> chosen;
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {
@@ -133,10 +146,13 @@ void KernelSelector::map(func::FuncOp function) {
     return WalkResult::skip();
   });
   for (Operation *op : chosen) {
-    if (op->hasAttr(mayOverlapAttrName))
+    if (op->hasAttr(mayOverlapAttrName)) {
       launchOneThread(op);
-    else
-      buildKernels(toParallelLoop(op));
+      continue;
+    }
+    Operation *before = op->getPrevNode(), *after = op->getNextNode();
+    buildKernels(toParallelLoop(op));
+    eraseUnusedConstants(before, after);
   }
 }
 
