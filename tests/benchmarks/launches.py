@@ -163,6 +163,35 @@ def int4_matvec(n: int) -> Launch:
     return Launch((1, -(-n // 8), 1), (32, 8, 1), inputs, reference, 1e-2)
 
 
+def max_pool(n: int) -> Launch:
+    def reference(rows: np.ndarray, x: np.ndarray) -> np.ndarray:
+        return wide(x.reshape(n, 2, n, 2)[rows]).max(axis=(1, 3))
+
+    return Launch(cover(n, 32, 8), (32, 8, 1), (Random((2 * n, 2 * n)), (n, n)), reference, 0)
+
+
+def scale_and_shift(channels: int) -> Launch:
+    def reference(rows: np.ndarray, x: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return np.maximum(wide(x[rows]) * a[rows, None] + b[rows, None], 0)
+
+    shape = (channels, 224 * 224)
+    inputs = (Random(shape, 0, "float16"), Random((channels,), 1), Random((channels,), 2), shape)
+    return Launch((shape[1] // 256, channels, 1), (256, 1, 1), inputs, reference, 1e-6)
+
+
+def scan(blocks: int) -> Launch:
+    inputs = (Random((blocks, 256)), (blocks, 256))
+    return Launch((blocks, 1, 1), (256, 1, 1), inputs, lambda rows, x: wide(x[rows]).cumsum(1), 1e-4)
+
+
+def n_body(n: int) -> Launch:
+    def reference(rows: np.ndarray, bodies: np.ndarray) -> np.ndarray:
+        differences = wide(bodies[rows, None, :3]) - bodies[:, :3]
+        return (bodies[:, 3] / np.sqrt(0.25 + (differences**2).sum(axis=2))).sum(axis=1)
+
+    return Launch((-(-n // 128), 1, 1), (128, 1, 1), (Random((n, 4)), (n,)), reference, 1e-2)
+
+
 @dataclass(frozen=True)
 class Kernel:
     name: str
@@ -185,4 +214,9 @@ KERNELS = [
     Kernel("convolution", convolution, 6144, 2816),
     Kernel("rms-norm", rms_norm, 36864, 7168),
     Kernel("int4-matvec", int4_matvec, 20480, 9216),
+    # These were written once the compiler's tuning had ended.
+    Kernel("max-pool", max_pool, 4096, 2048),
+    Kernel("scale-and-shift", scale_and_shift, 768, 160),
+    Kernel("scan", scan, 144 << 10, 28 << 10),
+    Kernel("n-body", n_body, 33792, 2048),
 ]

@@ -132,7 +132,7 @@ class Benchmark:
                 print_row(kernel.name, 1e6 * ours, 1e6 * theirs)
                 medians[kernel] = ours
                 ratios.append(ours / theirs)
-        print_ratio("geometric mean", statistics.geometric_mean(ratios), 1.0)
+        print_ratio("geometric mean", statistics.geometric_mean(ratios), 0.9)
         print_ratio("worst", max(ratios), 1.1)
         return medians
 

@@ -19,7 +19,8 @@ from measure import argument_parser, medians, print_heading, print_row, run
 
 SUITE_SIZE = 200
 UNCHANGED_TARGET = 1 / 25
-EDITED_TARGET = 1 / 6
+EDITED_TARGET = 1 / 15
+COLD_TEST_TARGET = 1 / 6
 # The driver's own cache outlives a benchmark, so each begins at another number.
 edits = itertools.count(random.randrange(2, 1 << 24))
 
@@ -97,7 +98,7 @@ def measure_suite(runner: Command, bare: Command, folder: Path, runs: int) -> No
     )
     print_heading(f"test, ms for each of {SUITE_SIZE}", "runner", "bare")
     print_row("-j1, cached", cached, peer, UNCHANGED_TARGET)
-    print_row("-j1, cold", cold, peer, EDITED_TARGET)
+    print_row("-j1, cold", cold, peer, COLD_TEST_TARGET)
     print_row("-j8, cached", cached_8, peer)
     print_row("-j8, cold", cold_8, peer)
 

@@ -226,4 +226,62 @@ __global__ void int4_matvec(const char *__restrict__ w,
   }
 }
 
+__global__ void max_pool(const float *__restrict__ in, float *__restrict__ out,
+                         int rows, int columns) {
+  int i = blockIdx.y * blockDim.y + threadIdx.y;
+  int j = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < rows && j < columns) {
+    int width = 2 * columns, at = 2 * i * width + 2 * j;
+    out[i * columns + j] = fmaxf(fmaxf(in[at], in[at + 1]),
+                                 fmaxf(in[at + width], in[at + width + 1]));
+  }
+}
+
+__global__ void scale_and_shift(const half *__restrict__ in,
+                                const float *__restrict__ scales,
+                                const float *__restrict__ shifts,
+                                float *__restrict__ out, int pixels) {
+  int channel = blockIdx.y, pixel = blockIdx.x * blockDim.x + threadIdx.x;
+  if (pixel < pixels) {
+    int at = channel * pixels + pixel;
+    out[at] = fmaxf(float(in[at]) * scales[channel] + shifts[channel], 0);
+  }
+}
+
+__global__ void scan(const float *__restrict__ in, float *__restrict__ out) {
+  __shared__ float totals[warpsInBlock];
+  int at = blockIdx.x * 256 + threadIdx.x;
+  int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
+  float sum = in[at];
+  for (int distance = 1; distance < 32; distance *= 2) {
+    float other = __shfl_up_sync(~0u, sum, distance);
+    sum = lane >= distance ? sum + other : sum;
+  }
+  if (lane == 31)
+    totals[warp] = sum;
+  __syncthreads();
+  for (int w = 0; w < warpsInBlock; ++w) {
+    float total = totals[w];
+    sum = w < warp ? sum + total : sum;
+  }
+  out[at] = sum;
+}
+
+__global__ void n_body(const float *__restrict__ bodies,
+                       float *__restrict__ potentials, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) {
+    float sum = 0;
+    for (int j = 0; j < n; ++j) {
+      float squares = 0.25f;
+      for (int axis = 0; axis < 3; ++axis) {
+        float difference = bodies[4 * j + axis] - bodies[4 * i + axis];
+        squares += difference * difference;
+      }
+      sum += bodies[4 * j + 3] * rsqrtf(squares);
+    }
+    potentials[i] = sum;
+  }
+}
+
 } // extern "C"

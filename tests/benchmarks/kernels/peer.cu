@@ -164,6 +164,15 @@ void launch(const std::string &name, dim3 grid, dim3 block,
   else if (name == "int4-matvec")
     int4_matvec<<<grid, block>>>(values[0].as<char>(), values.at(1).as<half>(),
                                  data(2), size(0, 0), size(0, 1));
+  else if (name == "max-pool")
+    max_pool<<<grid, block>>>(data(0), data(1), size(1, 0), size(1, 1));
+  else if (name == "scale-and-shift")
+    scale_and_shift<<<grid, block>>>(values[0].as<half>(), data(1), data(2),
+                                     data(3), size(3, 1));
+  else if (name == "scan")
+    scan<<<grid, block>>>(data(0), data(1));
+  else if (name == "n-body")
+    n_body<<<grid, block>>>(data(0), data(1), size(0, 0));
   else
     fail("there is no kernel named " + name);
   check(cudaGetLastError());
