@@ -3,6 +3,7 @@
 
 #include "Tools/Worker/Resident.h"
 #include "Commands.h"
+#include "Compiler/Compiler.h"
 #include "Report.h"
 #include "Tools/Worker/Worker.h"
 
@@ -35,12 +36,13 @@ Action gpurunner::addSupervisorCommand(CLI::App &) {
 Action gpurunner::addWorkerCommand(CLI::App &) {
   return [](Invocation &) -> ExitStatus {
     WarmDevices warmDevices;
-    serveRequests([&](const Request &request) {
+    auto run = [&](const Request &request) {
       Invocation invocation{request.arguments, /*isInWorker=*/true,
                             request.isLast ? nullptr : &warmDevices};
       ExitStatus status = runCommandLine(invocation);
       return Outcome{.status = int(status),
                      .isUnsupported = invocation.isUnsupported};
-    });
+    };
+    serveRequests(run, Compiler::warmUp);
   };
 }

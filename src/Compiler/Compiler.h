@@ -17,6 +17,8 @@ public:
                                           const CompileOptions &options,
                                           Cache &cache, StageLog &log);
   virtual ~Compiler() = default;
+  /// Does now what it can of the next compilation, for a process that is idle.
+  static void warmUp();
 
   /// Parses the program, outlines its kernels and splits them from the host.
   virtual Result<DeviceUse> prepare() = 0;

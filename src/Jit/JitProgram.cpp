@@ -21,9 +21,9 @@ JitProgram::~JitProgram() {
 }
 
 Status JitProgram::compile() {
-  Build build(source, options.compile, cache, log);
+  auto build = std::make_unique<Build>(source, options.compile, cache, log);
   auto finish = [&]() -> Result<CompiledProgram> {
-    GPURUNNER_LET(use, build.getDeviceUse());
+    GPURUNNER_LET(use, build->getDeviceUse());
     // A user library or a later run may create streams that the IR does not
     // show.
     DeviceUse tuning = !options.ownsProcess ? DeviceUse::None
@@ -35,10 +35,10 @@ Status JitProgram::compile() {
     if (!start && (use != DeviceUse::None || options.device.driver))
       start.emplace(options.device, tuning, &cache);
     if (options.selfContainedKernels) {
-      GPURUNNER_LET(found, build.findSelfContainedKernels());
+      GPURUNNER_LET(found, build->findSelfContainedKernels());
       *options.selfContainedKernels = std::move(found);
     }
-    return build.finish([&]() -> Result<Platform> {
+    return build->finish([&]() -> Result<Platform> {
       auto timer = log.time(Stage::Device);
       GPURUNNER_LET(device, start->waitForDriver());
       if (!device->note.empty())
@@ -49,11 +49,15 @@ Status JitProgram::compile() {
   };
 
   Result<CompiledProgram> built = finish();
-  llvm::for_each(built.failed() ? build.getWarnings() : built->warnings,
+  llvm::for_each(built.failed() ? build->getWarnings() : built->warnings,
                  options.diagnose);
   GPURUNNER_TRY(built);
   code->program = std::move(*built);
-  isNew = build.hasCompiled();
+  isNew = build->hasCompiled();
+  // Freeing the IR takes a tenth as long as compiling it, and nothing waits for
+  // that but the report of `--mlir-timing`.
+  if (isNew && !options.compile.debug.showsPasses())
+    teardown = std::async([own = std::move(build)]() mutable { own.reset(); });
   return {};
 }
 
@@ -140,6 +144,7 @@ Status JitProgram::load(const DeviceWrapper &wrap) {
   GPURUNNER_LET(loaded, LoadedProgram::load(code->program, found,
                                             std::move(device), how));
   code->loaded = std::move(loaded);
+  teardown = {};
   if (code->loaded->isHalfSanitized())
     options.diagnose(
         {Severity::Note,

@@ -8,6 +8,8 @@
 #include "Jit/HostSymbols.h"
 #include "loader/LoadedProgram.h"
 
+#include <future>
+
 namespace gpurunner {
 
 struct JitOptions {
@@ -80,6 +82,8 @@ private:
   std::optional<DeviceStart> start;
   std::unique_ptr<Code> code = std::make_unique<Code>();
   WordsFunction entry = nullptr;
+  /// Joined before the program runs.
+  std::future<void> teardown;
   /// Whether the program was not in the cache.
   bool isNew = false;
   bool isLibraryMissing = false;

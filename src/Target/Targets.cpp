@@ -52,7 +52,7 @@ static Chip describe(const Product &product) {
   return chip;
 }
 
-std::vector<NamedTarget> gpurunner::listTargets() {
+static std::vector<NamedTarget> describeTargets() {
   std::vector<NamedTarget> targets;
   for (const Family *family : getFamilies()) {
     for (const Target &target : family->listArchitectures()) {
@@ -69,15 +69,21 @@ std::vector<NamedTarget> gpurunner::listTargets() {
   return targets;
 }
 
+const std::vector<NamedTarget> &gpurunner::listTargets() {
+  // Never destroyed, for a compiler's thread may outlast `exit`.
+  static const auto *targets = new std::vector(describeTargets());
+  return *targets;
+}
+
 Result<Target> gpurunner::findTarget(const std::string &name) {
   std::string wanted = StringRef(name).lower();
-  std::vector<NamedTarget> targets = listTargets();
+  const std::vector<NamedTarget> &targets = listTargets();
   auto distance = [&](const NamedTarget &one) {
     return StringRef(one.name).edit_distance(wanted);
   };
-  NamedTarget &nearest = *std::ranges::min_element(targets, {}, distance);
+  const NamedTarget &nearest = *std::ranges::min_element(targets, {}, distance);
   if (nearest.name == wanted)
-    return std::move(nearest.target);
+    return nearest.target;
   bool isNear = distance(nearest) <= std::max<size_t>(2, wanted.size() / 3);
   return Failure(
       ExitStatus::Rejected,

@@ -15,7 +15,7 @@ struct NamedTarget {
   Target target;
 };
 
-std::vector<NamedTarget> listTargets();
+const std::vector<NamedTarget> &listTargets();
 
 /// Looks in the table, with no regard to case.
 Result<Target> findTarget(const std::string &name);

@@ -1,6 +1,7 @@
 // Creates the MLIRContext with the dialects that an input may use. Upstream's
 // registerAllDialects() would link in more LLVM backends, which slow startup.
 
+#include "Compiler/Compiler.h"
 #include "Compiler/Frontend/Parser.h"
 
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
@@ -31,6 +32,8 @@
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/ROCDL/ROCDLToLLVMIRTranslation.h"
 
+#include <atomic>
+
 using namespace mlir;
 
 void gpurunner::registerDialects(DialectRegistry &registry) {
@@ -50,7 +53,12 @@ void gpurunner::registerDialects(DialectRegistry &registry) {
   registerROCDLDialectTranslation(registry);
 }
 
+/// Left by Compiler::warmUp() for the next compilation.
+static std::atomic<MLIRContext *> spareContext = nullptr;
+
 std::unique_ptr<MLIRContext> gpurunner::createContext() {
+  if (MLIRContext *spare = spareContext.exchange(nullptr))
+    return std::unique_ptr<MLIRContext>(spare);
   DialectRegistry registry;
   registerDialects(registry);
   // Threads cost a small program more than they save.
@@ -58,4 +66,15 @@ std::unique_ptr<MLIRContext> gpurunner::createContext() {
       std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
   context->printOpOnDiagnostic(false);
   return context;
+}
+
+void gpurunner::Compiler::warmUp() {
+  std::unique_ptr<MLIRContext> context = createContext();
+  // Nearly every program with a kernel comes to need these.
+  context
+      ->loadDialect<affine::AffineDialect, arith::ArithDialect,
+                    cf::ControlFlowDialect, func::FuncDialect, gpu::GPUDialect,
+                    LLVM::LLVMDialect, memref::MemRefDialect, NVVM::NVVMDialect,
+                    scf::SCFDialect, vector::VectorDialect>();
+  delete spareContext.exchange(context.release());
 }

@@ -70,8 +70,8 @@ void gpurunner::announceExit(Outcome outcome) {
   supervisor->send(encode(outcome));
 }
 
-void gpurunner::serveRequests(
-    llvm::function_ref<Outcome(const Request &)> run) {
+void gpurunner::serveRequests(llvm::function_ref<Outcome(const Request &)> run,
+                              llvm::function_ref<void()> prepare) {
   // If the supervisor has gone already, the channel says so.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   Channel channel{Descriptor(fcntl(firstPassedFile, F_DUPFD_CLOEXEC, 100))};
@@ -113,6 +113,7 @@ void gpurunner::serveRequests(
       _exit(outcome.status);
     if (!channel.send(encode(outcome)))
       break;
+    prepare();
   }
   _exit(0);
 }

@@ -49,9 +49,11 @@ private:
 };
 
 /// The worker's end. `run` is called with each request's standard files, folder
-/// and environment in place, and returns its outcome, or exits.
+/// and environment in place, and returns its outcome, or exits. `prepare` is
+/// called once that is sent, while the next request is awaited.
 [[noreturn]] void
-serveRequests(llvm::function_ref<Outcome(const Request &)> run);
+serveRequests(llvm::function_ref<Outcome(const Request &)> run,
+              llvm::function_ref<void()> prepare);
 /// Sends the outcome early. `run` calls this before it exits, since a driver
 /// can delay the exit, and with it the channel's EOF, indefinitely.
 void announceExit(Outcome outcome);
