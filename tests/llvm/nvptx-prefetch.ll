@@ -1,7 +1,7 @@
 ; A thread prefetches what it would load 2,112 blocks of 256 threads later, if it would.
 ; RUN: %opt --passes=nvptx-prefetch --target=sm_90 %s \
-; RUN:   | FileCheck %s --implicit-check-not='call void @llvm.nvvm.prefetch'
-; RUN: %opt --passes=nvptx-prefetch --target=sm_80 %s | not grep nvvm.prefetch
+; RUN:   | FileCheck %s --implicit-check-not=prefetch.global
+; RUN: %opt --passes=nvptx-prefetch --target=sm_80 %s | not grep prefetch.global
 
 ; CHECK-LABEL: @bounded(
 ; CHECK:      %x = load
@@ -15,8 +15,8 @@
 ; CHECK-NEXT: [[EXISTS:%.*]] = icmp ult i32 [[BLOCK]], 10000
 ; CHECK-NEXT: [[INSIDE:%.*]] = xor i1 [[OUTSIDE]], true
 ; CHECK-NEXT: [[BOTH:%.*]] = select i1 [[EXISTS]], i1 [[INSIDE]], i1 false
-; CHECK-NEXT: select i1 [[BOTH]], ptr [[ADDRESS]], ptr %address
-; CHECK:      call void @llvm.nvvm.prefetch.global.L2
+; CHECK-NEXT: [[GLOBAL:%.*]] = addrspacecast ptr [[ADDRESS]]
+; CHECK-NEXT: "@$0 prefetch.global.L2 [$1];", "b,l"(i1 [[BOTH]], ptr addrspace(1) [[GLOBAL]])
 define void @bounded(ptr %in, ptr %other, i32 %n) "grid"="10000,1,1" "block"="256,1,1" {
   %block = call range(i32 0, 10000) i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
   %thread = call range(i32 0, 256) i32 @llvm.nvvm.read.ptx.sreg.tid.x()
@@ -36,7 +36,7 @@ exit:
 ; Rows of 100 blocks.
 ; CHECK-LABEL: @rows(
 ; CHECK: add nuw i32 %{{.*}}, 21{{$}}
-; CHECK: call void @llvm.nvvm.prefetch.global.L2
+; CHECK: prefetch.global.L2
 define void @rows(ptr %in, ptr %other, i32 %n) "grid"="100,10000,1" "block"="256,1,1" {
   %block = call range(i32 0, 10000) i32 @llvm.nvvm.read.ptx.sreg.ctaid.y()
   %thread = call range(i32 0, 256) i32 @llvm.nvvm.read.ptx.sreg.tid.x()

@@ -1,6 +1,7 @@
 // The LLVM IR passes that annotate kernels for ptxas.
 
 #include "Backends/NVPTX/LLVMPasses.h"
+#include "Backends/NVPTX/Addresses.h"
 #include "Backends/NVPTX/Dequantize.h"
 #include "Backends/NVPTX/Prefetch.h"
 #include "LLVMTransforms/KernelModule.h"
@@ -87,6 +88,8 @@ ArrayRef<LLVMPass> gpurunner::getNVPTXPasses() {
        "Drop the bounds that do not limit registers", dropNeedlessBounds},
       {"nvptx-prefetch", "Prefetch what later blocks of a large grid will load",
        addPrefetches},
+      {"nvptx-factor-addresses", "Multiply by dynamic strides in one step",
+       onKernels<factorAddresses>},
       {"nvptx-dequantize", "Convert packed integers to floats without cvt",
        onFunctions<convertPackedIntegers>},
   };

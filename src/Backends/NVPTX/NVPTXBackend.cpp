@@ -124,8 +124,8 @@ Status NVPTXBackend::emit(llvm::Module &module, PassContext &context,
   {
     auto timer = job.log.time(Stage::KernelCode);
     if (options.optLevel)
-      GPURUNNER_TRY(context.run(
-          module, "nvptx-prefetch,nvptx-dequantize,narrow-indices"));
+      GPURUNNER_TRY(context.run(module, "nvptx-prefetch,nvptx-factor-addresses,"
+                                        "nvptx-dequantize,narrow-indices"));
     GPURUNNER_TRY(context.run(module, "nvptx-drop-needless-bounds,"
                                       "nvptx-widen-bool-casts,"
                                       "nvptx-load-sub-bytes-as-words"));

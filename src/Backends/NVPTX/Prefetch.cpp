@@ -213,11 +213,14 @@ void Prefetcher::prefetch(LoadInst &load) {
     if (Value *own = slice.lookup(condition); own != condition)
       isLoaded = builder.CreateLogicalAnd(
           isLoaded, wanted ? own : builder.CreateNot(own));
-  builder.CreateIntrinsic(
-      Intrinsic::nvvm_prefetch_global_L2,
-      builder.CreateAddrSpaceCast(
-          builder.CreateSelect(isLoaded, slice.lookup(address), address),
-          builder.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL)));
+  Value *global = builder.CreateAddrSpaceCast(
+      slice.lookup(address), builder.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL));
+  // LLVM's intrinsic cannot be predicated.
+  auto *type = FunctionType::get(
+      builder.getVoidTy(), {isLoaded->getType(), global->getType()}, false);
+  builder.CreateCall(InlineAsm::get(type, "@$0 prefetch.global.L2 [$1];", "b,l",
+                                    /*hasSideEffects=*/true),
+                     {isLoaded, global});
 }
 
 void Prefetcher::run() {
