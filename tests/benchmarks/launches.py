@@ -192,6 +192,37 @@ def n_body(n: int) -> Launch:
     return Launch((-(-n // 128), 1, 1), (128, 1, 1), (Random((n, 4)), (n,)), reference, 1e-2)
 
 
+def swiglu(n: int) -> Launch:
+    def reference(rows: np.ndarray, x: np.ndarray) -> np.ndarray:
+        gates, values = np.hsplit(wide(x[rows]), 2)
+        return gates / (1 + np.exp(-gates)) * values
+
+    return Launch((-(-n // 256), n, 1), (256, 1, 1), (Random((n, 2 * n)), (n, n)), reference, 1e-6)
+
+
+def upsample(n: int) -> Launch:
+    def reference(rows: np.ndarray, small: np.ndarray, skip: np.ndarray) -> np.ndarray:
+        return wide(small[rows // 2]).repeat(2, axis=1) + skip[rows]
+
+    inputs = (Random((n // 2, n // 2)), Random((n, n)), (n, n))
+    return Launch(cover(n, 32, 8), (32, 8, 1), inputs, reference, 1e-6)
+
+
+def column_sums(rows: int) -> Launch:
+    def reference(columns: np.ndarray, x: np.ndarray) -> np.ndarray:
+        return wide(x[:, columns]).sum(axis=0)
+
+    return Launch((256, 1, 1), (256, 1, 1), (Random((rows, 65536)), (65536,)), reference, 1e-3)
+
+
+def lookup(n: int) -> Launch:
+    def reference(rows: np.ndarray, tokens: np.ndarray, table: np.ndarray) -> np.ndarray:
+        return wide(table[tokens[rows].astype(np.uint8)])
+
+    inputs = (Random((n,), 0, "int8"), Random((256, 4096)), (n, 4096))
+    return Launch((n, 1, 1), (256, 1, 1), inputs, reference, 0)
+
+
 @dataclass(frozen=True)
 class Kernel:
     name: str
@@ -214,9 +245,13 @@ KERNELS = [
     Kernel("convolution", convolution, 6144, 2816),
     Kernel("rms-norm", rms_norm, 36864, 7168),
     Kernel("int4-matvec", int4_matvec, 20480, 9216),
-    # These were written once the compiler's tuning had ended.
     Kernel("max-pool", max_pool, 4096, 2048),
     Kernel("scale-and-shift", scale_and_shift, 768, 160),
     Kernel("scan", scan, 144 << 10, 28 << 10),
     Kernel("n-body", n_body, 33792, 2048),
+    # These were written once the compiler's tuning had ended.
+    Kernel("swiglu", swiglu, 5632, 2560),
+    Kernel("upsample", upsample, 6144, 2816),
+    Kernel("column-sums", column_sums, 1024, 192),
+    Kernel("lookup", lookup, 20480, 4096),
 ]

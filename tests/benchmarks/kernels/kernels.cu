@@ -284,4 +284,43 @@ __global__ void n_body(const float *__restrict__ bodies,
   }
 }
 
+__global__ void swiglu(const float *__restrict__ in, float *__restrict__ out,
+                       int columns) {
+  int row = blockIdx.y, j = blockIdx.x * blockDim.x + threadIdx.x;
+  if (j < columns) {
+    float gate = in[2 * row * columns + j];
+    float value = in[(2 * row + 1) * columns + j];
+    out[row * columns + j] = gate / (1 + expf(-gate)) * value;
+  }
+}
+
+__global__ void upsample(const float *__restrict__ small,
+                         const float *__restrict__ skip,
+                         float *__restrict__ out, int rows, int columns) {
+  int i = blockIdx.y * blockDim.y + threadIdx.y;
+  int j = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < rows && j < columns)
+    out[i * columns + j] =
+        small[(i >> 1) * (columns >> 1) + (j >> 1)] + skip[i * columns + j];
+}
+
+__global__ void column_sums(const float *__restrict__ in,
+                            float *__restrict__ sums, int rows, int columns) {
+  int j = blockIdx.x * blockDim.x + threadIdx.x;
+  if (j < columns) {
+    float sum = 0;
+    for (int i = 0; i < rows; ++i)
+      sum += in[i * columns + j];
+    sums[j] = sum;
+  }
+}
+
+__global__ void lookup(const unsigned char *__restrict__ tokens,
+                       const float *__restrict__ table, float *__restrict__ out,
+                       int columns) {
+  int row = blockIdx.x, token = tokens[row];
+  for (int j = threadIdx.x; j < columns; j += blockDim.x)
+    out[row * columns + j] = table[token * columns + j];
+}
+
 } // extern "C"

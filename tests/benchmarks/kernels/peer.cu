@@ -173,6 +173,16 @@ void launch(const std::string &name, dim3 grid, dim3 block,
     scan<<<grid, block>>>(data(0), data(1));
   else if (name == "n-body")
     n_body<<<grid, block>>>(data(0), data(1), size(0, 0));
+  else if (name == "swiglu")
+    swiglu<<<grid, block>>>(data(0), data(1), size(1, 1));
+  else if (name == "upsample")
+    upsample<<<grid, block>>>(data(0), data(1), data(2), size(2, 0),
+                              size(2, 1));
+  else if (name == "column-sums")
+    column_sums<<<grid, block>>>(data(0), data(1), size(0, 0), size(0, 1));
+  else if (name == "lookup")
+    lookup<<<grid, block>>>(values[0].as<unsigned char>(), data(1), data(2),
+                            size(2, 1));
   else
     fail("there is no kernel named " + name);
   check(cudaGetLastError());
