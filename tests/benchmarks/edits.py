@@ -4,7 +4,6 @@
 Needs NumPy, PyTorch and Triton. Only a wrong result fails.
 """
 
-import functools
 import itertools
 import json
 import os
@@ -20,7 +19,7 @@ import numpy as np
 
 from launches import Random, wide
 from measure import HERE, Command, Peer
-from measure import argument_parser, medians, print_heading, print_row, run
+from measure import argument_parser, medians, print_heading, print_row, run, time_loading
 
 EXAMPLES = HERE.parents[1] / "examples"
 # The driver's own cache outlives a benchmark, so each begins at another number.
@@ -75,17 +74,20 @@ ATTENTION = Example("flash-attention", "attention", "HEADS=2 LENGTH=192", [(2, 1
 KERNELS = [HOPPER, ATTENTION]
 
 
-def measure_edits(runner: Command, folder: Path, runs: int) -> None:
-    def edited(example: Example, values: Command) -> float:
-        path = example.write(folder, example.edit(next(edits)))
-        return 1e3 * run([*runner, "--resident", path, *values]).wall_seconds
+def measure_edits(runner: Command, folder: Path, example: Example, triton: Peer, runs: int) -> None:
+    values = example.write_values(folder)
 
-    ours = [functools.partial(edited, one, one.write_values(folder)) for one in KERNELS]
-    with closing(Peer([sys.executable, HERE / "triton_peer.py"])) as triton:
-        *times, peer = medians(runs, *ours, lambda: 1e3 * triton.seconds(str(next(edits))))
-    print_heading("An edit to its result, ms", "runner", "Triton")
-    for example, time in zip(KERNELS, times):
-        print_row(example.name, time, peer, example.target)
+    def edit() -> Command:
+        return [*runner, "--resident", example.write(folder, example.edit(next(edits))), *values]
+
+    ours, floor, peer = medians(
+        runs,
+        lambda: 1e3 * run(edit()).wall_seconds,
+        lambda: 1e3 * time_loading(edit(), folder),
+        lambda: 1e3 * triton.seconds(str(next(edits))),
+    )
+    print_row(example.name, ours, peer, example.target)
+    print_row("  the driver's JIT alone", floor, peer)
 
 
 def measure_sweep(runner: Command, folder: Path, example: Example, runs: int) -> None:
@@ -93,11 +95,13 @@ def measure_sweep(runner: Command, folder: Path, example: Example, runs: int) ->
     combinations, sampled = 64, 8
     values = example.write_values(folder)
     report = folder / "report.json"
+    swept: list[str] = []
 
-    def sweep() -> float:
-        swept = ",".join(example.edit(next(edits)) for _ in range(combinations))
+    def sweep(is_new: bool) -> float:
+        if is_new:
+            swept[:] = (example.edit(next(edits)) for _ in range(combinations))
         done = run([runner[0], "bench", *runner[1:], example.write(folder, "${EDIT}"), *values,
-                    f"-DEDIT={swept}", "--json", report])
+                    "-DEDIT=" + ",".join(swept), "--json", report])
         statuses = [one["status"] for one in json.loads(report.read_text())["results"]]
         if statuses != ["ok"] * combinations:
             sys.exit(f"error: the sweep gave {statuses}")
@@ -115,7 +119,9 @@ def measure_sweep(runner: Command, folder: Path, example: Example, runs: int) ->
         run([runner[0], "resident", "stop"])
         return seconds
 
-    print_row(example.name, *medians(runs, sweep, summed), target=0.25)
+    ours, floor, peer = medians(runs, lambda: sweep(True), lambda: sweep(False), summed)
+    print_row(example.name, ours, peer, 0.25)
+    print_row("  the same again, cached", floor, peer)
 
 
 def main() -> None:
@@ -128,11 +134,13 @@ def main() -> None:
         os.environ["XDG_RUNTIME_DIR"] = temporary
         runner = [options.runner, "--device", "cuda", "--cache-dir", folder / "cache"]
         try:
-            measure_edits(runner, folder, options.runs)
-            if options.sweeps:
-                print_heading(f"A sweep on {os.cpu_count()} cores, s", "whole", "compiling")
+            print_heading("An edit to its result, ms", "runner", "Triton")
+            with closing(Peer([sys.executable, HERE / "triton_peer.py"])) as triton:
                 for example in KERNELS:
-                    measure_sweep(runner, folder, example, options.sweeps)
+                    measure_edits(runner, folder, example, triton, options.runs)
+            print_heading(f"A sweep on {os.cpu_count()} cores, s", "whole", "compiling")
+            for example in KERNELS:
+                measure_sweep(runner, folder, example, options.sweeps)
         finally:
             run([options.runner, "resident", "stop"])
 

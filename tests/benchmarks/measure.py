@@ -133,6 +133,14 @@ def time_compiling(command: Command) -> float:
     return sum(float(stages[stages.index(stage) + 1]) for stage in KERNEL_STAGES)
 
 
+def time_loading(command: Command, folder: Path) -> float:
+    """The seconds of a run's `load` stage: for new PTX, that is the driver's JIT."""
+    trace = folder / "trace.json"
+    run([*command, "--profile", trace])
+    events = json.loads(trace.read_text())["traceEvents"]
+    return 1e-6 * sum(float(event["dur"]) for event in events if event["name"] == "load")
+
+
 def build_peer(source: str, folder: Path, *flags: str) -> Path:
     binary = folder / Path(source).stem
     run(["g++", "-std=c++20", "-O2", "-Wall", "-Wextra", HERE / source, "-o", binary, *flags])

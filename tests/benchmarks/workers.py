@@ -15,7 +15,7 @@ from pathlib import Path
 
 from cuda import build_bare_driver
 from measure import PROGRAMS, START_RESULT, Command
-from measure import argument_parser, medians, print_heading, print_row, run
+from measure import argument_parser, medians, print_heading, print_row, run, time_loading
 
 SUITE_SIZE = 200
 UNCHANGED_TARGET = 1 / 25
@@ -48,6 +48,10 @@ def measure_resident(runner: Command, bare: Command, stock: Command, folder: Pat
         result = write_edited(folder / "edited.mlir")
         return milliseconds([*runner, "--resident", folder / "edited.mlir"], result)
 
+    def loading() -> float:
+        write_edited(folder / "edited.mlir")
+        return 1e3 * time_loading([*runner, "--resident", folder / "edited.mlir"], folder)
+
     def unchanged() -> float:
         edited()  # This starts the worker.
         return milliseconds([*runner, "--resident", PROGRAMS / "start.mlir"])
@@ -58,16 +62,18 @@ def measure_resident(runner: Command, bare: Command, stock: Command, folder: Pat
         return milliseconds(command)
 
     peers = {"bare": bare} | ({"stock": stock} if stock else {})
-    same, changed, *others = medians(
+    same, changed, floor, *others = medians(
         runs,
         unchanged,
         edited,
+        loading,
         *(functools.partial(alone, command) for command in peers.values()),
     )
     for name, peer in zip(peers, others):
         print_heading("--resident, ms", "runner", name)
         print_row("unchanged", same, peer, UNCHANGED_TARGET if name == "bare" else None)
         print_row("edited kernel", changed, peer, EDITED_TARGET if name == "bare" else None)
+        print_row("  the driver's JIT alone", floor, peer)
 
 
 def measure_suite(runner: Command, bare: Command, folder: Path, runs: int) -> None:
