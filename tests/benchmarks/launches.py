@@ -180,8 +180,11 @@ def scale_and_shift(channels: int) -> Launch:
 
 
 def scan(blocks: int) -> Launch:
+    def reference(rows: np.ndarray, x: np.ndarray) -> np.ndarray:
+        return wide(x[rows]).cumsum(axis=1)
+
     inputs = (Random((blocks, 256)), (blocks, 256))
-    return Launch((blocks, 1, 1), (256, 1, 1), inputs, lambda rows, x: wide(x[rows]).cumsum(1), 1e-4)
+    return Launch((blocks, 1, 1), (256, 1, 1), inputs, reference, 1e-4)
 
 
 def n_body(n: int) -> Launch:

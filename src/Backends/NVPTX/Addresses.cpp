@@ -80,12 +80,14 @@ Address::Address(Value *pointer, const DataLayout &layout) : base(pointer) {
 
 void Address::add(Sum &sum, Value *value, uint64_t scale, unsigned depth) {
   constexpr unsigned maxDepth = 6;
+  if (++depth > maxDepth) {
+    sum.terms[value] += scale;
+    return;
+  }
   Value *left = nullptr, *right = nullptr;
   uint64_t number = 0;
   if (match(value, m_ConstantInt(number))) {
     sum.constant += number * scale;
-  } else if (++depth > maxDepth) {
-    sum.terms[value] += scale;
   } else if (match(value, m_AddLike(m_Value(left), m_Value(right)))) {
     add(sum, left, scale, depth);
     add(sum, right, scale, depth);
