@@ -140,13 +140,18 @@ endif()
 
 # Kernels that the CPU device compiles in parts, against NumPy.
 
+function(add_large_kernels_test name)
+  add_test(NAME large-kernels/${name}
+    COMMAND ${GPURUNNER_NUMPY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_large_kernels.py
+      --runner ${runner} ${ARGN})
+  set_tests_properties(large-kernels/${name} PROPERTIES TIMEOUT ${timeout})
+endfunction()
+
 if(GPURUNNER_NUMPY_PYTHON)
-  foreach(option cpu-mode=auto cpu-mode=coroutines sanitize)
-    add_test(NAME large-kernels/${option}
-      COMMAND ${GPURUNNER_NUMPY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_large_kernels.py
-        --runner ${runner} -- --${option})
-    set_tests_properties(large-kernels/${option} PROPERTIES TIMEOUT ${timeout})
-  endforeach()
+  add_large_kernels_test(auto)
+  add_large_kernels_test(unknown-block --unknown-block)
+  add_large_kernels_test(coroutines -- --cpu-mode=coroutines)
+  add_large_kernels_test(sanitize -- --sanitize)
 endif()
 
 # Each form of matrix instruction, against the recorded bits of a Hopper GPU.

@@ -13,6 +13,7 @@ from benchmarks.large_shapes import SHAPES, Kernel, mixture
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--runner", required=True, metavar="PATH")
 parser.add_argument("--mixtures", type=int, default=6, metavar="N", help="how many seeds to try")
+parser.add_argument("--unknown-block", action="store_true", help="give its size at run time")
 parser.add_argument("options", nargs="*", help="for the runner, after --")
 arguments = parser.parse_args()
 
@@ -24,7 +25,7 @@ with tempfile.TemporaryDirectory() as folder:
     for name, (shape, size, is_large) in cases.items():
         kernel = Kernel()
         shape(kernel, size)
-        program, launch = kernel.save(Path(folder, name))
+        program, launch = kernel.save(Path(folder, name), not arguments.unknown_block)
         ended = subprocess.run([arguments.runner, program, *launch, "--device=cpu", "--no-cache",
                                 "--timing", *arguments.options], capture_output=True, text=True)
         if ended.returncode != 0 or (", in parts" in ended.stderr) != is_large:

@@ -44,21 +44,25 @@ MessageTable::~MessageTable() {
 }
 
 /// Messages of one length share a stack array, or else the checks of a large
-/// kernel would exceed its private memory.
+/// kernel would exceed its private memory. But not too many do: InstCombine's
+/// time is quadratic in an alloca's uses.
 static Value getWordsSlot(Emitter &emit, Type type) {
   constexpr StringLiteral mark = "gpurunner.words";
+  constexpr unsigned maxUses = 256;
   auto fresh = emit.stackSlot(type).getDefiningOp<LLVM::AllocaOp>();
   // Earlier slots follow it, each with its constant.
   for (Operation *next = fresh->getNextNode();
        isa_and_present<LLVM::AllocaOp, arith::ConstantOp>(next);
        next = next->getNextNode()) {
-    if (next->hasAttr(mark) &&
-        cast<LLVM::AllocaOp>(next).getElemType() == type) {
-      Operation *size = fresh.getArraySize().getDefiningOp();
-      fresh.erase();
-      size->erase();
-      return next->getResult(0);
-    }
+    if (!next->hasAttr(mark) ||
+        cast<LLVM::AllocaOp>(next).getElemType() != type)
+      continue;
+    if (next->getResult(0).hasNUsesOrMore(maxUses))
+      break;
+    Operation *size = fresh.getArraySize().getDefiningOp();
+    fresh.erase();
+    size->erase();
+    return next->getResult(0);
   }
   fresh->setAttr(mark, emit.getUnitAttr());
   return fresh;

@@ -26,6 +26,14 @@ gpu.return
 }}
 }}
 """
+MAIN = """
+func.func @main(%in: !Rows, %out: !Rows, %trips: i32, %threads: index) {
+  %one = arith.constant 1 : index
+  gpu.launch_func @kernels::@large blocks in (%one, %one, %one) threads in (%threads, %one, %one)
+      args(%in : !Rows, %out : !Rows, %trips : i32)
+  return
+}
+"""
 
 
 @dataclass
@@ -152,15 +160,17 @@ class Kernel:
         return lambda y: self.define(f"func.call {name}({y.name}) : (i32) -> i32",
                                      evaluate(y)[0].data)
 
-    def save(self, stem: Path) -> tuple[Path, list[str]]:
+    def save(self, stem: Path, knows_block: bool = True) -> tuple[Path, list[str]]:
         """The file, and the options that launch its kernel and check the result."""
         program = stem.with_suffix(".mlir")
-        program.write_text(PROGRAM.format(rows=ROWS, threads=THREADS, body="\n".join(self.lines),
-                                          helpers="\n".join(self.helpers)))
+        text = PROGRAM.format(rows=ROWS, threads=THREADS, body="\n".join(self.lines),
+                              helpers="\n".join(self.helpers))
+        program.write_text(text if knows_block else text + MAIN)
         np.save(f"{stem}-in.npy", self.input.view(np.int32))
         np.save(f"{stem}-out.npy", self.output.view(np.int32))
-        return program, [f"--block={THREADS}", f"--input=@{stem}-in.npy", "--input=0",
-                         f"--input={TRIPS}", f"--expect=arg1:@{stem}-out.npy"]
+        return program, [f"--input=@{stem}-in.npy", "--input=0", f"--input={TRIPS}",
+                         f"--block={THREADS}" if knows_block else f"--input={THREADS}",
+                         f"--expect=arg1:@{stem}-out.npy"]
 
 
 Step = Callable[[Kernel, int, Value], Value]
@@ -257,6 +267,10 @@ def branches(k: Kernel, i: int, x: Value) -> Value:
 
 def loops(k: Kernel, i: int, x: Value) -> Value:
     return k.loop(k.trips, x, lambda trip, y: k.op("addi", k.mix(y), k.load(trip)))
+
+
+def short_loops(k: Kernel, i: int, x: Value) -> Value:
+    return k.loop(k.constant(4), x, lambda trip, y: k.op("addi", k.mix(y), k.load(trip)))
 
 
 def divergent_loops(k: Kernel, i: int, x: Value) -> Value:
@@ -379,6 +393,7 @@ SHAPES: dict[str, tuple[Shape, int]] = {
     "accesses": (repeat(accesses), 3000),
     "branches": (repeat(branches), 1000),
     "loops": (repeat(loops), 400),
+    "short-loops": (repeat(short_loops), 1000),
     "divergent-loops": (repeat(divergent_loops), 400),
     "shuffles": (repeat(shuffles), 800),
     "reductions": (repeat(reductions), 100),

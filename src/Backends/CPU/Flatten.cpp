@@ -14,11 +14,15 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/SimplifyQuery.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/LoopRotationUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -29,6 +33,8 @@ using namespace gpurunner::cpu;
 /// Limits on the trip count and unrolled size of a loop to unroll fully.
 static constexpr unsigned maxUnrolledTripCount = 32;
 static constexpr unsigned maxUnrolledSize = 1024;
+/// Unrolling a loop takes time in proportion to the whole kernel.
+static constexpr unsigned maxUnrolledLoops = 128;
 
 /// That of the workgroup memory of any block of the cluster.
 static constexpr unsigned clusterAddressSpace = 7;
@@ -76,10 +82,26 @@ static void foldBlockSize(Function &kernel, const Dim3 &block,
   }
 }
 
+/// Like loop-rotate, which for each loop updates the dominators and the SCEVs
+/// of all that follows it.
+static void rotateLoops(Function &kernel, TargetMachine &machine) {
+  constexpr unsigned maxHeaderSize = 16;
+  runPasses(kernel, "loop-simplify,lcssa");
+  LoopAnalyses analyses(kernel);
+  TargetTransformInfo costs = machine.getTargetTransformInfo(kernel);
+  SmallVector<Loop *> loops = analyses.loops.getLoopsInPreorder();
+  for (Loop *loop : reverse(loops))
+    LoopRotation(loop, &analyses.loops, &costs, &analyses.assumptions,
+                 /*DT=*/nullptr, /*SE=*/nullptr, /*MSSAU=*/nullptr,
+                 kernel.getDataLayout(), /*RotationOnly=*/false, maxHeaderSize,
+                 /*IsUtilMode=*/false);
+}
+
 /// Marks short loops for full unrolling, so that the loop over the threads
 /// becomes the innermost, and can be vectorised.
 static void requestUnrolling(Function &kernel) {
   LoopAnalyses analyses(kernel);
+  unsigned requests = 0;
   for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
     unsigned tripCount = analyses.evolution.getSmallConstantTripCount(loop),
              size = 0;
@@ -94,7 +116,7 @@ static void requestUnrolling(Function &kernel) {
                    tripCount <= maxUnrolledTripCount &&
                    tripCount * size <= maxUnrolledSize;
     LLVMContext &context = kernel.getContext();
-    if (isShort)
+    if (isShort && ++requests <= maxUnrolledLoops)
       loop->setLoopID(makePostTransformationMetadata(
           context, loop->getLoopID(), {},
           MDNode::get(context,
@@ -188,10 +210,11 @@ Status cpu::flatten(llvm::Module &module, PassContext &context) {
 
   constexpr const char *simplify =
       "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
-  runPasses(module, machine,
-            concat("function(", simplify, ",loop(loop-rotate))"));
-  for (Function *kernel : kernels)
+  runPasses(module, machine, concat("function(", simplify, ")"));
+  for (Function *kernel : kernels) {
+    rotateLoops(*kernel, machine);
     requestUnrolling(*kernel);
+  }
   runPasses(module, machine,
             concat("function(loop-unroll<O1;no-partial;no-runtime;no-peeling;"
                    "no-upperbound;full-unroll-max=0>,",

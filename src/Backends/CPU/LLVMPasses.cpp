@@ -6,6 +6,8 @@
 #include "LLVMTransforms/KernelModule.h"
 #include "contracts/EmulatorCalls.h"
 
+#include "llvm/ADT/StringSet.h"
+
 using namespace llvm;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
@@ -112,26 +114,26 @@ static Constant *buildEntry(Function &kernel, const KernelInfo &info,
 
 static Status buildBlocks(llvm::Module &module, PassContext &context) {
   // Few of a large kernel's passes would gain from the guard of a fast version,
-  // so the general version serves as both.
-  StringMap<std::string> largeEntries;
+  // so the general version, which comes first, is enough.
+  StringSet<> largeKernels;
+  auto isNeedless = [&](const KernelInfo &info) {
+    return info.isGuarded && largeKernels.contains(info.name);
+  };
   for (auto [kernel, info] :
        zip_equal(context.getKernels(module), context.image.kernels)) {
-    if (auto general = largeEntries.find(info.name);
-        general != largeEntries.end()) {
-      info.symbol = general->second;
-      kernel->deleteBody();
-      continue;
+    if (!isNeedless(info)) {
+      bool large = isLarge(*kernel);
+      if (large && !info.isGuarded)
+        largeKernels.insert(info.name);
+      Constant *entry = buildEntry(*kernel, info, large, context);
+      auto *global = new GlobalVariable(
+          module, entry->getType(), /*isConstant=*/true,
+          GlobalValue::ExternalLinkage, entry, kernel->getName() + ".entry");
+      info.symbol = global->getName();
     }
-    bool large = isLarge(*kernel);
-    Constant *entry = buildEntry(*kernel, info, large, context);
-    auto *global = new GlobalVariable(
-        module, entry->getType(), /*isConstant=*/true,
-        GlobalValue::ExternalLinkage, entry, kernel->getName() + ".entry");
-    info.symbol = global->getName();
-    if (large && !info.isGuarded)
-      largeEntries[info.name] = info.symbol;
     kernel->deleteBody();
   }
+  std::erase_if(context.image.kernels, isNeedless);
   // No sync points remain, so `convergent` would only hinder the optimiser.
   for (Function &function : module)
     if (!function.isIntrinsic())

@@ -32,10 +32,14 @@ static bool hasLongChain(BasicBlock &block) {
   });
 }
 
-bool cpu::isLarge(Function &kernel) {
+static auto findBackedges(Function &function) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> backedges;
-  FindFunctionBackedges(kernel, backedges);
-  size_t size = kernel.getInstructionCount() + loopSize * backedges.size() +
+  FindFunctionBackedges(function, backedges);
+  return backedges;
+}
+
+bool cpu::isLarge(Function &kernel) {
+  size_t size = kernel.getInstructionCount() + loopSize * findBackedges(kernel).size() +
                 syncPointSize * findCalls(kernel, hook::syncPoint).size();
   return size > maxSize || any_of(kernel, hasLongChain);
 }
@@ -59,9 +63,10 @@ static bool isGather(Instruction &instruction, Loop &loop,
 /// Keeps the vectoriser from loops that do little but gather or scatter. It
 /// takes long to reject them, or else makes much code of them.
 static void keepGathersScalar(Function &part) {
+  constexpr const char *isVectorized = "llvm.loop.isvectorized";
   LoopAnalyses analyses(part);
   for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
-    if (!loop->isInnermost())
+    if (!loop->isInnermost() || getBooleanLoopAttribute(loop, isVectorized))
       continue;
     size_t size = 0, gathers = 0;
     for (BasicBlock *block : loop->blocks()) {
@@ -71,7 +76,7 @@ static void keepGathersScalar(Function &part) {
       });
     }
     if (gathers * instructionsPerGather > size)
-      addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
+      addStringMetadataToLoop(loop, isVectorized, 1);
   }
 }
 
@@ -103,6 +108,19 @@ static void contract(Function &part) {
   }
 }
 
+/// The code generator analyses induction variables even where it will not use
+/// the result, which takes up to half of its time. It stops at a `freeze`.
+static void hideInductions(Function &part) {
+  for (auto [from, to] : findBackedges(part)) {
+    auto *latch = const_cast<BasicBlock *>(from);
+    IRBuilder<> builder(latch->getTerminator());
+    for (PHINode &phi : const_cast<BasicBlock *>(to)->phis())
+      if (phi.getType()->isIntOrPtrTy())
+        phi.setIncomingValueForBlock(
+            latch, builder.CreateFreeze(phi.getIncomingValueForBlock(latch)));
+  }
+}
+
 static void vectorize(Function &part, TargetMachine &machine, bool isOneOfFew) {
   if (!isOneOfFew)
     keepGathersScalar(part);
@@ -126,6 +144,7 @@ void cpu::compileInParts(Function &function, bool hasThreadLoops,
         vectorize(*part, machine, parts.size() <= fewParts);
       if (machine.getMCSubtargetInfo()->checkFeatures("+fma"))
         contract(*part);
+      hideInductions(*part);
     }
     // The optimiser skips such a function, and so does most of the code
     // generator, though it still allocates registers well.

@@ -290,6 +290,7 @@ void RegionBuilder::connectSlots() {
       touched |= accessed[block];
     }
     region.inputs = select(touched & liveIn[start]);
+    region.overwritten = select(changed & liveIn[start]);
     region.outputs = select(changed & liveIn[region.boundary]);
     region.born = selectUnseen(region, earlier);
   }

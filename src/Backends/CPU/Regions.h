@@ -29,6 +29,8 @@ struct Region {
   llvm::BasicBlock *boundary = nullptr;
   /// The live-in slots that it accesses, and the live-out slots that it writes.
   llvm::SmallVector<Slot> inputs, outputs;
+  /// The inputs that it writes.
+  llvm::SmallVector<Slot> overwritten;
   /// The slots of which this is the first region, or the last, in the order of
   /// Regions::byStart, that they are live into or out of.
   llvm::SmallVector<Slot> born, dying;

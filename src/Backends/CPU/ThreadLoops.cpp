@@ -3,6 +3,7 @@
 // vectorises. Divergent values that cross regions spill to per-thread arrays.
 
 #include "Backends/CPU/Regions.h"
+#include "Backends/CPU/SpillLayout.h"
 #include "Backends/CPU/ThreadCode.h"
 #include "IR/Conventions.h"
 #include "LLVMTransforms/Uniformity.h"
@@ -18,43 +19,13 @@ using namespace llvm;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 
+/// A vectorised nest of loops with unknown bounds takes ten times as long to
+/// compile as one scalar loop. So in a large kernel with more than
+/// `manyRegions` regions, those of at most `maxFlatSize` instructions get the
+/// latter.
+static constexpr size_t manyRegions = 48, maxFlatSize = 96;
+
 namespace {
-/// Allocates arrays of one element per thread in the block's spill area.
-class SpillLayout {
-public:
-  explicit SpillLayout(int64_t maxThreads) : maxThreads(maxThreads) {}
-
-  struct Array {
-    uint64_t offset = 0, stride = 0;
-
-    Value *getElement(IRBuilderBase &builder, Value *spill,
-                      Value *thread) const {
-      return builder.CreateInBoundsGEP(
-          ArrayType::get(builder.getInt8Ty(), stride),
-          createField(builder, spill, offset), thread);
-    }
-  };
-
-  Array add(uint64_t elementBytes, Align alignment) {
-    uint64_t stride = alignTo(elementBytes, alignment);
-    if (auto &same = released[stride];
-        !same.empty() && isAligned(alignment, same.back()))
-      return {same.pop_back_val(), stride};
-    Array array{alignTo(bytes, std::max(alignment, Align(64))), stride};
-    bytes = array.offset + array.stride * maxThreads;
-    return array;
-  }
-
-  void release(Array array) { released[array.stride].push_back(array.offset); }
-
-  uint64_t bytes = 0;
-
-private:
-  int64_t maxThreads;
-  /// The offsets of the arrays that are free again, by stride.
-  DenseMap<uint64_t, SmallVector<uint64_t>> released;
-};
-
 class LoopBuilder : IRBuilder<> {
 public:
   LoopBuilder(Function &source, const Regions &regions, const Dim3 &knownBlock,
@@ -62,12 +33,18 @@ public:
       : IRBuilder(source.getContext()), source(source), regions(regions),
         knownBlock(knownBlock), layout(layout) {}
 
-  Function *run();
+  Function *run(bool isLarge);
 
 private:
+  /// Returns its access group if a loop around it is parallel, or else null.
+  using Body = function_ref<MDNode *()>;
+
   void buildPrologue();
+  void buildIdTables();
   void buildRegion(const cpu::Region &region);
-  void buildLoop(unsigned axis, function_ref<MDNode *()> body);
+  void buildLoop(unsigned counted, Value *size, Body body);
+  void buildNest(Body body);
+  void buildFlatLoop(Body body);
   MDNode *buildThread(const cpu::Region &region, ValueToValueMapTy &mapping);
   Value *getSpilled(const Slot &slot, Value *thread) {
     return spills.at(slot.variable)
@@ -86,6 +63,9 @@ private:
   DenseMap<Value *, Value *> shared;
   std::array<Value *, NumIds> ids{};
   DenseMap<AllocaInst *, SpillLayout::Array> spills;
+  /// For flat loops, the number of threads, and each one's id along each axis.
+  Value *threads = nullptr;
+  std::optional<std::array<SpillLayout::Array, 3>> idTables;
 };
 } // namespace
 
@@ -105,7 +85,21 @@ void LoopBuilder::buildPrologue() {
 
   for (const auto &[start, region] : regions.byStart)
     shared[start] = BasicBlock::Create(Context, "region", function);
-  CreateBr(cast<BasicBlock>(shared[regions.entry->getSingleSuccessor()]));
+}
+
+void LoopBuilder::buildIdTables() {
+  threads = CreateMul(CreateMul(ids[BlockSizeX], ids[BlockSizeX + 1]),
+                      ids[BlockSizeX + 2]);
+  buildLoop(LinearThreadId, threads, [&] {
+    Value *thread = ids[LinearThreadId], *rest = thread;
+    for (auto [axis, table] : enumerate(idTables.emplace())) {
+      table = layout.add(sizeof(int64_t), Align::Of<int64_t>());
+      CreateStore(CreateURem(rest, ids[BlockSizeX + axis]),
+                  table.getElement(*this, function->getArg(2), thread));
+      rest = CreateUDiv(rest, ids[BlockSizeX + axis]);
+    }
+    return nullptr;
+  });
 }
 
 /// Maps the operands of `block` that all regions share.
@@ -130,13 +124,7 @@ Value *LoopBuilder::getReplacement(Instruction &instruction) {
 /// its memory accesses, or null if iterations may depend on each other.
 MDNode *LoopBuilder::buildThread(const cpu::Region &region,
                                  ValueToValueMapTy &mapping) {
-  Value *thread = ids[ThreadIdX + 2];
-  for (int axis : {1, 0})
-    thread =
-        CreateAdd(CreateMul(thread, ids[BlockSizeX + axis], "", true, true),
-                  ids[ThreadIdX + axis], "", true, true);
-  ids[LinearThreadId] = thread;
-
+  Value *thread = ids[LinearThreadId];
   SmallVector<BasicBlock *> blocks = {GetInsertBlock()};
   for (const Slot &slot : region.inputs)
     if (!slot.isUniform)
@@ -176,15 +164,14 @@ MDNode *LoopBuilder::buildThread(const cpu::Region &region,
   return areIndependent ? group : nullptr;
 }
 
-/// `body` returns its access group if the loop is parallel, or else null.
-void LoopBuilder::buildLoop(unsigned axis, function_ref<MDNode *()> body) {
-  Value *size = ids[BlockSizeX + axis];
+/// Counts the Id `counted` up to `size`. A loop over LinearThreadId is scalar.
+void LoopBuilder::buildLoop(unsigned counted, Value *size, Body body) {
   BasicBlock *before = GetInsertBlock();
   BasicBlock *header = BasicBlock::Create(Context, "threads", function);
   CreateBr(header);
   SetInsertPoint(header);
   PHINode *id = CreatePHI(getInt64Ty(), 2);
-  ids[ThreadIdX + axis] = id;
+  ids[counted] = id;
   MDNode *group = body();
 
   Value *next = CreateAdd(id, getInt64(1), "", true, true);
@@ -204,9 +191,44 @@ void LoopBuilder::buildLoop(unsigned axis, function_ref<MDNode *()> body) {
   // Tail folding takes a third of the code of a loop with two epilogues.
   properties.push_back(property("llvm.loop.vectorize.predicate.enable",
                                 ConstantAsMetadata::get(getTrue())));
+  if (counted == LinearThreadId)
+    properties.push_back(property("llvm.loop.isvectorized",
+                                  ConstantAsMetadata::get(getInt32(1))));
   latch->setMetadata(
       LLVMContext::MD_loop,
       makePostTransformationMetadata(Context, nullptr, {}, properties));
+}
+
+void LoopBuilder::buildNest(Body body) {
+  // Leading and trailing axes of size 1 get no loop.
+  unsigned inner = knownBlock[0] != 1 ? 0 : knownBlock[1] != 1 ? 1 : 2;
+  unsigned outer = knownBlock[2] != 1 ? 2 : knownBlock[1] != 1 ? 1 : inner;
+  std::fill_n(&ids[ThreadIdX], 3, getInt64(0));
+  std::function<void(unsigned)> nest = [&](unsigned axis) {
+    buildLoop(ThreadIdX + axis, ids[BlockSizeX + axis], [&]() -> MDNode * {
+      if (axis != inner) {
+        nest(axis - 1);
+        return nullptr;
+      }
+      Value *&thread = ids[LinearThreadId] = ids[ThreadIdX + 2];
+      for (int lower : {1, 0})
+        thread = CreateAdd(
+            CreateMul(thread, ids[BlockSizeX + lower], "", true, true),
+            ids[ThreadIdX + lower], "", true, true);
+      return body();
+    });
+  };
+  nest(outer);
+}
+
+void LoopBuilder::buildFlatLoop(Body body) {
+  buildLoop(LinearThreadId, threads, [&] {
+    for (auto [axis, table] : enumerate(*idTables))
+      ids[ThreadIdX + axis] =
+          CreateLoad(getInt64Ty(), table.getElement(*this, function->getArg(2),
+                                                    ids[LinearThreadId]));
+    return body();
+  });
 }
 
 void LoopBuilder::buildRegion(const cpu::Region &region) {
@@ -223,27 +245,23 @@ void LoopBuilder::buildRegion(const cpu::Region &region) {
   // Each iteration resets the uniform slots to their values on entry. All
   // iterations compute the same results, so the last one's remain.
   SmallVector<std::pair<Value *, Value *>> uniform;
-  for (const Slot &slot : region.inputs)
+  for (const Slot &slot : region.overwritten)
     if (slot.isUniform)
       uniform.emplace_back(
           CreateLoad(slot.variable->getAllocatedType(), shared[slot.variable]),
           shared[slot.variable]);
-  // Leading and trailing axes of size 1 get no loop.
-  unsigned inner = knownBlock[0] != 1 ? 0 : knownBlock[1] != 1 ? 1 : 2;
-  unsigned outer = knownBlock[2] != 1 ? 2 : knownBlock[1] != 1 ? 1 : inner;
-  std::fill_n(&ids[ThreadIdX], 3, getInt64(0));
-  std::function<void(unsigned)> nest = [&](unsigned axis) {
-    buildLoop(axis, [&]() -> MDNode * {
-      if (axis != inner) {
-        nest(axis - 1);
-        return nullptr;
-      }
-      for (auto [value, variable] : uniform)
-        CreateStore(value, variable);
-      return buildThread(region, mapping);
-    });
+  auto body = [&] {
+    for (auto [value, variable] : uniform)
+      CreateStore(value, variable);
+    return buildThread(region, mapping);
   };
-  nest(outer);
+  size_t size = 0;
+  for (BasicBlock *block : region.blocks)
+    size += block->size();
+  if (idTables && size <= maxFlatSize)
+    buildFlatLoop(body);
+  else
+    buildNest(body);
   for (const Slot &slot : region.dying)
     if (!slot.isUniform)
       layout.release(spills.at(slot.variable));
@@ -259,7 +277,7 @@ void LoopBuilder::buildRegion(const cpu::Region &region) {
   }
 }
 
-Function *LoopBuilder::run() {
+Function *LoopBuilder::run(bool isLarge) {
   auto *type = FunctionType::get(
       getVoidTy(), {getPtrTy(), getPtrTy(workgroupAddressSpace), getPtrTy()},
       false);
@@ -274,6 +292,9 @@ Function *LoopBuilder::run() {
           Attribute::getWithAlignment(Context, Align(blockAlignment)));
   }
   buildPrologue();
+  if (isLarge && knownBlock == Dim3{} && regions.byStart.size() > manyRegions)
+    buildIdTables();
+  CreateBr(cast<BasicBlock>(shared[regions.entry->getSingleSuccessor()]));
   for (const auto &[start, region] : regions.byStart)
     buildRegion(region);
   return function;
@@ -324,7 +345,8 @@ BlockFunction cpu::buildThreadLoops(Function &kernel, const Dim3 &knownBlock,
   std::optional<Regions> regions = splitIntoRegions(*copy, target.subgroupSize);
   if (!regions)
     return {};
-  Function *function = LoopBuilder(*copy, *regions, knownBlock, layout).run();
+  Function *function =
+      LoopBuilder(*copy, *regions, knownBlock, layout).run(isLarge);
   if (isLarge)
     promoteSlots(*function);
   function->setName(kernel.getName() + ".block");
