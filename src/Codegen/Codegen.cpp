@@ -186,8 +186,13 @@ Status ErrorCollector::check(const std::vector<Site> &sites) const {
 std::string gpurunner::emitCode(Module &module, TargetMachine &machine,
                                 CodeGenFileType type) {
   packOddVectors(module);
-  if (machine.getTargetTriple().isX86())
+  if (machine.getTargetTriple().isX86()) {
     rewriteCastsForX86(module);
+    for (Function &function : module)
+      if (function.hasOptNone() ||
+          machine.getOptLevel() == CodeGenOptLevel::None)
+        freezeShuffledLoads(function);
+  }
   SmallString<0> code;
   raw_svector_ostream stream(code);
   {

@@ -19,6 +19,7 @@ void keepStoresBeforeExits(llvm::Function &function);
 // These come after optimisation, which would undo them.
 void packOddVectors(llvm::Module &module);
 void rewriteCastsForX86(llvm::Module &module);
+void freezeShuffledLoads(llvm::Function &function);
 void widenBoolCasts(llvm::Function &function);
 void loadSubBytesAsWords(llvm::Function &function);
 
