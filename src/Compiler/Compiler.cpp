@@ -186,10 +186,11 @@ std::set<std::string> CompilerImpl::findSelfContainedKernels() const {
 
 /// Host code is cached separately, so editing a kernel does not recompile it.
 Status CompilerImpl::findOrLowerHost() {
+  // Host code that is written out has to be whole.
+  if (!log.writes(Stage::HostLLVM) && !log.writes(Stage::Lowered))
+    program.weights = takeWeights(*host, source);
   if (log.wantsOutput())
     return lowerHost();
-  // What is written out above has to be a whole program.
-  program.weights = takeWeights(*host, source);
   std::string text = printForKey(*host);
   std::string settings =
       serialize(options, describeHostProcessor(), program.host.signature);

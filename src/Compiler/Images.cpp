@@ -20,6 +20,7 @@
 #include "llvm/Support/BuryPointer.h"
 
 #include <deque>
+#include <map>
 
 using namespace mlir;
 using namespace gpurunner;
@@ -67,7 +68,7 @@ private:
   Target lastTarget;
   RegionSet bodies;
   /// For each distinct body, the text of its module.
-  DenseMap<Region *, std::string> texts;
+  std::map<Region *, std::string> texts;
   /// By key, the images in `program` that an identical module can copy.
   llvm::StringMap<const DeviceImage *> finished;
   /// For each image, its backend's attribute for its target, or null.

@@ -18,7 +18,7 @@ struct ModuleJob {
   std::unique_ptr<Backend> backend;
   /// The input of Backend::compile(), and its text in generic form.
   mlir::OwningOpRef<mlir::ModuleOp> module;
-  std::string text;
+  llvm::StringRef text;
   PassRunner *passes = nullptr;
   std::function<Status(const DeviceImage &)> checkLaunches;
 

@@ -8,6 +8,7 @@
 #include "loader/Symbols.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
 
@@ -16,6 +17,8 @@ using namespace gpurunner;
 
 /// The calls of outlined ops in one piece.
 static constexpr size_t minCalls = 16, maxCalls = 128;
+/// The instructions between two of those.
+static constexpr size_t maxGap = 64;
 
 static bool isOutlinedCall(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
@@ -23,11 +26,14 @@ static bool isOutlinedCall(const Instruction &instruction) {
          call->getCalledOperand()->getName().starts_with(outlinedPrefix);
 }
 
-/// Whether `instruction` costs no more without the optimiser.
+/// Whether `instruction` is a call that the optimiser cannot improve, or may be
+/// computing the arguments of one.
 static bool isGlue(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
-  if (!call)
-    return isa<ExtractValueInst, InsertValueInst>(instruction);
+  if (!call || isa<MinMaxIntrinsic>(call))
+    return isa<ExtractValueInst, InsertValueInst>(instruction) ||
+           (instruction.getType()->isIntegerTy() &&
+            !instruction.mayReadOrWriteMemory() && !isa<PHINode>(instruction));
   StringRef name = call->getCalledOperand()->getName();
   return isOutlinedCall(*call) || name == "free" ||
          (getCallFlags(name) & UsesDevice);
@@ -38,10 +44,13 @@ static SmallVector<std::pair<Instruction *, Instruction *>>
 findPieces(Function &function) {
   SmallVector<std::pair<Instruction *, Instruction *>> pieces;
   SmallVector<Instruction *> calls;
+  size_t gap = 0;
   for (Instruction &instruction : instructions(function)) {
-    if (isOutlinedCall(instruction))
+    if (isOutlinedCall(instruction)) {
       calls.push_back(&instruction);
-    if (isGlue(instruction) && calls.size() < maxCalls)
+      gap = 0;
+    }
+    if (isGlue(instruction) && gap++ < maxGap && calls.size() < maxCalls)
       continue;
     if (calls.size() >= minCalls)
       pieces.emplace_back(calls.front(), calls.back());

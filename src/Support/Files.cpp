@@ -2,9 +2,9 @@
 
 #include "Support/Files.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -24,13 +24,27 @@ static Failure cannot(const char *verb, const Twine &path,
 }
 
 Result<std::string> gpurunner::readFile(const Twine &path) {
+  Expected<fs::file_t> file = fs::openNativeFileForRead(path);
+  if (!file)
+    return cannot("read", path, errorToErrorCode(file.takeError()));
+  scope_exit closer([&] { (void)fs::closeFile(*file); });
+
   // Avoid mmap: truncation of a mapped file would raise SIGBUS.
-  auto buffer = MemoryBuffer::getFile(path, /*IsText=*/false,
-                                      /*RequiresNullTerminator=*/true,
-                                      /*IsVolatile=*/true);
-  if (!buffer)
-    return cannot("read", path, buffer.getError());
-  return (*buffer)->getBuffer().str();
+  fs::file_status status;
+  std::string bytes(fs::status(*file, status) ? 1 : status.getSize() + 1, 0);
+  for (size_t filled = 0;;) {
+    if (filled == bytes.size())
+      bytes.resize(2 * filled + fs::DefaultReadChunkSize);
+    Expected<size_t> count = fs::readNativeFile(
+        *file, MutableArrayRef(&bytes[filled], bytes.size() - filled));
+    if (!count)
+      return cannot("read", path, errorToErrorCode(count.takeError()));
+    filled += *count;
+    if (!*count) {
+      bytes.resize(filled);
+      return std::move(bytes);
+    }
+  }
 }
 
 /// Clears the error, which would otherwise be fatal in ~raw_fd_ostream.

@@ -82,6 +82,10 @@ public:
   bool wantsOutput() const {
     return areAllWanted || options.captured || !options.dumpDirectory.empty();
   }
+  /// Whether the output of `stage` goes to a file.
+  bool writes(Stage stage) const {
+    return options.captured == stage || !options.dumpDirectory.empty();
+  }
   void wantAllStages() { areAllWanted = true; }
   /// Calls `write` if anyone wants the output of `stage` for `unit`, which is
   /// the name of a GPU module or empty.

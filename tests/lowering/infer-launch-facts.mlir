@@ -19,6 +19,12 @@ module attributes {gpu.container_module} {
     gpu.func @two_launches(%i: index, %j: index, %a: !Buffer) kernel {
       gpu.return
     }
+    gpu.func @weights(%a: memref<16xi32>, %b: memref<4x4xi32>) kernel {
+      gpu.return
+    }
+    gpu.func @two_shapes(%a: memref<16xi32>, %b: memref<4x4xi32>) kernel {
+      gpu.return
+    }
     gpu.func @with_pointer(%pointer: !llvm.ptr, %a: !Buffer) kernel {
       gpu.return
     }
@@ -29,6 +35,8 @@ module attributes {gpu.container_module} {
       gpu.return
     }
   }
+
+  memref.global constant @ones : memref<16xi32> = dense<1>
 
   func.func @main(%n: index, %given: !Buffer, %pointer: !llvm.ptr, %any: memref<*xi32>) {
     %c3 = arith.constant 3 : index
@@ -57,6 +65,19 @@ module attributes {gpu.container_module} {
         args(%c3 : index, %c3 : index, %a : !Buffer)
     gpu.launch_func @kernels::@two_launches blocks in (%n, %n, %n) threads in (%n, %n, %n)
         args(%c3 : index, %c8 : index, %given : !Buffer)
+
+    // A constant is as good as an allocation, and a reshape as its source.
+    // CHECK-LABEL: gpu.func @weights
+    // CHECK-SAME: proved = true
+    // CHECK-LABEL: gpu.func @two_shapes
+    // CHECK-SAME: proved = false
+    %ones = memref.get_global @ones : memref<16xi32>
+    %square = memref.expand_shape %static [[0, 1]] output_shape [4, 4]
+        : memref<16xi32> into memref<4x4xi32>
+    gpu.launch_func @kernels::@weights blocks in (%n, %n, %n) threads in (%n, %n, %n)
+        args(%ones : memref<16xi32>, %square : memref<4x4xi32>)
+    gpu.launch_func @kernels::@two_shapes blocks in (%n, %n, %n) threads in (%n, %n, %n)
+        args(%static : memref<16xi32>, %square : memref<4x4xi32>)
 
     // The pointer may lead into the buffer, which so counts as written.
     // CHECK-LABEL: gpu.func @with_pointer

@@ -77,21 +77,24 @@ func.func @own_sites(%x: !Row) -> i32 {
 
 // CHECK-LABEL: func.func @stays(
 // CHECK-NOT: outlined
-!Row = memref<64xi32>
+!Row = memref<4096xi32>
 func.func private @unknown(!Row)
-func.func @stays(%x: !Row, %y: !Row, %short: memref<4xi32>) {
+func.func @stays(%x: !Row, %y: !Row, %short: memref<4xi32>, %again: i1) {
   %zero = arith.constant 0 : i32
   linalg.copy ins(%x : !Row) outs(%y : !Row)
   affine.for %i = 0 to 64 {
     func.call @unknown(%x) : (!Row) -> ()
   }
-  linalg.fill ins(%zero : i32) outs(%short : memref<4xi32>)
+  scf.while : () -> () {
+    linalg.fill ins(%zero : i32) outs(%short : memref<4xi32>)
+    scf.condition(%again)
+  } do {
+    scf.yield
+  }
   return
 }
-func.func @caller(%x: !Row, %y: !Row, %short: memref<4xi32>) {
-  affine.for %i = 0 to 1000 {
-    func.call @stays(%x, %y, %short) : (!Row, !Row, memref<4xi32>) -> ()
-  }
+func.func @caller(%x: !Row, %y: !Row, %short: memref<4xi32>, %again: i1) {
+  call @stays(%x, %y, %short, %again) : (!Row, !Row, memref<4xi32>, i1) -> ()
   return
 }
 

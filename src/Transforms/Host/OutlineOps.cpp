@@ -22,7 +22,7 @@ using namespace mlir;
 using namespace gpurunner;
 
 /// Beside fewer iterations than this, a call would be felt.
-static constexpr double minIterations = 64;
+static constexpr double minIterations = 256;
 
 namespace {
 class FunctionSplitter {
@@ -57,12 +57,12 @@ static bool isNest(Operation *op) {
       op);
 }
 
-/// Infinite unless it is a constant.
+/// A dynamic trip count is taken to be large.
 static double countIterations(Operation *op) {
   auto multiply = [](ArrayRef<int64_t> sizes) {
     double product = 1;
     for (int64_t size : sizes)
-      product *= ShapedType::isStatic(size) ? double(size) : INFINITY;
+      product *= ShapedType::isStatic(size) ? double(size) : minIterations;
     return product;
   };
   if (auto structured = dyn_cast<linalg::LinalgOp>(op))
@@ -75,7 +75,7 @@ static double countIterations(Operation *op) {
       body += countIterations(&inner);
   if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
     std::optional<APInt> count = loop.getStaticTripCount();
-    trips = count ? count->roundToDouble() : INFINITY;
+    trips = count ? count->roundToDouble() : minIterations;
     body = std::max(body, 1.0);
   }
   return trips * body;
@@ -176,7 +176,8 @@ bool FunctionSplitter::runsOnce(Block *block) {
 
 bool FunctionSplitter::canPassAll(Operation *op) const {
   return llvm::all_of(getCaptured(op), [&](Value value) {
-    return outliner.canPass(value.getType());
+    return outliner.canPass(value.getType()) &&
+           outliner.canPass(getBase(value).getType());
   });
 }
 
@@ -186,8 +187,7 @@ void FunctionSplitter::outlineNest(Operation *nest) {
     return !isa<BaseMemRefType>(type) && outliner.canPass(type);
   };
   if (!llvm::all_of(nest->getResultTypes(), isPlainResult) ||
-      findOp(nest, [&](Operation *op) { return !isPlain(op, nest); }) ||
-      (countIterations(nest) < minIterations && !runsOnce(nest->getBlock())))
+      findOp(nest, [&](Operation *op) { return !isPlain(op, nest); }))
     return;
 
   SetVector<Value> bases;
@@ -223,7 +223,9 @@ void FunctionSplitter::outlineNest(Operation *nest) {
       facts.set(LLVM::LLVMDialect::getNoAliasAttrName(), builder.getUnitAttr());
     Operation *source = isAllocation(base) ? base.getDefiningOp()
                                            : findGlobal(base).getOperation();
-    if (Attribute alignment = source ? source->getAttr("alignment") : nullptr)
+    auto alignment =
+        source ? source->getAttrOfType<IntegerAttr>("alignment") : nullptr;
+    if (alignment && alignment.getValue().isPowerOf2())
       facts.set(LLVM::LLVMDialect::getAlignAttrName(), alignment);
     return facts.getDictionary(module.getContext());
   });
@@ -259,25 +261,31 @@ static void sweep(func::FuncOp function) {
   });
 }
 
-/// Whether the caller only hands `buffer` on, so that LLVM loses nothing if it
-/// does not see the allocation.
+/// Whether the function accesses `buffer` only through outlined ops, so that
+/// LLVM loses nothing if it does not see the allocation.
 static bool isOnlyPassed(Value buffer) {
-  return llvm::all_of(buffer.getUsers(),
-                      llvm::IsaPred<UnrealizedConversionCastOp, func::ReturnOp,
-                                    memref::DeallocOp, gpu::DeallocOp>) &&
-         llvm::any_of(buffer.getUsers(),
-                      llvm::IsaPred<UnrealizedConversionCastOp>);
+  return llvm::all_of(buffer.getUsers(), [&](Operation *user) {
+    if (user->getNumResults() == 1 &&
+        getBase(user->getResult(0)) == getBase(buffer))
+      return isOnlyPassed(user->getResult(0));
+    return isa<UnrealizedConversionCastOp, func::ReturnOp, memref::DeallocOp,
+               memref::DimOp>(user);
+  });
 }
 
 void FunctionSplitter::split(func::FuncOp function,
                              ArrayRef<Operation *> work) {
+  // Long nests make up for the short ones beside them.
+  DenseMap<Block *, double> surplus;
+  for (Operation *nest : llvm::make_filter_range(work, isNest))
+    surplus[nest->getBlock()] += countIterations(nest) - minIterations;
   for (Operation *op : work) {
     if (!canPassAll(op))
       continue;
-    if (isNest(op))
-      outlineNest(op);
-    else
+    if (!isNest(op))
       outliner.outline(op, /*isShared=*/true);
+    else if (surplus[op->getBlock()] >= 0 || runsOnce(op->getBlock()))
+      outlineNest(op);
   }
   // The two pointers of a buffer from gpu.alloc are the same.
   for (auto dealloc : collect<gpu::DeallocOp>(function))
