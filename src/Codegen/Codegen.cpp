@@ -188,10 +188,13 @@ std::string gpurunner::emitCode(Module &module, TargetMachine &machine,
   packOddVectors(module);
   if (machine.getTargetTriple().isX86()) {
     rewriteCastsForX86(module);
-    for (Function &function : module)
-      if (function.hasOptNone() ||
-          machine.getOptLevel() == CodeGenOptLevel::None)
-        freezeShuffledLoads(function);
+    for (Function &function : module) {
+      if (!function.hasOptNone() &&
+          machine.getOptLevel() != CodeGenOptLevel::None)
+        continue;
+      freezeShuffledLoads(function);
+      separateLoopPhis(function);
+    }
   }
   SmallString<0> code;
   raw_svector_ostream stream(code);

@@ -78,13 +78,16 @@ ArrayRef<LLVMPass> gpurunner::getSharedLLVMPasses() {
       {"replace-sites", "Turn sites into the lines of the source, or drop them",
        replaceSites},
 
-      // From Transforms/Workarounds. emitCode() runs the first three itself.
+      // From Transforms/Workarounds. emitCode() runs the first four itself.
       {"pack-odd-vectors", "Load, store and pass sub-byte vectors as integers",
        onModule<packOddVectors>},
       {"x86-rewrite-casts", "Avoid the casts that crash AVX-512's selection",
        onModule<rewriteCastsForX86>},
       {"x86-freeze-shuffled-loads", "Avoid a crash of unoptimised selection",
        onFunctions<freezeShuffledLoads>},
+      {"x86-separate-loop-phis",
+       "Keep FastISel from moving a load past a store",
+       onFunctions<separateLoopPhis>},
       {"nvptx-lower-dynamic-allocas",
        "Serve dynamic allocas from an array in the frame",
        lowerAllDynamicAllocas},

@@ -20,6 +20,7 @@ void keepStoresBeforeExits(llvm::Function &function);
 void packOddVectors(llvm::Module &module);
 void rewriteCastsForX86(llvm::Module &module);
 void freezeShuffledLoads(llvm::Function &function);
+void separateLoopPhis(llvm::Function &function);
 void widenBoolCasts(llvm::Function &function);
 void loadSubBytesAsWords(llvm::Function &function);
 
