@@ -67,6 +67,9 @@ module attributes {gpu.container_module} {
       memref.copy %from, %to : !Buffer to !Buffer
       gpu.return
     }
+    gpu.func @odd_elements(%buffer: memref<4xvector<3x2xf32>>) kernel {
+      gpu.return
+    }
     gpu.func @any_strides(%cube: !Cube) kernel {
       gpu.return
     }
@@ -143,6 +146,11 @@ module attributes {gpu.container_module} {
     %cube = gpu.alloc (%size, %size, %size) : !Cube
     gpu.launch_func @k::@any_strides blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1)
         args(%cube : !Cube)
+
+    // Its address is a multiple of 24.
+    %odd = memref.alloc() : memref<4xvector<3x2xf32>>
+    gpu.launch_func @k::@odd_elements blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1)
+        args(%odd : memref<4xvector<3x2xf32>>)
 
     %bytes = gpu.alloc () : memref<64xi8>
     %view = memref.view %bytes[%n][%c1] : memref<64xi8> to !Buffer

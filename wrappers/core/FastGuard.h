@@ -16,11 +16,12 @@ struct FastGuard {
   /// Each offset, size and stride is from 0 to this.
   static constexpr int64_t maxExtent = INT32_MAX;
 
+  static bool isSmall(int64_t extent) {
+    return extent >= 0 && extent <= maxExtent;
+  }
+
   /// Whether those hold, and no buffer that is written overlaps another.
   static bool passes(std::span<const Buffer> buffers) {
-    auto isSmall = [](int64_t extent) {
-      return extent >= 0 && extent <= maxExtent;
-    };
     for (size_t i = 0; i < buffers.size(); ++i) {
       const Buffer &buffer = buffers[i];
       if (reinterpret_cast<uintptr_t>(buffer.header->aligned) % alignment ||

@@ -106,10 +106,6 @@ bool GuardAnalysis::isInput(Value origin) const {
          argument.getOwner()->getParentOp() == guardedEntry;
 }
 
-static bool isSmall(int64_t extent) {
-  return extent >= 0 && extent <= FastGuard::maxExtent;
-}
-
 /// Whether `buffer` is an input or a whole allocation, with small extents.
 bool GuardAnalysis::isAlignedAndSmall(Value buffer) {
   // Sizes lead to further buffers, whose sizes they are.
@@ -119,10 +115,10 @@ bool GuardAnalysis::isAlignedAndSmall(Value buffer) {
     if (auto dim = origin.getDefiningOp<memref::DimOp>()) {
       pending.insert_range(findOrigins(dim.getSource()));
     } else if (origin.getType().isIndex()) {
-      if (!isSmall(getConstantIntValue(origin).value_or(-1)))
+      if (!FastGuard::isSmall(getConstantIntValue(origin).value_or(-1)))
         return false;
-    } else if (std::optional<ValueRange> sizes = getAllocatedSizes(origin)) {
-      if (llvm::all_of(findExtents(origin), isSmall))
+    } else if (isAlignedAllocation(origin)) {
+      if (llvm::all_of(findExtents(origin), FastGuard::isSmall))
         continue;
       // With more axes, a stride is a product of sizes.
       auto type = cast<MemRefType>(origin.getType());
@@ -131,7 +127,7 @@ bool GuardAnalysis::isAlignedAndSmall(Value buffer) {
             return size > FastGuard::maxExtent;
           }))
         return false;
-      for (Value size : *sizes)
+      for (Value size : getAllocatedSizes(origin))
         pending.insert_range(findOrigins(size));
     } else if (!isInput(origin)) {
       return false;

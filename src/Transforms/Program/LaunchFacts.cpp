@@ -6,6 +6,7 @@
 #include "IR/Conventions.h"
 #include "Transforms/Program/LaunchOperands.h"
 #include "Transforms/Program/Passes.h"
+#include "core/FastGuard.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -27,12 +28,24 @@ Value gpurunner::stripCasts(Value memref) {
   return memref;
 }
 
-std::optional<ValueRange> gpurunner::getAllocatedSizes(Value memref) {
+bool gpurunner::isAlignedAllocation(Value memref) {
+  auto alloc = memref.getDefiningOp<memref::AllocOp>();
+  if (!alloc)
+    return memref.getDefiningOp<gpu::AllocOp>();
+  // By default, upstream rounds the address up to a multiple of the element's
+  // size, which for other types need not be a power of two.
+  Type element = alloc.getType().getElementType();
+  auto vector = dyn_cast<VectorType>(element);
+  return alloc.getAlignment() || element.isIntOrIndexOrFloat() ||
+         isa<ComplexType>(element) || (vector && vector.getRank() < 2);
+}
+
+ValueRange gpurunner::getAllocatedSizes(Value memref) {
   if (auto alloc = memref.getDefiningOp<memref::AllocOp>())
     return alloc.getDynamicSizes();
   if (auto alloc = memref.getDefiningOp<gpu::AllocOp>())
     return alloc.getDynamicSizes();
-  return std::nullopt;
+  return {};
 }
 
 SmallVector<int64_t> gpurunner::findExtents(Value memref) {
@@ -43,12 +56,12 @@ SmallVector<int64_t> gpurunner::findExtents(Value memref) {
         1 + 2 * cast<MemRefType>(memref.getType()).getRank(), unknown);
 
   SmallVector<int64_t> shape(type.getShape());
-  ValueRange given = getAllocatedSizes(source).value_or(ValueRange());
+  ValueRange given = getAllocatedSizes(source);
   for (auto [axis, size] : llvm::enumerate(shape))
     if (size == unknown && !given.empty())
       if (auto constant =
               getConstantIntValue(given[type.getDynamicDimIndex(axis)]);
-          constant && *constant >= 0 && *constant <= INT32_MAX)
+          constant && FastGuard::isSmall(*constant))
         size = *constant;
 
   if (type.getLayout().isIdentity())
@@ -72,12 +85,7 @@ static Operation *findObject(Value memref, SymbolTableCollection &symbols) {
         use, use.getNameAttr());
     return global && global.getConstantInitValue() ? global : nullptr;
   }
-  return isa_and_present<memref::AllocOp, gpu::AllocOp>(source) ? source
-                                                                : nullptr;
-}
-
-static bool isSmall(int64_t extent) {
-  return extent >= 0 && extent <= INT32_MAX;
+  return source && isAlignedAllocation(source->getResult(0)) ? source : nullptr;
 }
 
 /// Null unless all three are constants from 1 to `limit`.
@@ -161,7 +169,7 @@ Facts Facts::of(gpu::LaunchFuncOp launch, SymbolTableCollection &symbols) {
       add(Role::Extent, extent);
     Operation *object = findObject(operand, symbols);
     facts.isProved &= object && objects.insert(object).second &&
-                      llvm::all_of(extents, isSmall);
+                      llvm::all_of(extents, FastGuard::isSmall);
   }
   return facts;
 }

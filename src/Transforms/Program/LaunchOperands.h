@@ -18,8 +18,10 @@ llvm::MapVector<mlir::gpu::GPUFuncOp,
 groupLaunches(mlir::ModuleOp module);
 
 mlir::Value stripCasts(mlir::Value memref);
+/// Whether `memref` is the result of an allocation, aligned as FastGuard wants.
+bool isAlignedAllocation(mlir::Value memref);
 /// If `memref` is the result of an allocation, its dynamic sizes.
-std::optional<mlir::ValueRange> getAllocatedSizes(mlir::Value memref);
+mlir::ValueRange getAllocatedSizes(mlir::Value memref);
 /// The offset, the sizes and the strides of a ranked memref, or kDynamic.
 llvm::SmallVector<int64_t> findExtents(mlir::Value memref);
 
