@@ -75,10 +75,16 @@ static std::string padElements(DenseElementsAttr elements, size_t count,
   return bytes;
 }
 
+/// False for the names that mean something else to the assembler or the linker.
+static bool canBeImported(StringRef name) {
+  return !name.starts_with(".L") && !name.starts_with("\1") &&
+         name != "_GLOBAL_OFFSET_TABLE_";
+}
+
 bool WeightCollector::add(SymbolOpInterface global, Attribute value,
                           std::optional<uint64_t> alignment) {
   auto elements = dyn_cast_or_null<DenseIntOrFPElementsAttr>(value);
-  if (!elements)
+  if (!elements || !canBeImported(global.getName()))
     return false;
   auto complex = dyn_cast<ComplexType>(elements.getElementType());
   unsigned width =

@@ -63,7 +63,7 @@ Status Replayer::launch(const KernelCall &call) {
     std::scoped_lock lock(mutex);
     if (credit < credit.zero())
       drop();
-    else if (follow(call) && !failure)
+    else if (!failure && follow(call) && !failure)
       return {};
   }
   if (failure)

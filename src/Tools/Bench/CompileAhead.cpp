@@ -38,7 +38,8 @@ void gpurunner::compileAhead(
     _exit(int(chosen.failure().status));
   std::shared_future device = std::async(openShared, std::cref(*chosen));
 
-  // The threads that this one starts yield to the worker that times kernels.
+  // Yield to the worker that times kernels. On Linux this holds for the calling
+  // thread and those that it starts, and so not for the opening of the device.
   constexpr int niceness = 10;
   setpriority(PRIO_PROCESS, 0, niceness);
   auto doStep = [&, device](size_t index) -> Status {

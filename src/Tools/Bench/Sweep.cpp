@@ -45,11 +45,14 @@ namespace {
 /// fails, each step compiles by itself and reports whatever is wrong.
 class Precompiler {
 public:
-  Status start(const Sweep &sweep, std::vector<std::string> arguments);
+  /// Adds to `arguments` what a step needs to find the results.
+  Status start(const Sweep &sweep, std::vector<std::string> &arguments);
   /// Waits until `count` combinations are compiled, or none will be any more.
   void waitFor(size_t count);
 
 private:
+  std::unique_ptr<TemporaryDirectory> scratch;
+  std::unique_ptr<Cleaner> cleaner;
   Worker worker;
   Descriptor progress;
   size_t numCompiled = 0;
@@ -58,16 +61,24 @@ private:
 } // namespace
 
 Status Precompiler::start(const Sweep &sweep,
-                          std::vector<std::string> arguments) {
+                          std::vector<std::string> &arguments) {
+  if (!sweep.hasCache) {
+    GPURUNNER_LET(folder, TemporaryDirectory::create());
+    GPURUNNER_LET(started, Cleaner::start(folder.get()));
+    arguments.push_back(concat(sweepCacheOption, "=", folder->getPath()));
+    scratch = std::move(folder);
+    cleaner = std::move(started);
+  }
   GPURUNNER_LET(input, createInput(sweep.program));
   GPURUNNER_LET(pipe, Pipe::create());
   progress = std::move(pipe.reader);
   if (sweep.timeoutSeconds > 0)
     timeoutMilliseconds =
         int(std::min(1000 * sweep.timeoutSeconds, double(INT32_MAX)));
-  arguments.emplace_back(compileAheadOption);
+  Request request = Request::inherit(arguments);
+  request.arguments.emplace_back(compileAheadOption);
   Capture ignored;
-  return worker.submit(Request::inherit(arguments),
+  return worker.submit(request,
                        {input.get(), pipe.writer.get(), ignored.get()});
 }
 
@@ -95,17 +106,8 @@ gpurunner::getStepArguments(llvm::ArrayRef<std::string> arguments,
 
 Result<BenchResult> gpurunner::runSweep(const Sweep &sweep) {
   std::vector<std::string> arguments = sweep.arguments;
-  std::unique_ptr<TemporaryDirectory> scratch;
-  std::unique_ptr<Cleaner> cleaner;
-  if (!sweep.hasCache) {
-    GPURUNNER_LET(folder, TemporaryDirectory::create());
-    GPURUNNER_LET(started, Cleaner::start(folder.get()));
-    arguments.push_back(concat(sweepCacheOption, "=", folder->getPath()));
-    scratch = std::move(folder);
-    cleaner = std::move(started);
-  }
   Precompiler precompiler;
-  GPURUNNER_TRY(precompiler.start(sweep, arguments));
+  (void)precompiler.start(sweep, arguments);
   GPURUNNER_LET(input, createInput(sweep.program));
 
   BenchResult all;

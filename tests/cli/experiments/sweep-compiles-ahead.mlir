@@ -25,6 +25,8 @@ gpu.module @kernels {
 // RUN: env TMPDIR=$PWD/temporary %{sweep} --block 512 -D V=7,8,9 --cache-dir unused --no-cache
 // RUN: grep -c cuLibraryLoadData calls | grep -x 3
 // RUN: rmdir temporary && not ls unused
+// Without one, each step compiles for itself.
+// RUN: env TMPDIR=$PWD/temporary %{sweep} --block 512 -D V=7,8,9 --no-cache | grep -c '#' | grep -x 3
 
 // A GPU that only one process may open is left to the worker that times.
 // RUN: rm calls && env FAKE_GPU_COMPUTE_MODE=3 %{sweep} --block 512 -D V=7,8,9
