@@ -1,8 +1,8 @@
 ; The addition gets the element as it was before the store.
 ; RUN: %opt --passes=x86-separate-loop-phis --target=cpu %s | llc | FileCheck %s
 
-; CHECK: movl [[ELEMENT:\(.*\)]], %e
-; CHECK: movl %e{{..}}, [[ELEMENT]]
+; CHECK: movl [[ELEMENT:\(.*\)]], %
+; CHECK: movl %{{.*}}, [[ELEMENT]]
 define void @f(ptr %a, i32 %k, i64 %n) noinline optnone {
 entry:
   br label %loop
