@@ -177,7 +177,8 @@ class Network:
         tokens, width = x.shape
 
         def project(*order: int) -> Tensor:
-            split = self.reshape(self.linear(x, width), [[0], [1, 2]], tokens, heads, width // heads)
+            flat = self.linear(x, width)
+            split = self.reshape(flat, [[0], [1, 2]], tokens, heads, width // heads)
             return self.transpose(split, *order)
 
         scores = self.scale(self.product(project(1, 0, 2), project(1, 2, 0)),
