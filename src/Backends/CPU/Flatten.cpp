@@ -1,5 +1,5 @@
-// Simplifies each kernel into a single function with one return, in
-// which every sync point and every use of workgroup memory is visible.
+// Simplifies each kernel into a single function with one return, in which every
+// sync point and every use of workgroup memory is visible.
 
 #include "Backends/CPU/ThreadCode.h"
 #include "Codegen/Codegen.h"
