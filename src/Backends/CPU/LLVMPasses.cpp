@@ -145,7 +145,7 @@ ArrayRef<LLVMPass> cpu::getLLVMPasses() {
   static constexpr LLVMPass passes[] = {
       {"cpu-instrument-syncs", "Tell the sanitizer of barriers for some lanes",
        instrumentSyncs},
-      {"cpu-inline", "Inline all functions into the kernels", inlineAll},
+      {"cpu-inline", "Inline functions into the kernels", inlineAll},
       {"cpu-track-accumulators",
        "For the sanitizer, check each use of the result of a wgmma",
        trackAllAccumulators},

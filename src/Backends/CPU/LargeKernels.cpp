@@ -39,7 +39,8 @@ static auto findBackedges(Function &function) {
 }
 
 bool cpu::isLarge(Function &kernel) {
-  size_t size = kernel.getInstructionCount() + loopSize * findBackedges(kernel).size() +
+  size_t size = kernel.getInstructionCount() +
+                loopSize * findBackedges(kernel).size() +
                 syncPointSize * findCalls(kernel, hook::syncPoint).size();
   return size > maxSize || any_of(kernel, hasLongChain);
 }
