@@ -15,6 +15,8 @@ using Clock = std::chrono::steady_clock;
 
 /// A GPU that was idle needs this long to raise its clocks.
 static constexpr auto warmUpTime = 30ms;
+/// It keeps them up through a pause that is shorter than this.
+static constexpr auto coolDownTime = 200ms;
 /// Sampling ends when the standard error of the median is this share of it, or
 /// when the time is up.
 static constexpr double wantedError = 0.003;
@@ -188,7 +190,7 @@ Result<Samples> gpurunner::takeSamples(const Interceptor::Op &op,
   // In a sweep, the combination before has left the device warm.
   static std::atomic<Clock::time_point> lastBusy;
   Clock::time_point start = Clock::now();
-  bool isWarm = start - lastBusy.load() < warmUpTime;
+  bool isWarm = start - lastBusy.load() < coolDownTime;
   do {
     GPURUNNER_TRY(sampler.takeSample(/*launches=*/true));
   } while (!isWarm && Clock::now() - start < warmUpTime);
