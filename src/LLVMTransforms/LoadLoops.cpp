@@ -1,5 +1,5 @@
 // Adds unroll metadata to loops that are bound by load latency. The unroll
-// counts are those that did best on an H100, in tests/benchmarks/nvcc.py.
+// counts are those that did best on Hopper, in tests/benchmarks/nvcc.py.
 
 #include "LLVMTransforms/LoadLoops.h"
 #include "IR/Conventions.h"
@@ -69,7 +69,14 @@ void gpurunner::unrollStridedLoops(Function &kernel) {
       addStringMetadataToLoop(loop, unrollCount, 4);
 }
 
-bool gpurunner::unrollStreamingLoops(Function &kernel) {
+static bool hasOneLoad(const Loop &loop) {
+  size_t loads = 0;
+  for (const BasicBlock *block : loop.blocks())
+    loads += count_if(*block, IsaPred<LoadInst>);
+  return loads == 1;
+}
+
+bool gpurunner::unrollStreamingLoops(Function &kernel, bool hasFewThreads) {
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   // A tiled kernel needs its registers for the tiles.
@@ -80,7 +87,8 @@ bool gpurunner::unrollStreamingLoops(Function &kernel) {
   for (Loop *loop : loops) {
     ICmpInst *test = findExitCondition(*loop);
     if (test && !isa<Constant>(test->getOperand(1)) && isLoadLoop(*loop)) {
-      addStringMetadataToLoop(loop, unrollCount, 8);
+      addStringMetadataToLoop(loop, unrollCount,
+                              hasFewThreads && hasOneLoad(*loop) ? 16 : 8);
       hasAny = true;
     }
   }

@@ -17,11 +17,13 @@ void unrollStridedLoops(llvm::Function &kernel);
 
 /// Marks the remaining loops with a dynamic bound, if the kernel has no loop
 /// nests or allocas, and returns whether there were any. That pays off only if
-/// ptxas is then allowed to spend registers on the loads.
-bool unrollStreamingLoops(llvm::Function &kernel);
+/// ptxas is then allowed to spend registers on the loads. `hasFewThreads` says
+/// that the launch leaves the GPU half empty.
+bool unrollStreamingLoops(llvm::Function &kernel, bool hasFewThreads);
 
-/// Forbids peeling the loops in which threads synchronize. These are a pipeline's
-/// main loops: peeling would save a predicate, and multiply the code to compile.
+/// Forbids peeling the loops in which threads synchronize. These are a
+/// pipeline's main loops: peeling would save a predicate, and multiply the code
+/// to compile.
 void keepPipelinesRolled(llvm::Function &function);
 
 } // namespace gpurunner

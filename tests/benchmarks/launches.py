@@ -226,6 +226,11 @@ def lookup(n: int) -> Launch:
     return Launch((n, 1, 1), (256, 1, 1), inputs, reference, 0)
 
 
+def matvec(n: int) -> Launch:
+    inputs = (Random((n, n)), Random((n,)), (n,))
+    return Launch((1, -(-n // 8), 1), (32, 8, 1), inputs, product, 1e-3)
+
+
 @dataclass(frozen=True)
 class Kernel:
     name: str
@@ -252,9 +257,10 @@ KERNELS = [
     Kernel("scale-and-shift", scale_and_shift, 768, 160),
     Kernel("scan", scan, 144 << 10, 28 << 10),
     Kernel("n-body", n_body, 33792, 2048),
+    Kernel("column-sums", column_sums, 1024, 192),
     # These were written once the compiler's tuning had ended.
     Kernel("swiglu", swiglu, 5632, 2560),
     Kernel("upsample", upsample, 6144, 2816),
-    Kernel("column-sums", column_sums, 1024, 192),
     Kernel("lookup", lookup, 20480, 4096),
+    Kernel("matvec", matvec, 9216, 4096),
 ]

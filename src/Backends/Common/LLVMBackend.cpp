@@ -136,9 +136,10 @@ Status LLVMBackend::generate(llvm::Module &module, PassContext &context,
     GPURUNNER_TRY(context.run(module, "hoist-allocas"));
     GPURUNNER_TRY(checkLimits(module, job));
     bool unrolls = options.optLevel && !options.sanitize && !runsOnHost();
-    GPURUNNER_TRY(
-        context.run(module, concat("add-fast-versions",
-                                   unrolls ? ",unroll-strided-loops,keep-pipelines-rolled" : "")));
+    GPURUNNER_TRY(context.run(
+        module,
+        concat("add-fast-versions",
+               unrolls ? ",unroll-strided-loops,keep-pipelines-rolled" : "")));
     for (const std::string &path : options.bitcodeFiles)
       GPURUNNER_TRY(linkAndInline(module, image, path));
     GPURUNNER_TRY(link(module, context));

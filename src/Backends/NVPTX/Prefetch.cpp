@@ -22,8 +22,7 @@
 using namespace llvm;
 using namespace gpurunner;
 
-/// Twice the threads that a Hopper GPU holds.
-static constexpr int64_t threadsAhead = int64_t(2) * 132 * 2048;
+static constexpr int64_t threadsAhead = 2 * hopperThreads;
 /// A grid of fewer such distances is over too soon, and likely in the cache.
 static constexpr int64_t minDistances = 4;
 /// Threads that move this much keep the memory busy by themselves.

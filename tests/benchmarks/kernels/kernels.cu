@@ -323,4 +323,17 @@ __global__ void lookup(const unsigned char *__restrict__ tokens,
     out[row * columns + j] = table[token * columns + j];
 }
 
+__global__ void matvec(const float *__restrict__ a, const float *__restrict__ x,
+                       float *__restrict__ y, int rows, int columns) {
+  int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row < rows) {
+    float sum = 0;
+    for (int j = threadIdx.x; j < columns; j += 32)
+      sum += a[row * columns + j] * x[j];
+    sum = warpSum(sum);
+    if (threadIdx.x == 0)
+      y[row] = sum;
+  }
+}
+
 } // extern "C"

@@ -183,6 +183,8 @@ void launch(const std::string &name, dim3 grid, dim3 block,
   else if (name == "lookup")
     lookup<<<grid, block>>>(values[0].as<unsigned char>(), data(1), data(2),
                             size(2, 1));
+  else if (name == "matvec")
+    matvec<<<grid, block>>>(data(0), data(1), data(2), size(0, 0), size(0, 1));
   else
     fail("there is no kernel named " + name);
   check(cudaGetLastError());
