@@ -64,8 +64,9 @@ private:
   /// By the name of their module.
   llvm::StringMap<std::vector<KnownLaunch>> launches;
   std::deque<PendingModule> modules;
-  /// That of the last of `modules`.
+  /// The target of the last of `modules`, and the attributes that describe it.
   Target lastTarget;
+  DictionaryAttr targetAttrs;
   RegionSet bodies;
   /// For each distinct body, the text of its module.
   std::map<Region *, std::string> texts;
@@ -171,11 +172,13 @@ void ImageBuilder::addModule(gpu::GPUModuleOp original,
   ModuleJob &job = pending.job;
   job.module = ModuleOp::create(original.getLoc());
   // Describing a target takes longer than all else that is done here.
-  if (PendingModule *last = modules.size() > 1 ? &modules.end()[-2] : nullptr;
-      last && lastTarget == platform.target)
-    job.module.get()->setAttrs(last->job.module.get()->getAttrDictionary());
-  else
-    attachTarget(*job.module, lastTarget = platform.target);
+  if (targetAttrs && lastTarget == platform.target) {
+    job.module.get()->setAttrs(targetAttrs);
+  } else {
+    attachTarget(*job.module, platform.target);
+    lastTarget = platform.target;
+    targetAttrs = job.module.get()->getAttrDictionary();
+  }
   job.module->getBodyRegion().takeBody(original.getBodyRegion());
   job.image.sites =
       numberSites(*job.module, [&](Operation *inner) { return locate(inner); });

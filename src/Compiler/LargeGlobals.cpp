@@ -8,6 +8,7 @@
 #include "Compiler/LargeGlobals.h"
 #include "IR/Emitter.h"
 #include "IR/Sites.h"
+#include "LLVMTransforms/HostModule.h"
 #include "Support/Weights.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -21,8 +22,6 @@ using namespace gpurunner;
 
 /// A smaller constant stays, for LLVM may fold the loads from it.
 static constexpr uint64_t minBytes = 4096;
-/// As prepare-host-globals aligns the others.
-static constexpr uint64_t minAlignment = 64;
 
 namespace {
 class WeightCollector {
@@ -93,7 +92,7 @@ bool WeightCollector::add(SymbolOpInterface global, Attribute value,
   bool isPadded = width != 8 * size;
   Weight weight{global.getName().str(), getSiteId(global.getLoc()),
                 uint64_t(elements.size()) * size * (complex ? 2 : 1),
-                std::max(alignment.value_or(1), minAlignment)};
+                std::max(alignment.value_or(1), bufferAlignment)};
   StringRef bytes(elements.getRawData().data(), elements.getRawData().size());
   // LLVM has one object for any number of zeros.
   bool isZero = elements.isSplat() && llvm::all_of(bytes, std::logical_not());

@@ -23,7 +23,7 @@ static bool isFallibleImport(const Function &function) {
 /// Whether failures are reported at the call sites of `function`, and not
 /// inside it: it is shared by several ops, or is MLIR's stub for the
 /// `_mlir_ciface_` form of a fallible import.
-static bool isFallibleStub(const Function &function) {
+static bool failsAtCallSite(const Function &function) {
   if (function.getName().starts_with(sharedPrefix))
     return true;
   const Function *import = function.getParent()->getFunction(
@@ -83,8 +83,8 @@ void gpurunner::propagateFailures(Module &module) {
   for (CallInst *call : calls) {
     builder.SetInsertPoint(call);
     if (Function *callee = call->getCalledFunction();
-        callee && (isFallibleImport(*callee) || isFallibleStub(*callee)) &&
-        !isFallibleStub(*call->getFunction()))
+        callee && (isFallibleImport(*callee) || failsAtCallSite(*callee)) &&
+        !failsAtCallSite(*call->getFunction()))
       createRuntimeCall(builder, RuntimeCall::At,
                         builder.getInt32(getSiteId(*call)));
     if (unchecked.contains(call))

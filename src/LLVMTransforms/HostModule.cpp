@@ -18,9 +18,6 @@
 using namespace llvm;
 using namespace gpurunner;
 
-/// Enough for any access that a kernel can make to a buffer.
-static constexpr uint64_t bufferAlignment = 64;
-
 /// Erases llvm.global_ctors or llvm.global_dtors, and returns its functions in
 /// order of priority.
 static SmallVector<Function *> takeStructors(Module &module, StringRef name) {

@@ -8,6 +8,9 @@
 
 namespace gpurunner {
 
+/// Enough for any access that a kernel can make to a buffer.
+inline constexpr uint64_t bufferAlignment = 64;
+
 /// Wraps `function` in the calling convention of HostCode::entrySymbol.
 llvm::Function *addWordsWrapper(llvm::Function &function, bool hasResults);
 /// Replaces llvm.global_ctors or llvm.global_dtors with a function.

@@ -32,7 +32,7 @@ static std::string toFileName(StringRef name) {
 
 Status StageLog::record(Stage stage, StringRef unit, StringRef extension,
                         llvm::function_ref<void(llvm::raw_ostream &)> write) {
-  if (options.captured != stage && options.dumpDirectory.empty())
+  if (!writes(stage))
     return {};
   Output output{toFileName(unit) + "." + extension.str()};
   llvm::raw_string_ostream stream(output.bytes);

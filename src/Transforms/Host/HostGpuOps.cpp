@@ -6,6 +6,7 @@
 #include "IR/Conventions.h"
 #include "IR/Outlined.h"
 #include "IR/Types.h"
+#include "Transforms/Host/Outliner.h"
 #include "Transforms/Host/Passes.h"
 #include "Transforms/Host/SparseOps.h"
 #include "contracts/Abi.h"
@@ -175,9 +176,7 @@ void HostOpLowering::lower(gpu::LaunchFuncOp launch) {
 
   Value name = launch->hasAttr(namedByCallerAttrName)
                    ? launch->getBlock()->getArguments().back()
-                   : string((launch.getKernelModuleName().getValue() +
-                             "::" + launch.getKernelName().getValue())
-                                .str());
+                   : string(getQualifiedName(launch));
   SmallVector<Value> operands = {
       token,          name,          storeStruct(shape),
       arguments,      argumentBytes, storeStruct(buffers),

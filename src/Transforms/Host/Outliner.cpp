@@ -7,7 +7,6 @@
 #include "IR/Types.h"
 
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -30,6 +29,12 @@ SetVector<Value> gpurunner::getCaptured(Operation *op) {
   SetVector<Value> values(llvm::from_range, op->getOperands());
   getUsedValuesDefinedAbove(op->getRegions(), values);
   return values;
+}
+
+std::string gpurunner::getQualifiedName(gpu::LaunchFuncOp launch) {
+  return (launch.getKernelModuleName().getValue() +
+          "::" + launch.getKernelName().getValue())
+      .str();
 }
 
 /// A function under construction, and the operands of its call.
@@ -124,9 +129,7 @@ void Outliner::Callee::nameKernel(gpu::LaunchFuncOp launch) {
       outside, pointer, outside.getI8Type(),
       LLVM::AddressOfOp::create(outside, pointer, kernelNamesSymbol),
       ArrayRef<LLVM::GEPArg>(int32_t(names.size()))));
-  names += (launch.getKernelModuleName().getValue() +
-            "::" + launch.getKernelName().getValue() + Twine('\0'))
-               .str();
+  names += getQualifiedName(launch) + '\0';
   Type type =
       outside.getFunctionType(launch.getKernelOperands().getTypes(), {});
   launch.setKernelAttr(

@@ -7,6 +7,7 @@
 
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace gpurunner {
@@ -16,6 +17,9 @@ mlir::Value getBase(mlir::Value memref);
 
 /// The values that `op` and its regions take from outside.
 llvm::SetVector<mlir::Value> getCaptured(mlir::Operation *op);
+
+/// The name of the launched kernel, as the runtime takes it.
+std::string getQualifiedName(mlir::gpu::LaunchFuncOp launch);
 
 /// A memref is passed as the aligned pointer of its base, and those of its
 /// extents that are dynamic. So the op must not free it, or let it escape.

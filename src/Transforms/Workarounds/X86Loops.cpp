@@ -1,7 +1,8 @@
 // FastISel folds a load into its user if a chain of single uses leads from
 // there to the instruction after the load. It follows that chain through a phi
-// too, and then moves the load past a store. Test:
-// upstream/x86-fast-isel-moves-load-past-store.ll
+// too, and then moves the load past a store.
+//
+// Test: upstream/x86-fast-isel-moves-load-past-store.ll
 
 #include "Transforms/Workarounds/LLVMPasses.h"
 
