@@ -111,7 +111,8 @@ public:
   /// Calls `issue` and starts the few ops that it submits only once it returns,
   /// so that they run back to back, without host latency between them.
   virtual Status batch(const std::function<Status()> &issue) { return issue(); }
-  /// Runs `task` in stream order. Needs a device that shares the host's memory.
+  /// Runs `task` in stream order. On a GPU, it can neither fail nor use a
+  /// device.
   virtual Status call(const std::function<Status()> & /*task*/) {
     return Failure(ExitStatus::Unavailable, "this device cannot run host code");
   }
@@ -166,6 +167,8 @@ public:
     return Failure(ExitStatus::Unavailable,
                    "this device cannot use a stream of the caller's");
   }
+  /// Identifies the graph into which the caller is capturing `stream`, or is 0.
+  virtual Result<uint64_t> findCapture(void * /*stream*/) { return 0; }
   /// Skips pending and future work if it can. Queues must still be drained.
   virtual void cancel() {}
   /// Has the driver compile `image`, if it needs to, and keep the result in a
@@ -202,6 +205,8 @@ public:
   virtual Result<void *> find(const std::string &symbol) = 0;
   /// The site of the code at `address`, or 0 if that is not this object's.
   virtual SiteId findSite(const char *address) = 0;
+  /// Where its machine code lies, if that is known.
+  virtual std::span<const char> getCode() { return {}; }
 };
 
 /// Supplied by the embedder. `bytes` must outlive the result.
@@ -281,6 +286,9 @@ struct DriverEntry {
   /// How well `device` runs the kernels of a package: higher is better, and 0
   /// is not at all.
   int (*rank)(const Variant &variant, const Target &device);
+  /// DLPack's DLDeviceType for its memory, or 0 if other libraries can share
+  /// neither memory nor streams with it.
+  int32_t dlpackType = 0;
 };
 
 } // namespace gpurunner

@@ -7,7 +7,7 @@ target_include_directories(FakeGpu PUBLIC
   $<TARGET_PROPERTY:GpuRunnerRuntime,INTERFACE_INCLUDE_DIRECTORIES>)
 
 # A driver without graphs lies in a folder of its own.
-add_library(FakeCudaCore OBJECT Cuda.cpp CudaModules.cpp)
+add_library(FakeCudaCore OBJECT Cuda.cpp CudaCapture.cpp CudaModules.cpp)
 set_target_properties(FakeCudaCore PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(FakeCudaCore PUBLIC FakeGpu)
 add_library(FakeCuda SHARED CudaGraphs.cpp)

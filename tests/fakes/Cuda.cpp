@@ -16,6 +16,14 @@ thread_local SimulatedDevice *cuda::current = nullptr;
 
 static Simulator &gpu() { return Simulator::get(); }
 
+fake::SimulatedStream &cuda::getStream(Handle handle) {
+  if (handle)
+    return unwrap<fake::SimulatedStream>(handle);
+  static std::map<SimulatedDevice *, fake::SimulatedStream *> defaults;
+  fake::SimulatedStream *&stream = defaults[current];
+  return *(stream = stream ? stream : &gpu().createStream(*current));
+}
+
 static int accept(bool isValid) { return isValid ? 0 : errorInvalidValue; }
 
 int cuda::cuInit(unsigned) {
@@ -158,6 +166,8 @@ int cuda::cuMemGetInfo_v2(size_t *available, size_t *total) {
 static int allocate(char **address, size_t bytes, MemoryKind kind) {
   if (!bytes)
     return errorInvalidValue;
+  if (int error = getCaptureError())
+    return error;
   *address = gpu().allocate(*current, bytes, kind);
   return *address ? 0 : errorOutOfMemory;
 }
@@ -297,6 +307,8 @@ int cuda::cuStreamQuery(Handle stream) {
 
 int cuda::cuStreamSynchronize(Handle stream) {
   ENTER_CONTEXT(getStream(stream).id);
+  if (int error = getCaptureError(stream))
+    return error;
   getStream(stream).drain();
   while (hangs())
     pause();

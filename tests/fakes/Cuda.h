@@ -21,6 +21,14 @@ inline constexpr int errorInvalidContext = 201;
 inline constexpr int errorInvalidHandle = 400;
 inline constexpr int errorNotFound = 500;
 inline constexpr int errorAlreadyRegistered = 712;
+inline constexpr int errorCaptureUnsupported = 900;
+
+/// For tests that capture a stream. The work is not recorded, but runs.
+extern "C" int cuStreamBeginCapture_v2(Handle stream, int mode);
+extern "C" int cuStreamEndCapture(Handle stream, Handle *graph);
+/// What a call that a capture forbids fails with, or 0. It names the `stream`
+/// that it waits for, if any.
+int getCaptureError(Handle stream = nullptr);
 
 inline constexpr int maxSharedBytes = 232448;
 
@@ -42,9 +50,8 @@ inline int getContextError() {
 using fake::unwrap;
 using fake::wrap;
 
-inline fake::SimulatedStream &getStream(Handle handle) {
-  return unwrap<fake::SimulatedStream>(handle);
-}
+/// Null is the default stream of the current device.
+fake::SimulatedStream &getStream(Handle handle);
 
 inline Dim3 widen(const unsigned *size) { return {size[0], size[1], size[2]}; }
 

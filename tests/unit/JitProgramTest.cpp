@@ -191,7 +191,7 @@ TEST(JitProgram, JoinsItsThreadsAfterAFailure) {
 }
 
 /// A caller that uses the stand-in for CUDA itself.
-struct CallersStream : Test {
+struct StreamOfTheCaller : Test {
   void SetUp() override {
     setenv("FAKE_GPU_LOG", folder->getPath("calls").c_str(), /*overwrite=*/1);
     ASSERT_FALSE(SharedLibrary::open(GPURUNNER_FAKE_CUDA).failed());
@@ -221,8 +221,9 @@ struct CallersStream : Test {
 
   std::string callWith(void *data, uint64_t launches = 1) {
     auto address = std::bit_cast<uint64_t>(data);
+    CallersStream callers{stream};
     return embedding->call({address, address, 0, 4, 1, launches},
-                           {.stream = stream});
+                           {.stream = &callers, .readsBuffers = false});
   }
 
   std::unique_ptr<TemporaryDirectory> folder =
@@ -234,22 +235,20 @@ struct CallersStream : Test {
   char *onDevice = nullptr;
 };
 
-TEST_F(CallersStream, TakesLaunchesAndIsNotWaitedFor) {
+TEST_F(StreamOfTheCaller, TakesLaunchesAndIsNotWaitedFor) {
   EXPECT_EQ(callWith(onDevice), "");
   EXPECT_EQ(callWith(onDevice), "");
   auto launch = AllOf(StartsWith("cuLaunchKernel"), HasSubstr("on stream 1 "));
   EXPECT_THAT(takeCalls(), ElementsAre(launch, launch));
-  EXPECT_EQ(explain(embedding->program->getLoaded()->wait()), "");
-  EXPECT_THAT(takeCalls(), ElementsAre("cuStreamSynchronize 1"));
 }
 
-TEST_F(CallersStream, HasEveryLaunchWhenTheCallReturns) {
+TEST_F(StreamOfTheCaller, HasEveryLaunchWhenTheCallReturns) {
   EXPECT_EQ(callWith(onDevice, 5001), "");
   EXPECT_THAT(takeCalls(),
               AllOf(SizeIs(5001), Each(StartsWith("cuLaunchKernel"))));
 }
 
-TEST_F(CallersStream, IsWaitedForIfTheHostsMemoryIsInUse) {
+TEST_F(StreamOfTheCaller, IsWaitedForIfTheHostsMemoryIsInUse) {
   std::array<float, 4> onHost{};
   EXPECT_EQ(callWith(onHost.data()), "");
   EXPECT_THAT(takeCalls(), Contains("cuStreamSynchronize 1"));

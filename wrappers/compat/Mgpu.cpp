@@ -192,11 +192,8 @@ static void *createTensorMap(int64_t rank, MemRefHeader *header,
   encodeTensorMap(encoded.data(), dataType, rank, address, sizes.data(),
                   &strides[1], box.data(), steps.data(), interleave, swizzle,
                   l2Promotion, outOfBoundsFill);
-  auto *onDevice = static_cast<char *>(allocate(encoded.size(), noToken, 0));
-  Run::current().onGpu([&](Gpu &gpu, Caller) {
-    return gpu.getDevice().copyNow(onDevice, encoded.data(), encoded.size());
-  });
-  return onDevice;
+  return Run::current().askGpu<char *>(
+      [&](Gpu &gpu, Caller) { return gpu.intern(encoded); });
 }
 
 static void doNothing() {}

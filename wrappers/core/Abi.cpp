@@ -19,8 +19,13 @@ void gpurunner::gpurunnerEnterRun(void *run) {
 }
 
 void gpurunner::gpurunnerAssertionFailed(const char *message) {
-  Run::current().fail(
-      {ExitStatus::Failed, concat("assertion \"", message, "\" failed")});
+  // The token-free ops before it come first, with their output and failures.
+  Run &run = Run::current();
+  if (run.hasGpu())
+    run.onGpu([](Gpu &gpu, Caller caller) {
+      return gpu.isCapturing() ? Status() : gpu.wait(caller, noToken);
+    });
+  run.fail({ExitStatus::Failed, concat("assertion \"", message, "\" failed")});
 }
 
 Token gpurunner::gpurunnerNewToken() {

@@ -35,7 +35,15 @@ Result<char *> Allocations::allocate(Device &device, size_t bytes,
                                      MemoryKind kind, const Site &site) {
   // An empty buffer gets an address of its own too, so that it can be freed.
   bytes = std::max<size_t>(bytes, 1);
-  GPURUNNER_LET(memory, obtain(device, bytes, kind));
+  std::unique_ptr<Memory> memory;
+  if (source.pool && source.device == &device &&
+      kind == MemoryKind::DeviceOnly) {
+    GPURUNNER_LET(block, source.pool->allocate(bytes, source.lane));
+    memory = std::move(block);
+  } else {
+    GPURUNNER_LET(own, obtain(device, bytes, kind));
+    memory = std::move(own);
+  }
   char *address = memory->address;
   allocations.add({{address, address + bytes}, std::move(memory), kind, &site});
   return address;
@@ -59,7 +67,25 @@ Result<std::unique_ptr<Memory>> Allocations::takeOwnership(char *address) {
 
 Status Allocations::release(char *address) {
   GPURUNNER_LET(memory, takeOwnership(address));
-  return discard(std::move(memory), released.front().range.size());
+  auto *block = dynamic_cast<MemoryPool::Block *>(memory.get());
+  if (!block)
+    return discard(std::move(memory), released.front().range.size());
+  // One from an earlier call may be of another lane.
+  block->isShared = block->lane != source.lane;
+  if (!streams.isSerial())
+    pooled.push_back(std::move(memory));
+  return {};
+}
+
+std::unique_ptr<MemoryPool::Block> Allocations::takeBlock(char *address) {
+  auto found = allocations.find(address);
+  auto *block =
+      found == allocations.end()
+          ? nullptr
+          : dynamic_cast<MemoryPool::Block *>(found->second.memory.get());
+  if (block)
+    (void)allocations.take(found->second).memory.release();
+  return std::unique_ptr<MemoryPool::Block>(block);
 }
 
 const Allocations::Allocation *Allocations::find(char *address) {
@@ -125,7 +151,11 @@ Status Allocations::defer(size_t bytes) {
 }
 
 void Allocations::collect() {
-  if (!numDeferred || !streams.isIdle())
+  if (!streams.isIdle())
+    return;
+  pooled.clear();
+  // Freeing would break a capture.
+  if (!numDeferred || source.lane.capture)
     return;
   discarded.clear();
   std::erase_if(mappings,

@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_CORE_ALLOCATIONS_H
 #define GPURUNNER_CORE_ALLOCATIONS_H
 
+#include "core/MemoryPool.h"
 #include "core/Range.h"
 #include "core/Streams.h"
 
@@ -27,6 +28,14 @@ public:
   Result<std::unique_ptr<Memory>> obtain(Device &device, size_t bytes,
                                          MemoryKind kind);
   Status discard(std::unique_ptr<Memory> memory, size_t bytes);
+
+  /// From now on, the program's device-only memory on `device` comes from
+  /// `pool`, unless that is null.
+  void usePool(MemoryPool *pool, MemoryPool::Lane lane, Device &device) {
+    source = {pool, lane, &device};
+  }
+  /// If `address` is the start of a block of the pool's, gives that away.
+  std::unique_ptr<MemoryPool::Block> takeBlock(char *address);
 
   /// Memory for the program.
   Result<char *> allocate(Device &device, size_t bytes, MemoryKind kind,
@@ -71,11 +80,18 @@ private:
   Status defer(size_t bytes);
 
   Streams &streams;
+  struct {
+    MemoryPool *pool = nullptr;
+    MemoryPool::Lane lane;
+    Device *device = nullptr;
+  } source;
   RangeMap<Allocation> allocations;
   RangeMap<Mapping> mappings;
   std::deque<Allocation> released;
 
   std::vector<std::unique_ptr<Memory>> discarded;
+  /// The pool gets these back as soon as its stream follows all their users.
+  std::vector<std::unique_ptr<Memory>> pooled;
   std::vector<void *> hostBlocks;
   size_t numDeferred = 0;
   size_t deferredBytes = 0;

@@ -18,14 +18,15 @@ using namespace gpurunner;
 namespace {
 /// Plain data, since a signal handler fills it in.
 struct Guard {
+  std::span<const char> code;
   sigjmp_buf exit;
-  int signal;
-  char *address;
-  char *stackPointer;
-  bool isWrite;
-  bool hasAddress;
+  int signal = 0;
+  char *address = nullptr;
+  char *stackPointer = nullptr;
+  bool isWrite = false;
+  bool hasAddress = false;
   const char *trace[64];
-  size_t depth;
+  size_t depth = 0;
 };
 
 /// Installs an alternate signal stack for its lifetime, so that the handler can
@@ -51,6 +52,7 @@ private:
 } // namespace
 
 static thread_local Guard *innermost = nullptr;
+static thread_local bool keepsSignalStack = false;
 
 /// The thread of the AbortCatcher, or 0.
 static std::atomic<pid_t> abortCatcher = 0;
@@ -128,14 +130,43 @@ static void installHandlers() {
     sigaction(signal, &action, &earlierActions[signal]);
 }
 
-std::optional<Crash> gpurunner::callGuarded(const std::function<void()> &body) {
+/// As Go preempts goroutines: with SIGURG, which programs rarely use and must
+/// expect to be spurious, and only where the thread is known to be safe.
+void gpurunner::interruptGuardedCall(pthread_t thread) {
+  auto handle = [](int signal, siginfo_t *info, void *context) {
+    auto *position = std::bit_cast<const char *>(
+        static_cast<ucontext_t *>(context)->uc_mcontext.gregs[REG_RIP]);
+    if (Guard *guard = innermost;
+        guard && size_t(position - guard->code.data()) < guard->code.size())
+      abandonGuardedCall();
+    if (auto earlier = earlierActions[signal].sa_handler;
+        earlier != SIG_DFL && earlier != SIG_IGN)
+      passOn(signal, info, context);
+  };
   static std::once_flag installed;
-  std::call_once(installed, installHandlers);
+  std::call_once(installed, [&] {
+    struct sigaction action{};
+    action.sa_sigaction = handle;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+    sigaction(SIGURG, &action, &earlierActions[SIGURG]);
+  });
+  pthread_kill(thread, SIGURG);
+}
+
+void gpurunner::keepSignalStack() {
+  static thread_local SignalStack kept;
+  keepsSignalStack = true;
+}
+
+std::optional<Crash> gpurunner::callGuarded(const std::function<void()> &body,
+                                            std::span<const char> code) {
+  [[maybe_unused]] static const bool isInstalled = (installHandlers(), true);
   std::optional<SignalStack> signalStack;
-  if (!innermost)
+  if (!innermost && !keepsSignalStack)
     signalStack.emplace();
 
-  Guard guard{};
+  Guard guard;
+  guard.code = code;
   Guard *outer = std::exchange(innermost, &guard);
   if (sigsetjmp(guard.exit, /*savemask=*/0) == 0) {
     body();

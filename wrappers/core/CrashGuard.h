@@ -6,6 +6,8 @@
 
 #include <functional>
 #include <optional>
+#include <pthread.h>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -31,7 +33,17 @@ struct Crash {
 
 /// Calls `body`, and returns how it crashed if it did. A crash skips
 /// destructors, so any state that `body` was changing must not be used again.
-std::optional<Crash> callGuarded(const std::function<void()> &body);
+/// `body` holds no lock while it executes `code`, and so may be left there.
+std::optional<Crash> callGuarded(const std::function<void()> &body,
+                                 std::span<const char> code = {});
+
+/// Has `thread` abandon its innermost guarded call if it is executing that
+/// call's `code` right now. Otherwise it goes on, so the caller has to repeat.
+void interruptGuardedCall(pthread_t thread);
+
+/// Leaves the signal stack of guarded calls installed until this thread ends,
+/// which saves each of them two system calls.
+void keepSignalStack();
 
 /// Leaves the innermost guarded call of this thread, if there is one.
 void abandonGuardedCall();

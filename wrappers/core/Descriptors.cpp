@@ -1,15 +1,16 @@
 // Checks memref descriptors passed from C against their types. Compiled code
 // folds static sizes, strides and offsets, and would not notice a mismatch.
 
+#include "core/Descriptors.h"
 #include "contracts/RuntimeCalls.h"
+#include "contracts/ValueType.h"
 #include "core/Run.h"
 
 using namespace gpurunner;
 
-/// Says what is wrong with the descriptor, or nothing.
-static std::string findMismatch(MemRefHeader &descriptor, int64_t offset,
-                                std::span<const int64_t> sizes,
-                                const int64_t *strides) {
+std::string gpurunner::findMismatch(MemRefHeader &descriptor, int64_t offset,
+                                    std::span<const int64_t> sizes,
+                                    const int64_t *strides) {
   std::span ownSizes(reinterpret_cast<int64_t *>(&descriptor + 1),
                      sizes.size());
   std::span ownStrides(ownSizes.end(), sizes.size());

@@ -81,16 +81,39 @@ Status Gpu::release(const Caller &caller, Token token, const Buffer &buffer) {
                                 std::move(memory));
 }
 
+static Failure refuseCapture() {
+  return {ExitStatus::Failed, "this op uses the host's memory, so this call "
+                              "cannot be captured in a graph"};
+}
+
+bool Gpu::isCallers(const char *address) const {
+  return std::ranges::any_of(
+      callersRanges, [&](Range range) { return range.contains(address); });
+}
+
+Result<char *> Gpu::intern(std::span<const char> bytes) {
+  std::pair key(device, std::string(bytes.begin(), bytes.end()));
+  if (auto known = interned.find(key); known != interned.end())
+    return known->second->address;
+  GPURUNNER_LET(memory, allocations.obtain(*device, bytes.size(),
+                                           MemoryKind::DeviceOnly));
+  GPURUNNER_TRY(device->copyNow(memory->address, bytes.data(), bytes.size()));
+  return (interned[std::move(key)] = std::move(memory))->address;
+}
+
 Status Gpu::registerHost(Range range) {
-  if (range.empty() || !device->canMap() || allocations.find(range.begin))
+  if (range.empty() || !device->canMap() || isCallers(range.begin) ||
+      allocations.find(range.begin))
     return {};
+  if (isCapturing())
+    return refuseCapture();
   GPURUNNER_TRY(mirrors.evict(range));
   return allocations.map(*device, range);
 }
 
 Result<char *> Gpu::findDeviceAddress(Range range) {
   GPURUNNER_TRY(registerHost(range));
-  return range.empty() || !device->canMap()
+  return range.empty() || !device->canMap() || isCallers(range.begin)
              ? range.begin
              : allocations.translate(*device, range);
 }
@@ -116,6 +139,8 @@ Status Gpu::freeHost(void *block) {
 
 /// Where the device finds `range` without a mirror, or null.
 Result<char *> Gpu::locate(Range range) {
+  if (isCallers(range.begin))
+    return range.begin;
   // A mapping that is about to grow must not take in a mirrored range.
   if (allocations.isMapped(range))
     GPURUNNER_TRY(mirrors.evict(range));
@@ -154,6 +179,8 @@ Result<Stream *> Gpu::issue(const Caller &caller, Token token,
     GPURUNNER_LET(address, locate(range));
     if (address) {
       redirect(buffer, range, address);
+    } else if (isCapturing()) {
+      return refuseCapture();
     } else if (!mayStayOnHost || mirrors.overlaps(range)) {
       GPURUNNER_TRY(mirrors.prepare(*device, range,
                                     token != noToken || caller.isConcurrent));
@@ -182,8 +209,8 @@ Status Gpu::copy(const Caller &caller, Token token, const Buffer &to,
 
   auto isPlain = [&](const Buffer &buffer) {
     Range range = Range::of(buffer);
-    return !allocations.find(range.begin) && !allocations.isMapped(range) &&
-           !mirrors.overlaps(range);
+    return !isCallers(range.begin) && !allocations.find(range.begin) &&
+           !allocations.isMapped(range) && !mirrors.overlaps(range);
   };
   bool toIsPlain = isPlain(to), fromIsPlain = isPlain(from);
   // No driver defines a copy between ranges that overlap.
@@ -236,6 +263,7 @@ Status Gpu::launch(const Caller &caller, Token token,
   if (launch.argumentPointers)
     invalidate(std::nullopt);
   stream->addLaunch(caller.site);
+  mayHaveMessages |= !kernel.image->messages.empty();
   launch.site = &caller.site;
   launch.info = &kernel.info;
   launch.buffers = buffers;
@@ -296,11 +324,29 @@ Status Gpu::finish(std::unique_lock<std::mutex> &lock) {
                          : console.takeAssertionFailure();
 }
 
+Status Gpu::useCallersStream(const CallersStream *stream) {
+  GPURUNNER_LET(found, stream ? device->findCapture(stream->handle) : 0);
+  capture = found;
+  wasCaptured |= isCapturing();
+  mayHaveMessages = false;
+  // Freeing these waits for the kernels of earlier calls.
+  constexpr size_t maxInterned = 4096;
+  if (interned.size() > maxInterned && !wasCaptured)
+    interned.clear();
+
+  CallersStream given = stream ? *stream : CallersStream();
+  callersRanges = given.deviceRanges;
+  allocations.usePool(given.pool, {given.handle, capture}, *device);
+  return streams.useCallersStream(stream ? std::optional(given.handle)
+                                         : std::nullopt,
+                                  isCapturing(), *device);
+}
+
 Status Gpu::returnToCallersStream(const Caller &caller) {
-  if (!mirrors.empty() || allocations.hasMappings())
+  if (!mirrors.empty() || allocations.hasMappings() ||
+      (mayHaveMessages && !isCapturing()))
     return waitAll(caller);
-  GPURUNNER_TRY(streams.issue(noToken, *device));
-  return {};
+  return streams.handOver();
 }
 
 void Gpu::stop(std::unique_lock<std::mutex> &lock) {
@@ -330,6 +376,10 @@ std::optional<Failure> Gpu::explainHostFault(char *address, bool isWrite) {
                           " device-only memory from gpu.alloc; copy it with "
                           "gpu.memcpy, or allocate it as host_shared"))
         .note("it was allocated here", *allocation->site);
+  if (isCallers(address))
+    return Failure(ExitStatus::Failed,
+                   concat("the host ", verb,
+                          " an argument that is in the device's memory"));
   if ((allocation = allocations.findReleased(address)))
     return Failure(ExitStatus::Failed,
                    "this buffer is used after its gpu.dealloc")

@@ -10,6 +10,17 @@
 
 namespace gpurunner {
 
+/// A stream of the caller's, such as a CUstream, for the length of one call.
+/// The call's work is ordered as if it were enqueued there.
+struct CallersStream {
+  void *handle = nullptr;
+  /// Where `gpu.alloc` gets its memory, or null.
+  MemoryPool *pool = nullptr;
+  /// What the caller knows to be in the device's memory. The driver is asked
+  /// about all else.
+  std::span<const Range> deviceRanges;
+};
+
 /// Owns the devices of one run and every resource created on them. All calls
 /// are made under the run's lock.
 class Gpu {
@@ -68,6 +79,10 @@ public:
   /// Where kernels find `range`, which this registers if need be.
   Result<char *> findDeviceAddress(Range range);
   bool isDeviceOnly(char *address);
+  /// The address of a copy of `bytes` on the device, which nothing may write.
+  /// Equal ones share a copy, which lasts at least until the call returns.
+  Result<char *> intern(std::span<const char> bytes);
+  Allocations &getAllocations() { return allocations; }
   /// Replaces `free`, deferring it while a device may still use the block.
   Status freeHost(void *block);
 
@@ -87,12 +102,15 @@ public:
   Status conclude(Status status);
   /// Waits for what the program left running.
   Status finish(std::unique_lock<std::mutex> &lock);
-  Status useCallersStream(std::optional<void *> stream) {
-    return streams.useCallersStream(stream, *device);
-  }
-  /// Makes the caller's stream wait for all other work. Blocks instead if any
-  /// work uses host memory, since the caller may reuse that after the call.
+  /// Begins a call on `stream`, or if that is null, on streams of our own.
+  Status useCallersStream(const CallersStream *stream);
+  /// Leaves the call's work to the caller's stream. Blocks instead if any of it
+  /// uses host memory, which the caller may reuse after the call, or may post
+  /// messages, which belong to this call.
   Status returnToCallersStream(const Caller &caller);
+  bool isCapturing() const { return capture != 0; }
+  /// Whether a graph of the caller's may hold its kernels and memory.
+  bool isInGraph() const { return wasCaptured; }
   /// After a failure: returns once no work is running.
   void stop(std::unique_lock<std::mutex> &lock);
   /// Diagnoses a host fault at `address`, if that is memory from `gpu.alloc`.
@@ -101,6 +119,7 @@ public:
   Failure explainDriverCrash(int signal);
 
 private:
+  bool isCallers(const char *address) const;
   Result<char *> locate(Range range);
   Result<Stream *> issue(const Caller &caller, Token token,
                          std::span<const Buffer> buffers, bool mayStayOnHost);
@@ -120,6 +139,13 @@ private:
   Allocations allocations{streams};
   Mirrors mirrors{streams, allocations};
   std::vector<std::unique_ptr<KernelLibrary>> libraries;
+  std::map<std::pair<Device *, std::string>, std::unique_ptr<Memory>> interned;
+
+  std::span<const Range> callersRanges;
+  uint64_t capture = 0;
+  bool wasCaptured = false;
+  /// Whether this call has launched a kernel whose module has messages.
+  bool mayHaveMessages = false;
 };
 
 } // namespace gpurunner

@@ -26,9 +26,10 @@ public:
     return block;
   }
 
-  void remove(void *block) {
+  /// Returns whether it had the block.
+  bool remove(void *block) {
     std::scoped_lock lock(mutex);
-    blocks.erase(block);
+    return blocks.erase(block);
   }
 
 private:

@@ -17,12 +17,17 @@ struct Range {
 
   /// From the lowest to the highest byte of the elements of `buffer`.
   static Range of(const Buffer &buffer) {
-    Range range{buffer.data(), buffer.data() + buffer.elementBytes};
-    for (int64_t i = 0; i < buffer.rank; ++i) {
-      if (buffer.sizes()[i] <= 0)
+    return of(buffer.data(), buffer.elementBytes, buffer.sizes(),
+              buffer.strides());
+  }
+  static Range of(char *data, int64_t elementBytes,
+                  std::span<const int64_t> sizes,
+                  std::span<const int64_t> strides) {
+    Range range{data, data + elementBytes};
+    for (size_t i = 0; i < sizes.size(); ++i) {
+      if (sizes[i] <= 0)
         return {};
-      int64_t reach =
-          (buffer.sizes()[i] - 1) * buffer.strides()[i] * buffer.elementBytes;
+      int64_t reach = (sizes[i] - 1) * strides[i] * elementBytes;
       (reach < 0 ? range.begin : range.end) += reach;
     }
     return range;

@@ -29,6 +29,23 @@ Run &(*Run::getDefault)() = getRunOfUnknownThreads;
 Run::Scope::Scope(Run &run) : outer(std::exchange(scopedRun, &run)) {}
 Run::Scope::~Scope() { scopedRun = outer; }
 
+Run::Interruptible::Interruptible(Run &run) : run(run) {
+  std::scoped_lock lock(run.threadsMutex);
+  run.interruptibleThreads.push_back(pthread_self());
+}
+
+Run::Interruptible::~Interruptible() {
+  std::scoped_lock lock(run.threadsMutex);
+  std::vector<pthread_t> &threads = run.interruptibleThreads;
+  threads.erase(std::ranges::find(threads, pthread_self()));
+}
+
+void Run::interrupt(Failure failure) {
+  fail(std::move(failure));
+  std::scoped_lock lock(threadsMutex);
+  std::ranges::for_each(interruptibleThreads, interruptGuardedCall);
+}
+
 void Run::adopt(Run *run) { adoptedRun = scopedRun ? nullptr : run; }
 
 Run &Run::current() {
@@ -47,7 +64,6 @@ Run::~Run() {
   if (!gpu)
     return;
   std::unique_lock lock(*gpuMutex);
-  // A call on the caller's stream leaves work behind.
   gpu->stop(lock);
   gpu.reset();
 }
@@ -72,6 +88,8 @@ void Run::fail(Failure failure) {
 }
 
 Status Run::getStatus() {
+  if (!hasFailed())
+    return {};
   std::scoped_lock lock(failureMutex);
   return firstFailure ? Status(*firstFailure) : Status();
 }
@@ -121,7 +139,7 @@ void Run::failWith(const Crash &crash) {
 /// Returns whether `body` has returned.
 bool Run::callHostCode(const std::function<void()> &body) {
   Scope scope(*this);
-  std::optional<Crash> crash = callGuarded(body);
+  std::optional<Crash> crash = callGuarded(body, options.code);
   if (crash && crash->signal)
     failWith(*crash);
   return !crash;
@@ -179,5 +197,8 @@ void Run::exit(int status) {
 
 void Run::spawn(std::function<void()> task) {
   isConcurrent = true;
-  tasks.submit([this, task = std::move(task)] { callHostCode(task); });
+  tasks.submit([this, task = std::move(task)] {
+    Interruptible thread(*this);
+    callHostCode(task);
+  });
 }

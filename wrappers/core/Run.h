@@ -20,6 +20,8 @@ public:
   struct Options {
     /// Maps an address in the host's code to its site, and any other to 0.
     std::function<SiteId(const char *address)> findSite;
+    /// The host's machine code, or empty if it is never to be interrupted.
+    std::span<const char> code;
     /// Both outlive the run. The monitor may be null.
     Output *output = &Output::getStandard();
     Monitor *monitor = nullptr;
@@ -46,6 +48,20 @@ public:
   private:
     Run *outer;
   };
+  /// Lets interrupt() reach the calling thread while it lives.
+  class Interruptible {
+  public:
+    explicit Interruptible(Run &run);
+    Interruptible(const Interruptible &) = delete;
+    ~Interruptible();
+
+  private:
+    Run &run;
+  };
+  /// Fails the run, and throws its threads out of the program's code. Any
+  /// thread may call this, and must repeat it until they have all returned.
+  void interrupt(Failure failure);
+
   /// Binds a thread that has no Scope, such as one of a library's.
   static void adopt(Run *run);
   /// Lets the program keep the run, to adopt() such threads later.
@@ -74,9 +90,10 @@ public:
   /// work. Returns false on timeout, since some work never ends. Nothing is
   /// freed yet: the call that failed may be nested in another.
   bool stop(std::chrono::seconds timeout, bool isLost);
-  /// If false, a thread may still be using the run, so it must be leaked.
+  /// If false, a thread or a graph may still use the run, so it must be leaked.
   bool canBeDestroyed() const {
-    return !hasFailed() || (isStopped && !isShared);
+    return (!hasFailed() || (isStopped && !isShared)) &&
+           !(gpu && gpu->isInGraph());
   }
 
   /// Null unless the run reclaims host memory.
@@ -140,6 +157,9 @@ private:
   std::optional<HostHeap> heap;
   std::mutex *gpuMutex;
   std::unique_ptr<Gpu> gpu;
+
+  std::mutex threadsMutex;
+  std::vector<pthread_t> interruptibleThreads;
 
   std::mutex failureMutex;
   std::optional<Failure> firstFailure;

@@ -86,12 +86,23 @@ Result<Stream *> Streams::issue(Token token, Device &device) {
   return stream;
 }
 
-Status Streams::useCallersStream(std::optional<void *> handle, Device &device) {
+Status Streams::useCallersStream(std::optional<void *> handle, bool isCapturing,
+                                 Device &device) {
   callersStream = handle;
+  this->isCapturing = isCapturing;
   callersDevice = &device;
   // The caller's work so far counts as one token-free op.
   if (handle)
     GPURUNNER_TRY(issue(noToken, device));
+  return {};
+}
+
+Status Streams::handOver() {
+  if (!isSerial())
+    GPURUNNER_TRY(issue(noToken, *callersDevice));
+  for (Stream *stream : busy)
+    stream->done = stream->issued;
+  forgetIdle();
   return {};
 }
 
@@ -105,6 +116,10 @@ Status Streams::join(Token token, Token other) {
 }
 
 Status Streams::drain(Stream &stream, std::unique_lock<std::mutex> *lock) {
+  if (isCapturing)
+    return Failure(ExitStatus::Failed,
+                   "the host has to wait for the device here, so this call "
+                   "cannot be captured in a graph");
   std::vector<Mark> covered = stream.follows;
   covered.push_back(stream.mark());
   if (lock)
@@ -121,6 +136,11 @@ Status Streams::drain(Stream &stream, std::unique_lock<std::mutex> *lock) {
     mark.stream->done = mark.tick;
     advanced.push_back(mark.stream);
   }
+  forgetIdle();
+  return {};
+}
+
+void Streams::forgetIdle() {
   std::erase_if(busy, [](Stream *other) {
     if (other->isBusy())
       return false;
@@ -128,7 +148,6 @@ Status Streams::drain(Stream &stream, std::unique_lock<std::mutex> *lock) {
     other->launches.clear();
     return true;
   });
-  return {};
 }
 
 Status Streams::drainAll(std::unique_lock<std::mutex> *lock) {

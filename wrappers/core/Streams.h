@@ -62,11 +62,20 @@ public:
 
   /// Puts token-free ops on the caller's stream `handle`, and all other ops
   /// after the work that is on it now. With none, they go back to our own.
-  Status useCallersStream(std::optional<void *> handle, Device &device);
+  /// While the caller `isCapturing` it, any wait fails.
+  Status useCallersStream(std::optional<void *> handle, bool isCapturing,
+                          Device &device);
+  /// Makes the caller's stream wait for all other work, which from then on is
+  /// the caller's to wait for, and counts as done.
+  Status handOver();
 
   /// The stream with the unfinished work of `token`, or null.
   Stream *find(Token token) const;
   bool isIdle() const { return busy.empty(); }
+  /// Whether all unfinished work is on the stream of the token-free ops.
+  bool isSerial() const {
+    return busy.size() == 1 && busy.front()->token == noToken;
+  }
 
   /// Blocks until `stream` is idle. Releases `lock`, if given, while waiting.
   Status drain(Stream &stream, std::unique_lock<std::mutex> *lock = nullptr);
@@ -85,6 +94,7 @@ public:
 private:
   Result<Stream *> borrow(Token token, Device &device);
   Status follow(Stream &stream, Stream &other);
+  void forgetIdle();
 
   std::deque<Stream> streams;
   /// In the order in which they were borrowed.
@@ -92,6 +102,7 @@ private:
   std::vector<Stream *> advanced;
   std::optional<void *> callersStream;
   Device *callersDevice = nullptr;
+  bool isCapturing = false;
   Token lastToken = noToken;
   Tick now = 0;
 };

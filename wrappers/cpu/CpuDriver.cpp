@@ -42,6 +42,7 @@ public:
     kernel->entry = static_cast<const KernelEntry *>(entry);
     kernel->image = &image;
     kernel->object = object.get();
+    kernel->code = object->getCode();
     kernel->console = &console;
     return kernel;
   }

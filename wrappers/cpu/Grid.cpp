@@ -229,16 +229,19 @@ void Grid::work(unsigned numWorkers) {
   static thread_local ClusterRun loops;
   ClusterRun *current = &loops;
   Run::Scope scope(run);
+  Run::Interruptible thread(run);
   std::optional<sanitizer::LaunchTracker> &tracker = launch.tracker;
   std::unique_lock<Sanitizer> lock;
   if (tracker) {
     lock = std::unique_lock(tracker->sanitizer);
     tracker->stackTop = __builtin_frame_address(0);
   }
-  std::optional<Crash> crash = callGuarded([&] {
-    kernel.entry->runBlock ? runLoops(loops, numWorkers)
-                           : runCoroutines(current);
-  });
+  std::optional<Crash> crash = callGuarded(
+      [&] {
+        kernel.entry->runBlock ? runLoops(loops, numWorkers)
+                               : runCoroutines(current);
+      },
+      kernel.code);
   if (crash) {
     sanitizer::BlockTracker::leave();
     finish(*current);
@@ -247,6 +250,8 @@ void Grid::work(unsigned numWorkers) {
     fail(*current, *tracker->finding);
   else if (crash && crash->signal)
     fail(*current, describe(*crash, current->getLast()));
+  else if (crash && run.hasFailed())
+    fail(*current, {ExitStatus::Failed, "the kernel was interrupted"});
   if (tracker && tracker->deferredFinding && failures.empty()) {
     failures.emplace(numClusters, tracker->deferredFinding->locate(site));
     activity.hasFailed = true;

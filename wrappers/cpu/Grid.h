@@ -16,6 +16,7 @@ struct CpuKernel : Kernel {
   const KernelEntry *entry;
   const DeviceImage *image;
   LoadedObject *object;
+  std::span<const char> code;
   Console *console;
 };
 

@@ -52,6 +52,27 @@ struct SavedContext : SavedDevice {
   Context context;
 };
 
+/// While it lives, this thread may allocate, and wait for our own streams,
+/// though a stream of the caller's is being captured.
+class RelaxedCapture {
+public:
+  explicit RelaxedCapture(const Api &api)
+      : exchange(api.exchangeCaptureMode.function) {
+    swap();
+  }
+  RelaxedCapture(const RelaxedCapture &) = delete;
+  ~RelaxedCapture() { swap(); }
+
+private:
+  void swap() {
+    if (exchange)
+      exchange(&mode);
+  }
+
+  int (*exchange)(int *);
+  int mode = captureRelaxed;
+};
+
 class CudaDevice : public Device {
 public:
   CudaDevice(const Api &api, int device, Handle handle,
@@ -70,6 +91,7 @@ public:
   }
 
   Status copyNow(char *to, const char *from, size_t bytes) override {
+    RelaxedCapture relaxed(context.api);
     if (!transfers.get())
       GPURUNNER_TRY(
           context.call(&Api::streamCreate, transfers.out(), streamNonBlocking));
@@ -86,6 +108,7 @@ public:
     return cuda::createQueue(context, publishedRing,
                              static_cast<Handle>(stream));
   }
+  Result<uint64_t> findCapture(void *stream) override;
 
   Result<std::unique_ptr<Module>> load(const DeviceImage &image,
                                        Console &console) override;
@@ -130,6 +153,7 @@ private:
 
 Result<std::unique_ptr<Memory>> CudaDevice::allocate(size_t bytes,
                                                      MemoryKind kind) {
+  RelaxedCapture relaxed(context.api);
   size_t available = 0, total = 0;
   auto outOfMemory = [&] {
     return Failure(ExitStatus::Failed,
@@ -173,6 +197,24 @@ Result<std::unique_ptr<Memory>> CudaDevice::allocate(size_t bytes,
   GPURUNNER_TRY(
       context.call(&Api::memAllocManaged, &address, bytes, attachGlobal));
   return std::make_unique<Allocation>(context, address, managedBytes, bytes);
+}
+
+Result<uint64_t> CudaDevice::findCapture(void *stream) {
+  const Api &api = context.api;
+  auto *handle = static_cast<Handle>(stream);
+  int status = 0;
+  // The default stream is never captured.
+  if (handle && api.streamIsCapturing.function)
+    GPURUNNER_TRY(context.call(&Api::streamIsCapturing, handle, &status));
+  if (!status)
+    return 0;
+  // If the driver cannot tell, each call counts as a capture of its own.
+  static std::atomic<uint64_t> numUnnamed = 0;
+  uint64_t id = numUnnamed++;
+  if (api.streamGetCaptureInfo.function)
+    GPURUNNER_TRY(api.call(&Api::streamGetCaptureInfo, handle, &status, &id,
+                           nullptr, nullptr, nullptr, nullptr));
+  return id + 1;
 }
 
 /// Where kernels find `address`, or null if the driver does not know it.

@@ -178,5 +178,6 @@ static int rank(const Variant &variant, const Target &device) {
 
 DriverEntry cuda::getDriverEntry() {
   return {DeviceKind::Cuda, "cuda", /*isAutomatic=*/true,
-          tuneEnvironment,  start,  rank};
+          tuneEnvironment,  start,  rank,
+          /*dlpackType=*/2};
 }

@@ -99,6 +99,7 @@ public:
   }
 
   Status batch(const std::function<Status()> &issue) override;
+  Status call(const std::function<Status()> &task) override;
 
   Result<Handle> enter() {
     if (!context.api.isCuda)
@@ -158,22 +159,27 @@ Status CudaQueue::synchronize() {
   return context.call(&Api::streamSynchronize, stream);
 }
 
+Status CudaQueue::call(const std::function<Status()> &task) {
+  using Task = std::function<Status()>;
+  auto perform = [](void *own) {
+    (void)(*std::unique_ptr<Task>(static_cast<Task *>(own)))();
+  };
+  auto copy = std::make_unique<Task>(task);
+  GPURUNNER_TRY(
+      context.call(&Api::launchHostFunc, stream, +perform, copy.get()));
+  (void)copy.release();
+  return {};
+}
+
 Status CudaQueue::batch(const std::function<Status()> &issue) {
   if (!context.api.launchHostFunc.function)
     return issue();
-  using Gate = std::shared_ptr<std::binary_semaphore>;
-  Gate gate = std::make_shared<std::binary_semaphore>(0);
+  auto gate = std::make_shared<std::binary_semaphore>(0);
   // The wait needs a timeout: under a profiler, launches are synchronous.
-  auto hold = [](void *own) {
-    std::unique_ptr<Gate> gate(static_cast<Gate *>(own));
-    (void)(*gate)->try_acquire_for(std::chrono::milliseconds(20));
-  };
-  auto *copy = new Gate(gate);
-  if (Status held = context.call(&Api::launchHostFunc, stream, +hold, copy);
-      held.failed()) {
-    delete copy;
-    return held;
-  }
+  GPURUNNER_TRY(call([gate] {
+    (void)gate->try_acquire_for(std::chrono::milliseconds(20));
+    return Status();
+  }));
   Status status = issue();
   gate->release();
   return status;

@@ -151,9 +151,13 @@ Result<std::unique_ptr<Api>> hip::loadApi(const DriverOptions &options) {
   api.name = "the HIP runtime";
   api.launchEnd = launchEnd;
   api.threadsPerCoreAttribute = deviceThreadsPerCore;
-  // Not every version 5 has it.
+  // Not every version 5 has these.
   bind(api.launchHostFunc.function,
        api.launchHostFunc.symbol = "hipLaunchHostFunc");
+  bind(api.streamIsCapturing.function,
+       api.streamIsCapturing.symbol = "hipStreamIsCapturing");
+  bind(api.exchangeCaptureMode.function,
+       api.exchangeCaptureMode.symbol = "hipThreadExchangeStreamCaptureMode");
   bound = opened;
   return std::make_unique<Api>(api);
 }

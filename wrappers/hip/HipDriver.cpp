@@ -98,6 +98,6 @@ DriverEntry hip::getDriverEntry() {
   auto rank = [](const Variant &variant, const Target &device) -> int {
     return variant.arch == device.arch;
   };
-  return {DeviceKind::Hip, "hip", /*isAutomatic=*/true,
-          tuneEnvironment, start, rank};
+  return {DeviceKind::Hip, "hip", /*isAutomatic=*/true, tuneEnvironment,
+          start,           rank,  /*dlpackType=*/10};
 }

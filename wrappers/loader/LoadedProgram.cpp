@@ -57,34 +57,36 @@ LoadedProgram::~LoadedProgram() {
   run.reset();
 }
 
+void LoadedProgram::end(bool hasReturned, const CallOptions &how) {
+  Run::setSite(0);
+  if (!run->hasGpu())
+    return;
+  if (hasReturned && how.readsBuffers)
+    run->onGpu(std::mem_fn(&Gpu::waitAll));
+  else if (hasReturned && how.stream)
+    run->onGpu(std::mem_fn(&Gpu::returnToCallersStream));
+  else
+    run->finishGpu();
+  // The caller may free its buffers, which would leave stale mappings.
+  if (!options.ownsProcess)
+    run->onGpu([](Gpu &gpu, Caller) {
+      gpu.unregisterAll();
+      return Status();
+    });
+}
+
 Status LoadedProgram::execute(const std::function<void()> &body,
                               const CallOptions &how) {
-  auto onGpu = [&](const auto &step) {
-    if (run->hasGpu())
-      run->onGpu(step);
-  };
   auto begin = [&] {
-    onGpu([&](Gpu &gpu, Caller) { return gpu.useCallersStream(how.stream); });
+    if (run->hasGpu())
+      run->onGpu(
+          [&](Gpu &gpu, Caller) { return gpu.useCallersStream(how.stream); });
     if (!run->hasFailed())
       body();
   };
-  bool hasReturned = run->execute(begin, options.ownsProcess);
-  auto end = [&] {
-    Run::setSite(0);
-    if (hasReturned && how.stream)
-      onGpu(std::mem_fn(&Gpu::returnToCallersStream));
-    else if (hasReturned && how.readsBuffers)
-      onGpu(std::mem_fn(&Gpu::waitAll));
-    else if (run->hasGpu())
-      run->finishGpu();
-    // The caller may free its buffers, which would leave stale mappings.
-    if (!options.ownsProcess)
-      onGpu([](Gpu &gpu, Caller) {
-        gpu.unregisterAll();
-        return Status();
-      });
-  };
-  run->execute(end, options.ownsProcess);
+  bool hasReturned = run->execute(std::ref(begin), options.ownsProcess);
+  auto finish = [&] { end(hasReturned, how); };
+  run->execute(std::ref(finish), options.ownsProcess);
 
   if (!hasReturned && !run->getStatus().failed()) {
     exitStatus = run->getExitStatus();

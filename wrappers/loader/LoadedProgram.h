@@ -31,11 +31,11 @@ struct LoadOptions {
 };
 
 struct CallOptions {
-  /// A stream of the caller's, such as a CUstream, which must stay valid until
-  /// the next wait(). The call's work is ordered as if enqueued on it. The call
-  /// blocks only where it must, so a later call may report its kernel failures.
-  std::optional<void *> stream;
-  /// Whether the caller goes on to read buffers that kernels have written.
+  /// If not null, the call blocks only where it must, and leaves the rest of
+  /// its work to that stream.
+  const CallersStream *stream = nullptr;
+  /// Whether the caller goes on to read buffers that kernels have written. The
+  /// call then waits for those, even on a stream.
   bool readsBuffers = true;
 };
 
@@ -55,10 +55,6 @@ public:
   Status call(WordsFunction function, uint64_t *words, CallOptions how = {});
   /// Runs `body`, which may call the runtime, as if it were the program's code.
   Status perform(const std::function<void()> &body, CallOptions how = {});
-  /// Waits for what calls have left on a caller's stream.
-  Status wait() {
-    return perform([] {});
-  }
 
   /// What the program has passed to `exit`, if it has called that.
   std::optional<int> getExitStatus() const { return exitStatus; }
@@ -72,6 +68,7 @@ public:
 private:
   Result<std::unique_ptr<SavedDevice>> saveCallersDevice() const;
   Status execute(const std::function<void()> &body, const CallOptions &how);
+  void end(bool hasReturned, const CallOptions &how);
   void stopAfter(Failure &failure);
 
   LoadOptions options;

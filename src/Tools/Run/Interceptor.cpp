@@ -29,6 +29,10 @@ public:
         [&] { return device.copyNow(to, from, bytes); });
   }
   Result<std::unique_ptr<Queue>> createQueue(QueueKind kind) override;
+  Result<std::unique_ptr<Queue>> wrapStream(void *stream) override;
+  Result<uint64_t> findCapture(void *stream) override {
+    return device.findCapture(stream);
+  }
   Result<std::unique_ptr<Module>> load(const DeviceImage &image,
                                        Console &own) override;
   void cancel() override { device.cancel(); }
@@ -108,6 +112,11 @@ private:
 
 Result<std::unique_ptr<Queue>> InterceptedDevice::createQueue(QueueKind kind) {
   GPURUNNER_LET(queue, device.createQueue(kind));
+  return std::make_unique<InterceptedQueue>(*this, std::move(queue));
+}
+
+Result<std::unique_ptr<Queue>> InterceptedDevice::wrapStream(void *stream) {
+  GPURUNNER_LET(queue, device.wrapStream(stream));
   return std::make_unique<InterceptedQueue>(*this, std::move(queue));
 }
 
