@@ -89,6 +89,35 @@ struct Signature {
   std::vector<ValueType> arguments, results;
 };
 
+/// What a function may do with the buffer that is one of its arguments.
+struct ArgumentUse {
+  /// As in the source, such as "%x". Empty if that has no text.
+  std::string name;
+  /// An op that writes the buffer, or else one that may. 0 if there is none.
+  SiteId writer = 0;
+  bool isWriteCertain = false;
+  /// An op of the host's that accesses its elements, or 0 if none is known.
+  SiteId hostUser = 0;
+};
+
+/// A host function or a kernel, as a caller in another language sees it.
+struct Callable {
+  /// Its symbol is like HostCode::entrySymbol. That of a kernel takes, after
+  /// the arguments, the ten words of a LaunchShape. There is none if the kernel
+  /// has to be compiled by itself, or if there is a `refusal`.
+  Signature signature;
+  /// The GPU module of a kernel, and empty for a host function.
+  std::string module;
+  /// Why it cannot be called, or empty.
+  std::string refusal;
+  std::vector<ArgumentUse> uses;
+  /// The sizes that a kernel was compiled for, or zeros.
+  Dim3 grid{}, block{}, cluster{};
+  int64_t dynamicWorkgroupBytes = 0;
+  /// Whether the program may keep a pointer to a buffer that this returns.
+  bool mayKeepResults = false;
+};
+
 struct HostCode {
   /// A relocatable object. It defines the three symbols below, and its line
   /// table holds site numbers in place of lines.
@@ -96,7 +125,8 @@ struct HostCode {
   std::vector<Import> imports;
   /// The entry point, or the kernel that it launches.
   Signature signature;
-  /// For a package, whose object is bitcode: the functions that C can call.
+  /// The functions that others can call. A package's object is bitcode, and
+  /// defines them. Otherwise each has an entry of getExportSymbol().
   std::vector<Signature> exports;
 
   /// Has the type `void(uint64_t *words)`. Arguments and results are passed in
@@ -106,6 +136,10 @@ struct HostCode {
   /// and destructors.
   static constexpr const char *startSymbol = "__gpurunner_start";
   static constexpr const char *finishSymbol = "__gpurunner_finish";
+
+  static std::string getExportSymbol(const std::string &function) {
+    return entrySymbol + ("." + function);
+  }
 };
 
 /// A large global, which the host code only declares. Its initial value stays
@@ -150,6 +184,8 @@ struct CompiledProgram {
   std::vector<Site> sites;
   std::vector<Diagnostic> warnings;
   std::vector<Weight> weights;
+  /// Empty unless it was compiled for them.
+  std::vector<Callable> callables;
 
   Site site(SiteId id) const { return id < sites.size() ? sites[id] : Site(); }
 };

@@ -43,9 +43,22 @@ std::string gpurunner::hashParts(BlobCache::Key parts) {
   return llvm::toStringRef(hasher.final()).str();
 }
 
-std::string gpurunner::hashFile(const std::string &path) {
-  Result<std::string> bytes = readFile(path);
-  return bytes.failed() ? "" : hashParts({*bytes});
+std::string gpurunner::fingerprintFiles(std::span<const std::string> paths) {
+  std::string fingerprint;
+  for (const std::string &path : paths) {
+    fs::file_status status;
+    if (fs::status(path, status))
+      continue;
+    // Hashing a large tool would dominate the time of a cache hit.
+    constexpr uint64_t largeBytes = uint64_t(1) << 20;
+    if (status.getSize() > largeBytes && status.permissions() & fs::owner_exe)
+      fingerprint += serialize(
+          path, status.getSize(),
+          status.getLastModificationTime().time_since_epoch().count());
+    else if (Result<std::string> bytes = readFile(path); !bytes.failed())
+      fingerprint += hashParts({*bytes});
+  }
+  return fingerprint;
 }
 
 std::string_view gpurunner::getBuildId() {

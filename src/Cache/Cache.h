@@ -52,8 +52,8 @@ private:
 /// A BLAKE3 hash of the length-prefixed parts.
 std::string hashParts(BlobCache::Key parts);
 
-/// Hashes the file's contents. Empty if it cannot be read.
-std::string hashFile(const std::string &path);
+/// Changes with any of the files, and as they come and go.
+std::string fingerprintFiles(std::span<const std::string> paths);
 
 /// Differs between any two builds of the runner.
 std::string_view getBuildId();

@@ -21,11 +21,14 @@ GPURUNNER_MEMBERS(DeviceImage, name, format, bytes, level, limits, kernels,
 GPURUNNER_MEMBERS(Import, name, firstUse)
 GPURUNNER_MEMBERS(ValueType, element, isMemRef, shape, strides, offset)
 GPURUNNER_MEMBERS(Signature, name, symbol, site, arguments, results)
+GPURUNNER_MEMBERS(ArgumentUse, name, writer, isWriteCertain, hostUser)
+GPURUNNER_MEMBERS(Callable, signature, module, refusal, uses, grid, block,
+                  cluster, dynamicBytes, mayKeepResults)
 GPURUNNER_MEMBERS(HostCode, object, imports, signature, exports)
 GPURUNNER_MEMBERS(Weight, symbol, site, size, alignment, encoding, pattern,
                   offset)
 GPURUNNER_MEMBERS(CompiledProgram, host, images, arch, kind, limits, sites,
-                  warnings, weights)
+                  warnings, weights, callables)
 GPURUNNER_MEMBERS(NVPTXOptions, format, cudaPath)
 GPURUNNER_MEMBERS(AMDGPUOptions, rocmPath)
 GPURUNNER_MEMBERS(CPUOptions, alwaysUseCoroutines)
@@ -39,7 +42,8 @@ GPURUNNER_MEMBERS(BareLaunch, isWanted, kernel, shape)
 GPURUNNER_MEMBERS(InputOptions, file, script, pipeline, unregistered, maps,
                   sparse)
 GPURUNNER_MEMBERS(CompileOptions, entry, isDefault, isGuarded, result, level,
-                  features, kernels, launch, input, isPackaged, debug)
+                  features, kernels, launch, input, isPackaged, isCallable,
+                  debug)
 
 } // namespace gpurunner
 

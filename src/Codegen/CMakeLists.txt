@@ -1,3 +1,3 @@
 gpurunner_add_library(MLIR
   SOURCES Codegen.cpp InstructionSites.cpp Translate.cpp
-  USES IR Transforms/Workarounds)
+  USES Support IR Transforms/Workarounds)

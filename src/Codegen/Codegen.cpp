@@ -1,6 +1,7 @@
 // Target machines, optimisation and code generation.
 
 #include "Codegen/Codegen.h"
+#include "Support/Processor.h"
 #include "Transforms/Workarounds/LLVMPasses.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -71,21 +72,6 @@ gpurunner::createTargetMachine(StringRef name, StringRef cpu,
       findLLVMTarget(triple).createTargetMachine(triple, cpu, features, options,
                                                  Reloc::PIC_, std::nullopt,
                                                  CodeGenOptLevel(optLevel)));
-}
-
-static std::string getHostFeatures() {
-  std::vector<std::string> features;
-  for (const auto &[name, isPresent] : sys::getHostCPUFeatures())
-    features.push_back((isPresent ? "+" : "-") + name.str());
-  llvm::sort(features);
-  return join(features, ",");
-}
-
-std::string gpurunner::describeHostProcessor() {
-  // Cached, because CPUID traps in a virtual machine.
-  static const std::string description =
-      sys::getHostCPUName().str() + " " + getHostFeatures();
-  return description;
 }
 
 std::unique_ptr<TargetMachine>

@@ -40,8 +40,6 @@ std::unique_ptr<llvm::TargetMachine>
 createTargetMachine(llvm::StringRef triple, llvm::StringRef cpu,
                     llvm::StringRef features, unsigned optLevel);
 
-/// This machine's processor and its features, as one string for a cache key.
-std::string describeHostProcessor();
 bool isKnownProcessor(const std::string &processor);
 
 /// `processor` is empty for this machine's own.

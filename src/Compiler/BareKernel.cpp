@@ -3,7 +3,9 @@
 
 #include "Compiler/BareKernel.h"
 #include "IR/Emitter.h"
+#include "IR/Search.h"
 #include "IR/Types.h"
+#include "contracts/Status.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -21,13 +23,14 @@ SmallVector<gpu::GPUFuncOp> gpurunner::listKernels(ModuleOp module) {
   return kernels;
 }
 
-static std::string qualify(gpu::GPUFuncOp kernel) {
+std::string gpurunner::qualify(gpu::GPUFuncOp kernel) {
   return (SymbolTable::getSymbolName(kernel->getParentOp()).getValue() +
           "::" + kernel.getName())
       .str();
 }
 
-static FailureOr<gpu::GPUFuncOp> findKernel(ModuleOp module, std::string name) {
+FailureOr<gpu::GPUFuncOp> gpurunner::findKernel(ModuleOp module,
+                                                std::string name) {
   std::erase(name, '@');
   SmallVector<gpu::GPUFuncOp> all = listKernels(module);
   SmallVector<gpu::GPUFuncOp> found =
@@ -53,14 +56,14 @@ static FailureOr<gpu::GPUFuncOp> findKernel(ModuleOp module, std::string name) {
                << " with --kernel";
 }
 
-/// The option's value, else the kernel's known size, else 1x1x1.
-static gpu::KernelDim3 buildSize(Emitter &emit, Dim3 size,
-                                 DenseI32ArrayAttr known) {
-  if (size == Dim3{} && known)
-    llvm::copy(known.asArrayRef(), size.begin());
-  else if (size == Dim3{})
-    size = {1, 1, 1};
-  return {emit.index(size[0]), emit.index(size[1]), emit.index(size[2])};
+LaunchShape gpurunner::addKnownSizes(LaunchShape shape, gpu::GPUFuncOp kernel) {
+  for (auto [size, known] :
+       {std::pair{&shape.grid, kernel.getKnownGridSizeAttr()},
+        {&shape.block, kernel.getKnownBlockSizeAttr()},
+        {&shape.cluster, kernel.getKnownClusterSizeAttr()}})
+    if (*size == Dim3{} && known)
+      llvm::copy(known.asArrayRef(), size->begin());
+  return shape;
 }
 
 static bool isKernelLocalMemory(MemRefType type) {
@@ -69,16 +72,7 @@ static bool isKernelLocalMemory(MemRefType type) {
          (space && space.getValue() == gpu::AddressSpace::Private);
 }
 
-static LogicalResult checkLaunchable(gpu::GPUFuncOp kernel,
-                                     const LaunchShape &shape) {
-  if (shape.grid == Dim3{} && shape.block == Dim3{} &&
-      !kernel.getKnownBlockSize())
-    return kernel.emitError("to launch this kernel with no host code, give "
-                            "--grid and --block");
-  if (DenseI32ArrayAttr grid = kernel.getKnownGridSizeAttr();
-      grid && shape.grid != Dim3{} &&
-      !llvm::equal(shape.grid, grid.asArrayRef()))
-    return kernel.emitError("--grid is not this kernel's known_grid_size");
+LogicalResult gpurunner::checkPassable(gpu::GPUFuncOp kernel) {
   for (auto [i, type] : llvm::enumerate(kernel.getArgumentTypes()))
     if (auto memref = dyn_cast<MemRefType>(type);
         memref && isKernelLocalMemory(memref))
@@ -88,37 +82,72 @@ static LogicalResult checkLaunchable(gpu::GPUFuncOp kernel,
   return success();
 }
 
-FailureOr<BareLauncher> gpurunner::addLauncher(ModuleOp module,
-                                               const BareLaunch &launch) {
-  const LaunchShape &shape = launch.shape;
-  FailureOr<gpu::GPUFuncOp> found = findKernel(module, launch.kernel);
-  if (failed(found) || failed(checkLaunchable(*found, shape)))
-    return failure();
-  gpu::GPUFuncOp kernel = *found;
+static LogicalResult checkSizes(gpu::GPUFuncOp kernel,
+                                const LaunchShape &shape) {
+  if (shape.grid == Dim3{} && shape.block == Dim3{} &&
+      !kernel.getKnownBlockSize())
+    return kernel.emitError("to launch this kernel with no host code, give "
+                            "--grid and --block");
+  if (DenseI32ArrayAttr grid = kernel.getKnownGridSizeAttr();
+      grid && shape.grid != Dim3{} &&
+      !llvm::equal(shape.grid, grid.asArrayRef()))
+    return kernel.emitError("--grid is not this kernel's known_grid_size");
+  return success();
+}
 
+void gpurunner::dropOtherKernels(gpu::GPUFuncOp kernel) {
+  for (auto other : collect<gpu::GPUFuncOp>(kernel->getParentOp()))
+    if (other != kernel && other.isKernel())
+      other.erase();
+}
+
+StringRef gpurunner::addLauncher(gpu::GPUFuncOp kernel,
+                                 const LaunchShape &shape, bool isOpen) {
+  auto module = kernel->getParentOfType<ModuleOp>();
   module.getContext()->loadDialect<arith::ArithDialect, func::FuncDialect>();
   Emitter emit(kernel);
   emit.setInsertionPointToEnd(module.getBody());
+  SmallVector<Type> types(kernel.getArgumentTypes());
+  types.append(isOpen ? sizeof(LaunchShape) / sizeof(int64_t) : 0,
+               emit.getIndexType());
+  std::string name = launcherName.str();
+  if (isOpen)
+    name += concat("_", module.getBody()->getOperations().size());
   auto function =
-      func::FuncOp::create(emit, launcherName, kernel.getFunctionType());
+      func::FuncOp::create(emit, name, emit.getFunctionType(types, {}));
   emit.setInsertionPointToStart(function.addEntryBlock());
-  gpu::KernelDim3 grid =
-      buildSize(emit, shape.grid, kernel.getKnownGridSizeAttr());
-  gpu::KernelDim3 block =
-      buildSize(emit, shape.block, kernel.getKnownBlockSizeAttr());
+
+  auto given = function.getArguments().drop_front(kernel.getNumArguments());
+  auto build = [&](Dim3 size, unsigned first) -> gpu::KernelDim3 {
+    if (size == Dim3{} && isOpen)
+      return {given[first], given[first + 1], given[first + 2]};
+    size = size == Dim3{} ? Dim3{1, 1, 1} : size;
+    return {emit.index(size[0]), emit.index(size[1]), emit.index(size[2])};
+  };
+  gpu::KernelDim3 grid = build(shape.grid, 0), block = build(shape.block, 3);
   std::optional<gpu::KernelDim3> cluster;
-  if (shape.hasCluster())
-    cluster = buildSize(emit, shape.cluster, {});
-  gpu::LaunchFuncOp::create(
-      emit, kernel, grid, block, Value(emit.i32(shape.dynamicWorkgroupBytes)),
-      function.getArguments(), Type(), ValueRange(), cluster);
+  if (shape.hasCluster() || isOpen)
+    cluster = build(shape.cluster, 6);
+  Value bytes = isOpen ? emit.wrap(given.back()).toBits(32)
+                       : emit.i32(shape.dynamicWorkgroupBytes);
+  gpu::LaunchFuncOp::create(emit, kernel, grid, block, bytes,
+                            function.getArguments().drop_back(given.size()),
+                            Type(), ValueRange(), cluster);
   func::ReturnOp::create(emit);
   module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
                   emit.getUnitAttr());
+  return function.getName();
+}
 
-  // The module's other kernels may not compile for this device.
-  for (gpu::GPUFuncOp other : listKernels(module))
-    if (other != kernel && other->getParentOp() == kernel->getParentOp())
-      other.erase();
-  return BareLauncher{kernel, function.getName()};
+FailureOr<BareLauncher> gpurunner::addLauncher(ModuleOp module,
+                                               const BareLaunch &launch) {
+  FailureOr<gpu::GPUFuncOp> found = findKernel(module, launch.kernel);
+  if (failed(found) || failed(checkSizes(*found, launch.shape)) ||
+      failed(checkPassable(*found)))
+    return failure();
+  gpu::GPUFuncOp kernel = *found;
+  dropOtherKernels(kernel);
+  return BareLauncher{kernel,
+                      addLauncher(kernel, addKnownSizes(launch.shape, kernel),
+                                  /*isOpen=*/false)};
 }

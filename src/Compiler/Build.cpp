@@ -4,9 +4,9 @@
 // omits the target.
 
 #include "Compiler/Build.h"
-#include "Codegen/Codegen.h"
 #include "Compiler/Backends.h"
 #include "Support/Guard.h"
+#include "Support/Processor.h"
 
 #include "llvm/Support/BuryPointer.h"
 
@@ -71,7 +71,10 @@ Build::finish(llvm::function_ref<Result<Platform>()> getPlatform) {
     GPURUNNER_TRY(chosen);
     auto timer = log.time(Stage::LookUp);
     platform = std::move(*chosen);
-    files = createBackend(platform, options.kernels)->fingerprintFiles();
+    inputFiles = createBackend(platform, options.kernels)->listInputFiles();
+    files = fingerprintFiles(inputFiles);
+    if (isHost(platform.kind))
+      files += describeHostProcessor();
   }
 
   std::string platformKey = platform.getKey();

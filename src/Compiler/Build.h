@@ -22,6 +22,8 @@ public:
   Result<CompiledProgram>
   finish(llvm::function_ref<Result<Platform>()> getPlatform);
 
+  /// After finish(), the result of Backend::listInputFiles().
+  const std::vector<std::string> &getInputFiles() const { return inputFiles; }
   bool hasCompiled() const { return compiler != nullptr; }
   /// After a failure, the warnings that came before it.
   std::vector<Diagnostic> getWarnings() const;
@@ -35,6 +37,7 @@ private:
   StageLog &log;
   /// Covers all that the host's code depends on.
   std::string sourceKey;
+  std::vector<std::string> inputFiles;
   DeviceUse deviceUse = DeviceUse::None;
   std::unique_ptr<Compiler> compiler;
 };

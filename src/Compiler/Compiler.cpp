@@ -2,6 +2,7 @@
 // host code. Each stage is timed and runs under crash recovery.
 
 #include "Compiler/Compiler.h"
+#include "Compiler/Callables.h"
 #include "Compiler/Entry.h"
 #include "Compiler/Frontend/Parser.h"
 #include "Compiler/HostJob.h"
@@ -12,6 +13,7 @@
 #include "Compiler/SelfContained.h"
 #include "IR/Sites.h"
 #include "Support/Guard.h"
+#include "Support/Processor.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Pass/PassManager.h"
@@ -50,6 +52,7 @@ public:
 
 private:
   Status parseAndPrepare();
+  Status chooseRoots(const ArgumentNames &names);
   void splitDeviceCode();
   Status findOrLowerHost();
   Status lowerHost();
@@ -93,7 +96,27 @@ Status CompilerImpl::runPipeline(Stage stage,
   return dumpHost(stage);
 }
 
+/// Decides what will be called, and so what is reachable.
+Status CompilerImpl::chooseRoots(const ArgumentNames &names) {
+  DiagnosticCollector diagnostics(context.get(), program.sites,
+                                  program.warnings);
+  if (options.isCallable) {
+    FailureOr<std::vector<Callable>> all = addCallables(*host, options, names);
+    GPURUNNER_TRY(diagnostics.check(all));
+    program.callables = std::move(*all);
+    if (options.launch.isWanted || !options.entry.empty())
+      entry = program.callables.front().signature.symbol;
+  } else if (!options.entry.empty()) {
+    FailureOr<Signature> chosen = chooseEntry(*host, options);
+    GPURUNNER_TRY(diagnostics.check(chosen));
+    entry = chosen->symbol;
+    program.host.signature = std::move(*chosen);
+  }
+  return {};
+}
+
 Status CompilerImpl::parseAndPrepare() {
+  ArgumentNames argumentNames;
   {
     auto timer = log.time(Stage::Parse);
     context = createContext();
@@ -101,6 +124,7 @@ Status CompilerImpl::parseAndPrepare() {
     GPURUNNER_LET(unit, parse(source, *context, program.warnings));
     host = std::move(unit.module);
     program.sites = std::move(unit.sites);
+    argumentNames = std::move(unit.argumentNames);
   }
   GPURUNNER_TRY(dumpHost(Stage::Parse));
 
@@ -109,14 +133,7 @@ Status CompilerImpl::parseAndPrepare() {
     GPURUNNER_TRY(
         lowerInput(*host, options, runner, program.sites, program.warnings));
   }
-  if (!options.entry.empty()) {
-    DiagnosticCollector diagnostics(context.get(), program.sites,
-                                    program.warnings);
-    FailureOr<Signature> chosen = chooseEntry(*host, options);
-    GPURUNNER_TRY(diagnostics.check(chosen));
-    entry = chosen->symbol;
-    program.host.signature = std::move(*chosen);
-  }
+  GPURUNNER_TRY(chooseRoots(argumentNames));
   GPURUNNER_TRY(runPipeline(Stage::Prepare, [&](OpPassManager &passes) {
     populatePreparePipeline(passes, entry, options);
   }));
@@ -168,6 +185,8 @@ void CompilerImpl::splitDeviceCode() {
     program.host.exports = entry.empty() ? listExports(*host)
                                          : std::vector{program.host.signature};
   }
+  if (options.isCallable)
+    program.host.exports = finishCallables(*host, program.callables);
   for (Operation *op : deviceOps) {
     op->remove();
     deviceCode.emplace_back(op);
@@ -193,7 +212,7 @@ Status CompilerImpl::findOrLowerHost() {
     return lowerHost();
   std::string text = printForKey(*host);
   std::string settings =
-      serialize(options, describeHostProcessor(), program.host.signature);
+      serialize(options, describeHostProcessor(), program.host);
   std::string key = hashParts({getBuildId(), settings, text});
   if (auto cached = cache.findValue<HostCode>({"host", key})) {
     log.remark("host: reused");

@@ -28,8 +28,8 @@ public:
   virtual Status startHost() = 0;
   /// Waits for that thread.
   virtual Status finishHost() = 0;
-  /// Also finishes the host code, whose errors come first. `files` is the
-  /// result of Backend::fingerprintFiles().
+  /// Also finishes the host code, whose errors come first. `files` covers
+  /// what the kernels depend on outside the program.
   virtual Result<CompiledProgram> compileKernels(const Platform &platform,
                                                  std::string_view files) = 0;
 

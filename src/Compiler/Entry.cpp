@@ -87,8 +87,8 @@ static LogicalResult reportMissing(ModuleOp module, StringRef entry,
                << " with -e";
 }
 
-static FailureOr<Signature> describeFunction(FunctionOpInterface main,
-                                             StringRef wantedResult) {
+FailureOr<Signature> gpurunner::describeFunction(FunctionOpInterface main,
+                                                 StringRef wantedResult) {
   ArrayRef<Type> results = main.getResultTypes();
   // Any result may be ignored, as it may with mlir-runner.
   if (wantedResult == "void" ||
@@ -143,7 +143,7 @@ std::vector<Signature> gpurunner::listExports(ModuleOp module) {
     };
     if (llvm::all_of(function.getArgumentTypes(), isPassed) &&
         llvm::all_of(function.getResultTypes(), isPassed))
-      exports.push_back(*describeFunction(function, ""));
+      exports.push_back(*describeFunction(function));
     else
       function.emitWarning("this function is not exported, for C can pass only "
                            "numbers and ranked memrefs of them");

@@ -6,6 +6,7 @@
 #include "Options/Options.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace gpurunner {
 
@@ -13,6 +14,11 @@ namespace gpurunner {
 /// that it can be called. It emits an error if not.
 mlir::FailureOr<Signature> chooseEntry(mlir::ModuleOp module,
                                        const CompileOptions &options);
+
+/// Emits an error if its types cannot be passed. `wantedResult` is the value of
+/// `--entry-point-result`.
+mlir::FailureOr<Signature> describeFunction(mlir::FunctionOpInterface main,
+                                            llvm::StringRef wantedResult = "");
 
 /// The public functions whose types C can pass, with a warning for each other.
 std::vector<Signature> listExports(mlir::ModuleOp module);

@@ -46,8 +46,18 @@ Status HostJob::optimize() {
   if (options.kernels.sanitize)
     GPURUNNER_TRY(passes.run(*module, "hoist-allocas,instrument-accesses"));
   code.imports = listImports(*module);
-  return finishHostModule(*module, passes, options.isPackaged ? "" : entry,
-                          !code.signature.results.empty(), options.optLevel);
+  std::optional<std::vector<HostEntry>> entries;
+  if (options.isCallable) {
+    entries.emplace();
+    for (const Signature &function : code.exports)
+      entries->push_back({function.symbol,
+                          HostCode::getExportSymbol(function.symbol),
+                          !function.results.empty()});
+  } else if (!options.isPackaged && !entry.empty()) {
+    entries = {
+        {{entry, HostCode::entrySymbol, !code.signature.results.empty()}}};
+  }
+  return finishHostModule(*module, passes, entries, options.optLevel);
 }
 
 Status HostJob::emit() {

@@ -26,7 +26,7 @@ struct SplitProgram {
 
 struct ImageSettings {
   const Platform &platform;
-  /// The result of Backend::fingerprintFiles().
+  /// Covers what the kernels depend on outside the program.
   std::string_view files;
   const CompileOptions &options;
   Cache &cache;

@@ -107,9 +107,10 @@ static void populateBufferPipeline(OpPassManager &passes, ModuleOp module,
     passes.addPass(createLaunchSparseLoops());
   passes.addPass(createExpandSoftmax());
   if (options.input.mapsToGpu)
-    passes.addPass(
-        createMapToGpu({defersFrees, /*isExported=*/options.isPackaged ||
-                                         options.entry.empty()}));
+    passes.addPass(createMapToGpu(
+        {defersFrees, /*isExported=*/options.isPackaged || options.isCallable ||
+                          options.entry.empty(),
+         /*returnsOnDevice=*/options.isCallable}));
   passes.addPass(createPlaceKernelBuffers());
 }
 

@@ -31,10 +31,12 @@ static KnownLaunch describeLaunch(gpu::LaunchFuncOp launch) {
   LaunchShape &shape = known.shape;
   bool isGridKnown = read(launch.getGridSizeOperandValues(), shape.grid);
   known.isBlockKnown = read(launch.getBlockSizeOperandValues(), shape.block);
-  if (launch.hasClusterSize()) {
-    read(launch.getClusterSizeOperandValues(), shape.cluster);
+  // Sizes that are only known at run time may be zeros, for no cluster.
+  if (Dim3 cluster; launch.hasClusterSize() &&
+                    read(launch.getClusterSizeOperandValues(), cluster)) {
+    shape.cluster = cluster;
     if (!isGridKnown)
-      shape.grid = shape.cluster;
+      shape.grid = cluster;
   }
   if (Value bytes = launch.getDynamicSharedMemorySize())
     shape.dynamicWorkgroupBytes = getConstantIntValue(bytes).value_or(0);

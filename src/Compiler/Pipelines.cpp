@@ -40,7 +40,8 @@ void gpurunner::populatePreparePipeline(OpPassManager &passes,
   passes.addPass(createInferBlockSizes());
   passes.addPass(createInferLaunchFacts());
   // Whoever loads an emitted kernel looks for it by its plain name.
-  if (options.hasGuardedEntry || options.kernels.use == ImageUse::Package)
+  if (options.hasGuardedEntry || options.isCallable ||
+      options.kernels.use == ImageUse::Package)
     passes.addPass(
         createChooseKernelVersions({entry, options.hasGuardedEntry}));
 }

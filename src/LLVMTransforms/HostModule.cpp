@@ -150,19 +150,21 @@ void gpurunner::enterRunInCallbacks(Module &module) {
   }
 }
 
-/// Adds the entry points of HostCode, and internalizes everything else.
-static void addEntry(Module &module, StringRef entry, bool hasResults) {
-  std::array entries{addWordsWrapper(*module.getFunction(entry), hasResults),
-                     addStructorCalls(module, /*areConstructors=*/true),
-                     addStructorCalls(module, /*areConstructors=*/false)};
-  for (auto [function, name] : zip_equal(
-           entries, std::array{HostCode::entrySymbol, HostCode::startSymbol,
-                               HostCode::finishSymbol})) {
+static void addEntries(Module &module, ArrayRef<HostEntry> entries) {
+  SmallPtrSet<const GlobalValue *, 4> exported;
+  auto add = [&](Function *function, StringRef name) {
     function->setName(name);
     function->setLinkage(GlobalValue::ExternalLinkage);
-  }
+    exported.insert(function);
+  };
+  for (const auto &[function, symbol, hasResults] : entries)
+    add(addWordsWrapper(*module.getFunction(function), hasResults), symbol);
+  add(addStructorCalls(module, /*areConstructors=*/true),
+      HostCode::startSymbol);
+  add(addStructorCalls(module, /*areConstructors=*/false),
+      HostCode::finishSymbol);
   internalizeModule(module, [&](const GlobalValue &value) {
-    return is_contained(entries, &value);
+    return exported.contains(&value);
   });
 }
 
@@ -200,12 +202,12 @@ void gpurunner::prepareHostGlobals(Module &module) {
   }
 }
 
-Status gpurunner::finishHostModule(Module &module, PassContext &context,
-                                   StringRef entry, bool hasResults,
-                                   unsigned optLevel) {
+Status gpurunner::finishHostModule(
+    Module &module, PassContext &context,
+    const std::optional<std::vector<HostEntry>> &entries, unsigned optLevel) {
   enterRunInCallbacks(module);
-  if (!entry.empty())
-    addEntry(module, entry, hasResults);
+  if (entries)
+    addEntries(module, *entries);
   bool hasCoroutines =
       any_of(module, std::mem_fn(&Function::isPresplitCoroutine));
   return context.run(

@@ -28,10 +28,16 @@ void enterRunInCallbacks(llvm::Module &module);
 void prepareHostFunction(llvm::Function &function);
 void prepareHostGlobals(llvm::Module &module);
 
-/// Adds the entry points unless `entry` is empty, runs the passes above, and
-/// optimises.
+/// Asks for a wrapper of `function`, named `symbol`.
+struct HostEntry {
+  std::string function, symbol;
+  bool hasResults;
+};
+
+/// Runs the passes above, and optimises. Given `entries`, it first adds them
+/// and those for the structors, and internalizes all else.
 Status finishHostModule(llvm::Module &module, PassContext &context,
-                        llvm::StringRef entry, bool hasResults,
+                        const std::optional<std::vector<HostEntry>> &entries,
                         unsigned optLevel);
 
 } // namespace gpurunner

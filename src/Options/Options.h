@@ -109,6 +109,9 @@ struct CompileOptions {
   InputOptions input;
   /// Whether the program is to run by itself, and not under the JIT.
   bool isPackaged = false;
+  /// Whether CompiledProgram::callables are wanted. Without an `entry`, those
+  /// are all public functions and all kernels.
+  bool isCallable = false;
   PassDebugOptions debug;
 };
 

@@ -136,3 +136,19 @@ Status gpurunner::createDirectory(const Twine &path) {
   std::error_code error = fs::create_directories(path);
   return error ? cannot("create", path, error) : Status();
 }
+
+std::optional<std::string>
+gpurunner::findFile(std::span<const std::string> folders,
+                    const std::vector<std::string> &names,
+                    std::vector<std::string> *tried) {
+  for (const std::string &folder : folders) {
+    for (const std::string &name : names) {
+      std::string path = concat(folder, "/", name);
+      if (tried)
+        tried->push_back(path);
+      if (fs::exists(path))
+        return path;
+    }
+  }
+  return std::nullopt;
+}

@@ -8,6 +8,7 @@
 #include "llvm/ADT/Twine.h"
 
 #include <optional>
+#include <span>
 
 namespace gpurunner {
 
@@ -25,6 +26,12 @@ Status writeFile(const llvm::Twine &path, llvm::StringRef bytes,
 /// Fails if `path` is a pipe or a device. `reader` names the feature that would
 /// read it more than once.
 Status requireRereadable(const std::string &path, const char *reader);
+
+/// The first of `names` that exists in the first of `folders` that has any.
+/// Appends each path that it looks at to `tried`, unless that is null.
+std::optional<std::string> findFile(std::span<const std::string> folders,
+                                    const std::vector<std::string> &names,
+                                    std::vector<std::string> *tried);
 
 Status createDirectory(const llvm::Twine &path);
 

@@ -60,6 +60,11 @@ Result<Source> Source::read(const std::string &path) {
   llvm::SmallVector<char, 0> bytes;
   if (llvm::Error error = readBounded(path, bytes))
     return reject("cannot read '", path, "': ", toString(std::move(error)));
+  return adopt(std::move(bytes), path);
+}
+
+Result<Source> Source::adopt(llvm::SmallVector<char, 0> bytes,
+                             const std::string &path) {
   if (llvm::hasUTF16ByteOrderMark(bytes))
     return reject("'", path, "' is in UTF-16; save it as UTF-8");
   Source source = wrap(std::make_unique<llvm::SmallVectorMemoryBuffer>(

@@ -13,6 +13,9 @@ class Source {
 public:
   /// "-" is standard input.
   static Result<Source> read(const std::string &path);
+  /// Takes `bytes` as read() takes those of a file.
+  static Result<Source> adopt(llvm::SmallVector<char, 0> bytes,
+                              const std::string &path);
   static Source fromText(llvm::StringRef text, llvm::StringRef name);
 
   llvm::StringRef getName() const { return buffer->getBufferIdentifier(); }

@@ -45,8 +45,10 @@ public:
   AMDGPUBackend(const gpurunner::Target &target, const KernelOptions &options)
       : LLVMBackend(target, options), libraries(options.amdgpu.rocmPath) {}
 
-  std::string fingerprintFiles() override {
-    return LLVMBackend::fingerprintFiles() + libraries.fingerprint();
+  std::vector<std::string> listInputFiles() override {
+    std::vector<std::string> paths = LLVMBackend::listInputFiles();
+    libraries.listInputFiles(paths);
+    return paths;
   }
   mlir::Attribute getObjectTarget(mlir::MLIRContext &context) override {
     return getROCDLTargetAttr(context, target, options.optLevel);

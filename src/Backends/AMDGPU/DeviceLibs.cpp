@@ -3,12 +3,11 @@
 
 #include "Backends/AMDGPU/DeviceLibs.h"
 #include "Backends/Common/Libraries.h"
-#include "Cache/Cache.h"
+#include "Support/Files.h"
 #include "loader/Toolkits.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -25,11 +24,10 @@ DeviceLibs::DeviceLibs(const std::string &rocmPath) {
       folders.push_back(root + place);
 }
 
-Result<std::string> DeviceLibs::find(const std::string &name) const {
-  for (const std::string &folder : folders)
-    if (std::string path = concat(folder, "/", name, ".bc");
-        sys::fs::exists(path))
-      return path;
+Result<std::string> DeviceLibs::find(const std::string &name,
+                                     std::vector<std::string> *tried) const {
+  if (auto path = findFile(folders, {name + ".bc"}, tried))
+    return *path;
   return Failure(
       ExitStatus::Unavailable,
       concat("this op needs ROCm's device library ", name,
@@ -37,12 +35,9 @@ Result<std::string> DeviceLibs::find(const std::string &name) const {
              "--rocm-path"));
 }
 
-std::string DeviceLibs::fingerprint() const {
-  std::string digests;
+void DeviceLibs::listInputFiles(std::vector<std::string> &paths) const {
   for (const char *name : libraries)
-    if (Result<std::string> path = find(name); !path.failed())
-      digests += hashFile(*path);
-  return digests;
+    (void)find(name, &paths);
 }
 
 void gpurunner::defineControls(llvm::Module &module,

@@ -17,13 +17,15 @@ public:
   /// Looks only in `rocmPath`, or if that is empty, in the usual places.
   explicit DeviceLibs(const std::string &rocmPath);
 
-  std::string fingerprint() const;
+  /// Appends the places where it looks for them.
+  void listInputFiles(std::vector<std::string> &paths) const;
   /// Links the functions that `module` uses, which are often none.
   Status link(llvm::Module &module, const Target &target,
               const DeviceImage &image) const;
 
 private:
-  Result<std::string> find(const std::string &name) const;
+  Result<std::string> find(const std::string &name,
+                           std::vector<std::string> *tried = nullptr) const;
 
   std::vector<std::string> folders;
 };

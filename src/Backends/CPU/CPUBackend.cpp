@@ -31,9 +31,6 @@ class CPUBackend : public LLVMBackend {
 public:
   using LLVMBackend::LLVMBackend;
 
-  std::string fingerprintFiles() override {
-    return LLVMBackend::fingerprintFiles() + describeHostProcessor();
-  }
   mlir::Attribute getObjectTarget(mlir::MLIRContext &) override { return {}; }
 
 private:

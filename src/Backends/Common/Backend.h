@@ -44,8 +44,9 @@ class Backend {
 public:
   virtual ~Backend() = default;
 
-  /// Covers every file that compile() may read or run, for the cache's keys.
-  virtual std::string fingerprintFiles() = 0;
+  /// Every file that compile() may read or run, for the cache's keys. That
+  /// includes the places where it looks in vain.
+  virtual std::vector<std::string> listInputFiles() = 0;
 
   /// `module` is a builtin module with the contents of a `gpu.module`.
   virtual void populateLowering(mlir::OpPassManager &passes,

@@ -3,7 +3,6 @@
 #include "Backends/Common/LLVMBackend.h"
 #include "Backends/Common/Arithmetic.h"
 #include "Backends/Common/Libraries.h"
-#include "Cache/Cache.h"
 #include "Codegen/InstructionSites.h"
 #include "IR/Conventions.h"
 #include "IR/Messages.h"
@@ -23,13 +22,6 @@
 
 using namespace mlir;
 using namespace gpurunner;
-
-std::string LLVMBackend::fingerprintFiles() {
-  std::string digests;
-  for (const std::string &path : options.bitcodeFiles)
-    digests += hashFile(path);
-  return digests;
-}
 
 static std::vector<KernelInfo> listKernels(ModuleOp module) {
   std::vector<KernelInfo> kernels;

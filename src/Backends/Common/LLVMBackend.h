@@ -15,7 +15,9 @@ public:
   LLVMBackend(Target target, KernelOptions options)
       : target(std::move(target)), options(std::move(options)) {}
 
-  std::string fingerprintFiles() override;
+  std::vector<std::string> listInputFiles() override {
+    return options.bitcodeFiles;
+  }
   void populateLowering(mlir::OpPassManager &passes,
                         mlir::ModuleOp module) final;
   Status compile(mlir::ModuleOp module, const KernelJob &job) final;

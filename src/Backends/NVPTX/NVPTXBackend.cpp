@@ -6,7 +6,6 @@
 #include "Backends/NVPTX/LLVMPasses.h"
 #include "Backends/NVPTX/NVVMLowering.h"
 #include "Backends/NVPTX/Toolkit.h"
-#include "Cache/Cache.h"
 #include "LLVMTransforms/KernelModule.h"
 #include "Target/Targets.h"
 #include "Transforms/Workarounds/LLVMPasses.h"
@@ -14,7 +13,6 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -30,7 +28,7 @@ public:
   NVPTXBackend(const gpurunner::Target &target, const KernelOptions &options)
       : LLVMBackend(target, options), toolkit(options.nvptx.cudaPath) {}
 
-  std::string fingerprintFiles() override;
+  std::vector<std::string> listInputFiles() override;
 
   mlir::Attribute getObjectTarget(mlir::MLIRContext &context) override {
     return getNVVMTargetAttr(context, target, options.optLevel);
@@ -51,23 +49,13 @@ private:
 };
 } // namespace
 
-std::string NVPTXBackend::fingerprintFiles() {
-  std::string fingerprint = LLVMBackend::fingerprintFiles();
-  if (Result<std::string> path = toolkit.findLibdevice(); !path.failed())
-    fingerprint += hashFile(*path);
-  if (options.nvptx.format == ImageFormat::Ptx)
-    return fingerprint;
-
-  // Hashing these large tools would dominate the time of a cache hit.
-  for (const char *name : {"ptxas", "fatbinary"}) {
-    Result<std::string> path = toolkit.findTool(name);
-    sys::fs::file_status status;
-    if (!path.failed() && !sys::fs::status(*path, status))
-      fingerprint += serialize(
-          *path, status.getSize(),
-          status.getLastModificationTime().time_since_epoch().count());
-  }
-  return fingerprint;
+std::vector<std::string> NVPTXBackend::listInputFiles() {
+  std::vector<std::string> paths = LLVMBackend::listInputFiles();
+  (void)toolkit.findLibdevice(&paths);
+  if (options.nvptx.format != ImageFormat::Ptx)
+    for (const char *name : {"ptxas", "fatbinary"})
+      (void)toolkit.findTool(name, &paths);
+  return paths;
 }
 
 Result<std::unique_ptr<TargetMachine>> NVPTXBackend::createMachine() {

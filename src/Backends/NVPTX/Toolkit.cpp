@@ -9,33 +9,31 @@
 #include "loader/Toolkits.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace gpurunner;
 using namespace llvm;
 
 Toolkit::Toolkit(const std::string &path) : roots(listCudaRoots(path)) {}
 
-Result<std::string>
-Toolkit::find(const std::string &what,
-              std::initializer_list<std::string> places) const {
-  for (const std::string &root : roots)
-    for (const std::string &place : places)
-      if (std::string path = concat(root, "/", place); sys::fs::exists(path))
-        return path;
+Result<std::string> Toolkit::find(const std::string &what, const Paths &places,
+                                  Paths *tried) const {
+  if (std::optional<std::string> path = findFile(roots, places, tried))
+    return *path;
   return Failure(ExitStatus::Unavailable,
                  concat(what, " from the CUDA toolkit, which is not in ",
                         join(roots, ", "), "; give its folder as --cuda-path"));
 }
 
-Result<std::string> Toolkit::findLibdevice() const {
+Result<std::string> Toolkit::findLibdevice(Paths *tried) const {
   return find("this op needs libdevice",
               {"nvvm/libdevice/libdevice.10.bc",
-               "lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"});
+               "lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"},
+              tried);
 }
 
-Result<std::string> Toolkit::findTool(const std::string &name) const {
-  return find("this --format needs " + name, {"bin/" + name});
+Result<std::string> Toolkit::findTool(const std::string &name,
+                                      Paths *tried) const {
+  return find("this --format needs " + name, {"bin/" + name}, tried);
 }
 
 Result<int64_t> Toolkit::getPtxVersion() const {

@@ -13,8 +13,11 @@ public:
   /// Looks only in `path`, or if that is empty, in the usual places.
   explicit Toolkit(const std::string &path);
 
-  Result<std::string> findLibdevice() const;
-  Result<std::string> findTool(const std::string &name) const;
+  /// These append to `tried` each place where they look.
+  using Paths = std::vector<std::string>;
+  Result<std::string> findLibdevice(Paths *tried = nullptr) const;
+  Result<std::string> findTool(const std::string &name,
+                               Paths *tried = nullptr) const;
 
   /// The newest version of PTX that ptxas takes.
   Result<int64_t> getPtxVersion() const;
@@ -23,8 +26,8 @@ public:
                   ImageFormat format) const;
 
 private:
-  Result<std::string> find(const std::string &what,
-                           std::initializer_list<std::string> places) const;
+  Result<std::string> find(const std::string &what, const Paths &places,
+                           Paths *tried) const;
 
   std::vector<std::string> roots;
 };

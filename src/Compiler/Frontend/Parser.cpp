@@ -50,6 +50,19 @@ static void addImplicitIR(ModuleOp module) {
   importHelpers(module);
 }
 
+static std::vector<std::string>
+readArgumentNames(FunctionOpInterface function,
+                  const AsmParserState &positions) {
+  std::vector<std::string> names;
+  if (const auto *entry = function->getNumRegions() && !function.isExternal()
+                              ? positions.getBlockDef(&function.front())
+                              : nullptr)
+    for (const AsmParserState::SMDefinition &argument : entry->arguments)
+      names.emplace_back(argument.loc.Start.getPointer(),
+                         argument.loc.End.getPointer());
+  return names;
+}
+
 Result<Unit> gpurunner::parse(const Source &source, MLIRContext &context,
                               std::vector<Diagnostic> &warnings) {
   if (!source.isBytecode())
@@ -102,6 +115,9 @@ Result<Unit> gpurunner::parse(const Source &source, MLIRContext &context,
     setOrigin(site, op->getLoc());
     return site;
   });
+  for (auto function : collect<FunctionOpInterface>(*unit.module))
+    unit.argumentNames[getSiteId(function.getLoc())] =
+        readArgumentNames(function, positions);
   GPURUNNER_TRY(diagnostics.check(serializeSpirvModules(*unit.module)));
   GPURUNNER_TRY(diagnostics.check(callFp8Products(*unit.module)));
   addImplicitIR(*unit.module);

@@ -9,10 +9,14 @@
 
 namespace gpurunner {
 
+/// By the site of each function, the names of its arguments in the text.
+using ArgumentNames = std::map<SiteId, std::vector<std::string>>;
+
 /// A module, and the table that its locations refer to.
 struct Unit {
   mlir::OwningOpRef<mlir::ModuleOp> module;
   std::vector<Site> sites;
+  ArgumentNames argumentNames;
 };
 
 /// The dialects of the input, and the translations that the backends need.

@@ -8,6 +8,7 @@
 #include "IR/Emitter.h"
 #include "Transforms/Host/Passes.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/RegionGraphTraits.h"
@@ -47,6 +48,7 @@ private:
 
   ModuleOp module;
   SymbolTable symbols;
+  bool hasAsyncOps = findOp(module, isAsync);
   /// The functions that transitively issue GPU work, and those that observe it.
   DenseSet<Operation *> issuers, observers;
   /// Address-taken functions, which unknown code may call.
@@ -91,6 +93,9 @@ bool WaitPlacer::observesItself(Operation *op) {
   // The runtime orders these itself.
   if (isa<gpu::GPUDialect>(op->getDialect()) || op->hasAttr(deferredAttrName))
     return false;
+  // One that fails waits by itself, unless it only fails an async token.
+  if (isa<cf::AssertOp>(op))
+    return hasAsyncOps;
   if (Operation *callee = getCallee(op))
     return observers.contains(callee);
   if (isAsync(op))

@@ -35,7 +35,9 @@ def MapToGpu : ModulePass<"map-to-gpu",
   let options = [
     deferOption,
     Option<"isExported", "exported", "bool", "false",
-           "Whether unknown callers pass the public functions their buffers">
+           "Whether unknown callers pass the public functions their buffers">,
+    Option<"returnsOnDevice", "return-on-device", "bool", "false",
+           "Whether those callers take results in the device's memory too">
   ];
 }
 

@@ -1,3 +1,3 @@
 gpurunner_add_library(MLIR
   SOURCES HostGlobals.cpp KernelVersions.cpp LaunchFacts.cpp Launches.cpp Symbols.cpp Writes.cpp
-  USES core IR)
+  USES core loader IR)

@@ -1,36 +1,40 @@
-// Mod/ref analysis: follows a buffer's aliases to find whether it is written.
+// A worklist over the aliases of a buffer, and the two passes that use it.
 
+#include "Transforms/Program/Writes.h"
 #include "IR/Conventions.h"
 #include "IR/Escapes.h"
 #include "IR/Search.h"
 #include "Transforms/Program/Passes.h"
+#include "loader/Symbols.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 using namespace gpurunner;
 
 namespace {
-/// The strongest effect that is found on a buffer.
-enum class Effect { Read, Unknown, Written };
-
 class WriteAnalysis {
 public:
-  Effect trace(Value buffer);
-
-  SymbolTableCollection symbols;
+  explicit WriteAnalysis(SymbolTableCollection &symbols) : symbols(symbols) {}
+  BufferUse trace(Value buffer);
 
 private:
   bool follow(OpOperand &use);
   bool enter(OpOperand &use, SymbolRefAttr callee, OperandRange arguments);
   bool leave(func::FuncOp function, unsigned position);
 
+  bool followOnHost(Operation *user);
+  void recordAccess(OpOperand &use);
+
+  SymbolTableCollection &symbols;
   SetVector<Value> aliases;
+  BufferUse found;
 };
 } // namespace
 
@@ -54,7 +58,7 @@ bool WriteAnalysis::enter(OpOperand &use, SymbolRefAttr callee,
 
 bool WriteAnalysis::leave(func::FuncOp function, unsigned position) {
   auto uses = function.getSymbolUses(function->getParentOp());
-  return uses && llvm::all_of(*uses, [&](SymbolTable::SymbolUse use) {
+  return uses && llvm::all_of(*uses, [&](auto use) {
            auto call = dyn_cast<func::CallOp>(use.getUser());
            if (call)
              aliases.insert(call.getResult(position));
@@ -66,7 +70,7 @@ bool WriteAnalysis::leave(func::FuncOp function, unsigned position) {
 bool WriteAnalysis::follow(OpOperand &use) {
   Operation *user = use.getOwner();
   if (isa<ViewLikeOpInterface, memref::CastOp, memref::TransposeOp,
-          arith::SelectOp>(user)) {
+          arith::SelectOp, nvgpu::TmaCreateDescriptorOp>(user)) {
     aliases.insert_range(user->getResults());
     return true;
   }
@@ -82,40 +86,72 @@ bool WriteAnalysis::follow(OpOperand &use) {
   return !inputs.empty();
 }
 
-Effect WriteAnalysis::trace(Value buffer) {
-  aliases.clear();
+/// Whether `user` only takes a descriptor apart, or computes with an address.
+/// The checks for overlapping arguments do that.
+bool WriteAnalysis::followOnHost(Operation *user) {
+  if (user->getParentOfType<gpu::GPUModuleOp>() || !isPure(user) ||
+      user->getNumRegions() || user->hasTrait<OpTrait::IsTerminator>())
+    return false;
+  if (auto parts = dyn_cast<memref::ExtractStridedMetadataOp>(user))
+    aliases.insert(parts.getBaseBuffer());
+  else if (!isa<arith::CmpIOp>(user))
+    aliases.insert_range(user->getResults());
+  return true;
+}
+
+/// The flags of the runtime's function that `op` calls, if it keeps no pointer.
+static CallFlags getBuiltInEffects(Operation *op) {
+  auto call = dyn_cast<func::CallOp>(op);
+  CallFlags flags = call ? getCallFlags(call.getCallee()) : NoFlags;
+  return flags & NoCapture ? flags : NoFlags;
+}
+
+void WriteAnalysis::recordAccess(OpOperand &use) {
+  Operation *user = use.getOwner();
+  CallFlags builtIn = getBuiltInEffects(user);
+  bool writes = hasEffect<MemoryEffects::Write>(user, use.get()) ||
+                builtIn & WritesElements;
+  bool reads = hasEffect<MemoryEffects::Read>(user, use.get()) ||
+               builtIn & ReadsElements ||
+               isa<nvgpu::TmaAsyncLoadOp, nvgpu::TmaPrefetchOp>(user);
+  if (!found.isWriteCertain && (writes || (!reads && !found.writer)))
+    std::tie(found.writer, found.isWriteCertain) = std::pair(user, writes);
+  if ((reads || writes) && !isa<gpu::GPUDialect>(user->getDialect()) &&
+      !user->getParentOfType<gpu::GPUModuleOp>())
+    found.hostUsers.push_back(user);
+  // Such an op may compute an address within the buffer.
+  if (isPure(user))
+    aliases.insert_range(user->getResults());
+}
+
+BufferUse WriteAnalysis::trace(Value buffer) {
   aliases.insert(buffer);
-  Effect effect = Effect::Read;
   // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
-  for (size_t i = 0; i < aliases.size(); ++i) {
-    for (OpOperand &use : aliases[i].getUses()) {
-      Operation *user = use.getOwner();
-      if (isa<memref::DimOp>(user) || follow(use))
-        continue;
-      if (hasEffect<MemoryEffects::Write>(user, use.get()))
-        return Effect::Written;
-      if (!hasEffect<MemoryEffects::Read>(user, use.get()))
-        effect = Effect::Unknown;
-      // Such an op may compute an address within the buffer.
-      if (isPure(user))
-        aliases.insert_range(user->getResults());
-    }
-  }
-  return effect;
+  for (size_t i = 0; i < aliases.size(); ++i)
+    for (OpOperand &use : aliases[i].getUses())
+      if (!isa<memref::DimOp, gpu::HostRegisterOp, gpu::HostUnregisterOp>(
+              use.getOwner()) &&
+          !followOnHost(use.getOwner()) && !follow(use))
+        recordAccess(use);
+  return std::move(found);
+}
+
+BufferUse gpurunner::findUse(Value buffer, SymbolTableCollection &symbols) {
+  return WriteAnalysis(symbols).trace(buffer);
 }
 
 static void markWrittenBuffers(ModuleOp module) {
-  WriteAnalysis analysis;
+  SymbolTableCollection symbols;
   for (auto launch : collect<gpu::LaunchFuncOp>(module)) {
-    auto kernel = analysis.symbols.lookupSymbolIn<gpu::GPUFuncOp>(
-        module, launch.getKernel());
+    auto kernel =
+        symbols.lookupSymbolIn<gpu::GPUFuncOp>(module, launch.getKernel());
     if (!kernel)
       continue;
     SmallVector<bool> written;
     for (Value argument :
          kernel.getArguments().take_front(kernel.getNumArguments()))
       written.push_back(isa<MemRefType>(argument.getType()) &&
-                        analysis.trace(argument) != Effect::Read);
+                        findUse(argument, symbols).writer);
     launch->setAttr(writtenAttrName,
                     DenseBoolArrayAttr::get(module.getContext(), written));
   }
@@ -124,17 +160,17 @@ static void markWrittenBuffers(ModuleOp module) {
 /// A store to a constant global is undefined, and LLVM would silently drop it.
 static void thawWrittenConstants(ModuleOp module) {
   static constexpr StringLiteral constantAttrName = "constant";
-  WriteAnalysis analysis;
+  SymbolTableCollection symbols;
   // A global's copies in GPU modules have its location.
   DenseSet<Location> written;
   for (Operation *op :
        collect<memref::GetGlobalOp, LLVM::AddressOfOp>(module)) {
     auto buffer = dyn_cast<memref::GetGlobalOp>(op);
-    Operation *global = analysis.symbols.lookupNearestSymbolFrom(
+    Operation *global = symbols.lookupNearestSymbolFrom(
         op, buffer ? buffer.getNameAttr()
                    : cast<LLVM::AddressOfOp>(op).getGlobalNameAttr());
     if (global && global->hasAttr(constantAttrName) &&
-        analysis.trace(op->getResult(0)) == Effect::Written)
+        findUse(op->getResult(0), symbols).isWriteCertain)
       written.insert(global->getLoc());
   }
   for (Operation *global : collect<memref::GlobalOp, LLVM::GlobalOp>(module))

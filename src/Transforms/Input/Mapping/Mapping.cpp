@@ -204,7 +204,7 @@ static LogicalResult lowerAffine(ModuleOp module) {
 }
 
 static LogicalResult mapToGpu(ModuleOp module, bool defersFrees,
-                              bool isExported) {
+                              bool isExported, bool returnsOnDevice) {
   SmallVector<func::FuncOp> functions(module.getOps<func::FuncOp>());
   KernelSelector selector(module);
   auto dropHelpers = [&] {
@@ -230,6 +230,9 @@ static LogicalResult mapToGpu(ModuleOp module, bool defersFrees,
     selector.map(function);
     reportSharedHelpers(function, selector);
     keepOnDevice(function, defersFrees);
+    if (returnsOnDevice && function.isPublic() &&
+        function.symbolKnownUseEmpty(module))
+      returnOnDevice(function);
   }
   module.walk([](Operation *op) { op->removeAttr(mayOverlapAttrName); });
   return success();
@@ -240,6 +243,6 @@ namespace gpurunner {
 #define GEN_PASS_DEF_MAPTOGPU
 #include "Transforms/Input/Passes.h.inc"
 GPURUNNER_DEFINE_PASS(MarkBufferOps, markBufferOps(getOperation()))
-GPURUNNER_DEFINE_PASS(MapToGpu,
-                      mapToGpu(getOperation(), defersFrees, isExported))
+GPURUNNER_DEFINE_PASS(MapToGpu, mapToGpu(getOperation(), defersFrees,
+                                         isExported, returnsOnDevice))
 } // namespace gpurunner

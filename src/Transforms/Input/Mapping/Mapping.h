@@ -73,6 +73,8 @@ void buildKernels(mlir::scf::ParallelOp loop);
 void reuseCarriedBuffers(mlir::Operation *function);
 /// After mapping, avoids transfers of buffers between the device and the host.
 void keepOnDevice(mlir::Operation *function, bool defersFrees);
+/// Does the same for the buffers that `function` returns.
+void returnOnDevice(mlir::func::FuncOp function);
 
 } // namespace gpurunner::mapping
 

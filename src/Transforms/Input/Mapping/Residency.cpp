@@ -48,17 +48,35 @@ void mapping::reuseCarriedBuffers(Operation *function) {
       reuseBuffers(loop);
 }
 
-/// Whether the host does nothing with `buffer` but take views of it, and
-/// `free`.
-static bool isOnlyForKernels(Value buffer, Operation *free) {
+/// Whether the host does nothing with `buffer` but take views of it, and pass
+/// it to `last`.
+static bool isOnlyForKernels(Value buffer, Operation *last) {
   return llvm::all_of(buffer.getUsers(), [&](Operation *user) {
-    if (user == free || isa<memref::DimOp>(user) ||
+    if (user == last || isa<memref::DimOp>(user) ||
         user->getParentOfType<gpu::LaunchOp>())
       return true;
     return isa<memref::CastOp, memref::CollapseShapeOp, memref::ExpandShapeOp,
                memref::SubViewOp>(user) &&
-           isOnlyForKernels(user->getResult(0), free);
+           isOnlyForKernels(user->getResult(0), last);
   });
+}
+
+static bool canBeOnDevice(memref::AllocOp alloc, Operation *last) {
+  MemRefType type = alloc.getType();
+  return !alloc->hasOneUse() && type.getLayout().isIdentity() &&
+         !type.getMemorySpace() && isOnlyForKernels(alloc, last);
+}
+
+/// Replaces `alloc` with a `gpu.alloc` before `place`.
+static Value allocateOnDevice(memref::AllocOp alloc, Operation *place) {
+  Emitter emit(alloc);
+  emit.setInsertionPoint(place);
+  Value buffer = gpu::AllocOp::create(emit, alloc.getType(), Type(),
+                                      ValueRange(), alloc.getDynamicSizes(),
+                                      ValueRange(), /*hostShared=*/false)
+                     .getMemref();
+  replace(alloc, buffer);
+  return buffer;
 }
 
 /// Device allocation is slow, so this also hoists it out of loops if it can.
@@ -71,17 +89,11 @@ static void moveToDevice(memref::AllocOp alloc, Operation *free) {
       break;
     first = last = loop;
   }
-  Emitter emit(alloc);
-  emit.setInsertionPoint(first);
-  Value buffer = gpu::AllocOp::create(emit, alloc.getType(), Type(),
-                                      ValueRange(), alloc.getDynamicSizes(),
-                                      ValueRange(), /*hostShared=*/false)
-                     .getMemref();
+  Emitter emit(free);
   emit.setInsertionPointAfter(last);
-  emit.setLoc(free->getLoc());
-  gpu::DeallocOp::create(emit, Type(), ValueRange(), buffer);
+  gpu::DeallocOp::create(emit, Type(), ValueRange(),
+                         allocateOnDevice(alloc, first));
   free->erase();
-  replace(alloc, buffer);
 }
 
 void mapping::keepOnDevice(Operation *function, bool defersFrees) {
@@ -89,14 +101,20 @@ void mapping::keepOnDevice(Operation *function, bool defersFrees) {
     return !op->getParentOfType<gpu::LaunchOp>();
   };
   for (auto alloc : collect<memref::AllocOp>(function)) {
-    MemRefType type = alloc.getType();
     Operation *free = findLocalFree(alloc);
-    if (isOnHost(alloc) && free && !alloc->hasOneUse() &&
-        type.getLayout().isIdentity() && !type.getMemorySpace() &&
-        isOnlyForKernels(alloc, free))
+    if (isOnHost(alloc) && free && canBeOnDevice(alloc, free))
       moveToDevice(alloc, free);
   }
   for (Operation *op : collect<memref::DeallocOp>(function))
     if (defersFrees && isOnHost(op))
       op->setAttr(deferredAttrName, UnitAttr::get(op->getContext()));
+}
+
+void mapping::returnOnDevice(func::FuncOp function) {
+  if (!function.getBody().hasOneBlock())
+    return;
+  Block &body = function.front();
+  for (auto alloc : llvm::to_vector(body.getOps<memref::AllocOp>()))
+    if (canBeOnDevice(alloc, body.getTerminator()))
+      allocateOnDevice(alloc, alloc);
 }
