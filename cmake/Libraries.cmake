@@ -16,6 +16,12 @@ function(gpurunner_add_precompiled_header name)
   target_precompile_headers(${name} PRIVATE ${ARGN})
 endfunction()
 
+# The Python extension links some of the libraries that need no MLIR.
+function(gpurunner_allow_in_shared_library target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+endfunction()
+
 find_program(GPURUNNER_TABLEGEN mlir-tblgen REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
 
 # Makes Passes.h.inc of this folder's Passes.td. It has registerGpuRunnerFolderPasses().
@@ -48,6 +54,8 @@ function(gpurunner_add_library)
     set(header LLVMHeaders)
     if(arg_MLIR)
       set(header MLIRHeaders)
+    else()
+      gpurunner_allow_in_shared_library(${library})
     endif()
   else()
     add_library(${library} OBJECT ${arg_SOURCES})

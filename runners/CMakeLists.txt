@@ -1,6 +1,7 @@
 add_library(GpuRunnerTools INTERFACE)
 target_link_libraries(GpuRunnerTools INTERFACE
-  gpurunner-Emit gpurunner-Tools-Run gpurunner-Tools-Harness gpurunner-Tools-Bench)
+  gpurunner-Emit gpurunner-Tools-Run gpurunner-Tools-Harness gpurunner-Tools-Bench
+  gpurunner-Tools-Embed)
 
 add_subdirectory(opt)
 
@@ -9,6 +10,7 @@ add_executable(mlir-gpu-runner
   Cache.cpp
   Compile.cpp
   Devices.cpp
+  Embed.cpp
   ExitGuard.cpp
   Flags.cpp
   ResidentClient.cpp

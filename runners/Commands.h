@@ -39,6 +39,7 @@ Action addDevicesCommand(CLI::App &command);
 Action addTargetsCommand(CLI::App &command);
 Action addCacheCommand(CLI::App &command);
 Action addResidentCommand(CLI::App &command);
+Action addEmbedCommand(CLI::App &command);
 Action addProbeCommand(CLI::App &command);
 Action addReferenceCommand(CLI::App &command);
 Action addWorkerCommand(CLI::App &command);

@@ -7,6 +7,7 @@
 #include "Report.h"
 #include "ResidentClient.h"
 #include "Tools/Bench/Sweep.h"
+#include "Tools/Embed/Compilation.h"
 #include "Tools/Harness/Probe.h"
 #include "Tools/Worker/Resident.h"
 #include "Tools/Worker/Worker.h"
@@ -43,6 +44,7 @@ static constexpr Subcommand subcommands[] = {
      addCacheCommand},
     {"resident", "resident status|stop", "Look after the workers of --resident",
      addResidentCommand},
+    {embedSubcommand, nullptr, "", addEmbedCommand},
     {probeSubcommand, nullptr, "", addProbeCommand},
     {referenceSubcommand, nullptr, "", addReferenceCommand},
     {Worker::subcommand, nullptr, "", addWorkerCommand},

@@ -9,6 +9,7 @@ gpurunner_add_precompiled_header(MLIRHeaders ${llvm_headers}
   <mlir/Dialect/Math/IR/Math.h> <mlir/Dialect/MemRef/IR/MemRef.h> <mlir/Dialect/SCF/IR/SCF.h>
   <mlir/Dialect/Vector/IR/VectorOps.h> <mlir/Pass/Pass.h> <mlir/Pass/PassManager.h>
   <mlir/Transforms/DialectConversion.h>)
+gpurunner_allow_in_shared_library(LLVMHeaders)
 target_link_libraries(LLVMHeaders PRIVATE StaticLLVM)
 target_link_libraries(MLIRHeaders PRIVATE StaticLLVM)
 
@@ -22,6 +23,6 @@ foreach(folder
     Codegen LLVMTransforms
     Backends/Common Backends/NVPTX Backends/AMDGPU Backends/SPIRV Backends/CPU
     Compiler Jit Emit
-    Tools/Values Tools/Run Tools/Worker Tools/Harness Tools/Bench)
+    Tools/Values Tools/Run Tools/Worker Tools/Harness Tools/Bench Tools/Embed)
   add_subdirectory(${folder})
 endforeach()

@@ -1,11 +1,9 @@
 // Compiles, links and loads a program, overlapping with driver startup.
 
 #include "Jit/JitProgram.h"
-#include "Jit/Linker.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/SaveAndRestore.h"
-#include "llvm/Support/ThreadPool.h"
 
 using namespace gpurunner;
 
@@ -16,7 +14,7 @@ bool JitOptions::hasOwnLibraries() const {
 }
 
 JitProgram::~JitProgram() {
-  if (code->loaded && !code->loaded->canBeDestroyed())
+  if (!code->linked.canBeDestroyed())
     llvm::BuryPointer(std::move(code));
 }
 
@@ -70,45 +68,15 @@ Status JitProgram::recompileForAnyArguments() {
 
 Status JitProgram::link() {
   auto timer = log.time(Stage::Link);
-  for (const std::string &path : options.sharedLibraries) {
-    Status status = code->symbols.addLibrary(path);
-    isLibraryMissing = status.failed();
-    GPURUNNER_TRY(status);
-  }
-  const CompiledProgram &program = code->program;
-  GPURUNNER_TRY(code->symbols.addWeights(program, source));
-  auto resolve = [&](const std::string &name) -> Result<void *> {
-    if (void *address = code->symbols.find(name))
-      return address;
-    auto import = std::ranges::find(program.host.imports, name, &Import::name);
-    return HostSymbols::reportMissing(name).locate(
-        import == program.host.imports.end() ? Site()
-                                             : program.site(import->firstUse));
-  };
-  GPURUNNER_LET(linked, linkObject(program.host.object, resolve));
-  code->host = std::move(linked);
-  // ORC links an object when it is first asked for a symbol.
-  GPURUNNER_LET(address, code->host->find(HostCode::entrySymbol));
-  entry = reinterpret_cast<WordsFunction>(address);
+  GPURUNNER_TRY(
+      code->linked.link(code->program, source, options.sharedLibraries));
+  entry = code->linked.find(HostCode::entrySymbol);
   return {};
 }
 
 const ChosenDevice *JitProgram::getDevice() {
   return start && !start->waitForDriver().failed() ? *start->waitForDriver()
                                                    : nullptr;
-}
-
-/// Loading is serial, but a driver can compile several images at once.
-static void precompile(Device &device, llvm::ArrayRef<DeviceImage> images) {
-  llvm::DenseMap<llvm::StringRef, const DeviceImage *> distinct;
-  for (const DeviceImage &image : images)
-    distinct.try_emplace(image.bytes, &image);
-  if (distinct.size() < 2)
-    return;
-  llvm::DefaultThreadPool pool(llvm::optimal_concurrency(distinct.size()));
-  for (const DeviceImage *image : llvm::make_second_range(distinct))
-    pool.async([&, image] { device.precompile(*image); });
-  pool.wait();
 }
 
 Status JitProgram::load(const DeviceWrapper &wrap) {
@@ -124,35 +92,19 @@ Status JitProgram::load(const DeviceWrapper &wrap) {
         wrap ? wrap(std::move(opened), found.description) : std::move(opened);
   }
   auto timer = log.time(Stage::Load);
-  LoadedObject &host = *code->host;
-  auto find = [&](const char *name) {
-    return reinterpret_cast<void (*)()>(*host.find(name));
-  };
   const KernelOptions &kernels = options.compile.kernels;
-  LoadOptions how{
-      .inputName = source.getName().str(),
-      .start = find(HostCode::startSymbol),
-      .finish = find(HostCode::finishSymbol),
-      .ownsProcess = options.ownsProcess,
-      .sanitize = kernels.sanitize,
-      .scheduleSeed = options.scheduleSeed,
-      .syncLaunches = options.syncLaunches,
-      .cudaPath = kernels.nvptx.cudaPath,
-      .run = {.findSite = std::bind_front(&LoadedObject::findSite, &host),
-              .output = options.output,
-              .reclaimsHostMemory = options.isOneOfMany}};
-  GPURUNNER_LET(loaded, LoadedProgram::load(code->program, found,
-                                            std::move(device), how));
-  code->loaded = std::move(loaded);
+  GPURUNNER_TRY(
+      code->linked.load(found, std::move(device),
+                        {.inputName = source.getName().str(),
+                         .ownsProcess = options.ownsProcess,
+                         .sanitize = kernels.sanitize,
+                         .scheduleSeed = options.scheduleSeed,
+                         .syncLaunches = options.syncLaunches,
+                         .cudaPath = kernels.nvptx.cudaPath,
+                         .run = {.output = options.output,
+                                 .reclaimsHostMemory = options.isOneOfMany}}));
   teardown = {};
-  if (code->loaded->isHalfSanitized())
-    options.diagnose(
-        {Severity::Note,
-         {},
-         "on this device, --sanitize checks only bounds, alignment, divisions "
-         "and the host's copies; races, "
-         "divergence, uninitialized reads and the use of freed or device-only "
-         "memory need --device cpu",
-         /*isAboutSource=*/false});
+  if (getLoaded()->isHalfSanitized())
+    options.diagnose(noteHalfSanitized());
   return {};
 }

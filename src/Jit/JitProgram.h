@@ -5,8 +5,7 @@
 
 #include "Compiler/Build.h"
 #include "Jit/DeviceStart.h"
-#include "Jit/HostSymbols.h"
-#include "loader/LoadedProgram.h"
+#include "Jit/LinkedProgram.h"
 
 #include <future>
 
@@ -48,8 +47,7 @@ public:
   const CompiledProgram &getCompiled() const { return code->program; }
 
   Status link();
-  /// Whether link() failed because a shared library could not be loaded.
-  bool lacksLibrary() const { return isLibraryMissing; }
+  bool lacksLibrary() const { return code->linked.lacksLibrary(); }
 
   /// Can wrap the opened device in a decorator.
   using DeviceWrapper = std::function<std::unique_ptr<Device>(
@@ -58,20 +56,18 @@ public:
   /// Null if no device is used, or none was found.
   const ChosenDevice *getDevice();
   /// Null before load().
-  LoadedProgram *getLoaded() const { return code->loaded.get(); }
+  LoadedProgram *getLoaded() const { return code->linked.getLoaded(); }
 
   /// Calls the entry point, as HostCode::entrySymbol says.
   Status call(uint64_t *words, CallOptions how = {}) {
-    return code->loaded->call(entry, words, how);
+    return getLoaded()->call(entry, words, how);
   }
 
 private:
   /// Leaked if a thread that could not be stopped may still be using it.
   struct Code {
     CompiledProgram program;
-    HostSymbols symbols;
-    std::unique_ptr<LoadedObject> host;
-    std::unique_ptr<LoadedProgram> loaded;
+    LinkedProgram linked;
   };
 
   const Source &source;
@@ -86,7 +82,6 @@ private:
   std::future<void> teardown;
   /// Whether the program was not in the cache.
   bool isNew = false;
-  bool isLibraryMissing = false;
 };
 
 } // namespace gpurunner

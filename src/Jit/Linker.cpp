@@ -1,18 +1,17 @@
-// Links object files with LLJIT. Imports are resolved up front, so that a
+// Links object files with ORC's linking layer alone: LLJIT would bring a code
+// generator into the Python extension. Imports are resolved up front, so that a
 // missing one is reported at its first use.
 
 #include "Jit/Linker.h"
-#include "Codegen/Codegen.h"
 #include "IR/Outlined.h"
 #include "loader/Symbols.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/EHFrameRegistrationPlugin.h"
-#include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
+#include "llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h"
 #include "llvm/Object/ELFObjectFile.h"
-#include "llvm/TargetParser/Host.h"
 
 #include <dlfcn.h>
 
@@ -33,40 +32,54 @@ static bool isShared(const SymbolRef &symbol) {
 namespace {
 class LinkedObject : public LoadedObject {
 public:
-  LinkedObject(std::unique_ptr<object::ObjectFile> file,
-               std::unique_ptr<orc::LLJIT> jit)
-      : file(std::move(file)), jit(std::move(jit)) {}
+  explicit LinkedObject(std::unique_ptr<object::ObjectFile> file)
+      : file(std::move(file)) {}
+  ~LinkedObject() override { consumeError(session.endSession()); }
+
+  Status add(const SymbolResolver &resolve);
 
   Result<void *> find(const std::string &symbol) override {
-    Expected<orc::ExecutorAddr> address = jit->lookup(symbol);
-    if (!address)
-      return cannotLink(address.takeError());
-    return address->toPtr<void *>();
+    Expected<orc::ExecutorSymbolDef> found =
+        session.lookup({{&library, orc::JITDylibLookupFlags::MatchAllSymbols}},
+                       session.intern(symbol));
+    if (!found)
+      return cannotLink(found.takeError());
+    return found->getAddress().toPtr<void *>();
   }
 
   SiteId findSite(const char *address) override;
+  std::span<const char> getCode() override;
 
 private:
   std::unique_ptr<object::ObjectFile> file;
-  std::unique_ptr<orc::LLJIT> jit;
+  orc::ExecutionSession session{
+      cantFail(orc::SelfExecutorProcessControl::Create())};
+  orc::ObjectLinkingLayer layer{session};
+  orc::JITDylib &library = session.createBareJITDylib("code");
+  std::span<const char> code;
 };
 } // namespace
 
+std::span<const char> LinkedObject::getCode() {
+  if (!code.empty())
+    return code;
+  // All code is in one section, so any function gives its load address.
+  for (const SymbolRef &symbol : file->symbols()) {
+    if (cantFail(symbol.getType()) != SymbolRef::ST_Function ||
+        !(cantFail(symbol.getFlags()) & SymbolRef::SF_Global))
+      continue;
+    if (Result<void *> loaded = find(cantFail(symbol.getName()).str());
+        !loaded.failed())
+      code = {static_cast<char *>(*loaded) - cantFail(symbol.getValue()),
+              cantFail(symbol.getSection())->getSize()};
+    break;
+  }
+  return code;
+}
+
 SiteId LinkedObject::findSite(const char *address) {
-  // All code is in one section, so any exported function gives its load
-  // address.
-  auto anchor = find_if(file->symbols(), [](const SymbolRef &symbol) {
-    return cantFail(symbol.getType()) == SymbolRef::ST_Function &&
-           cantFail(symbol.getFlags()) & SymbolRef::SF_Global;
-  });
-  if (anchor == file->symbol_end())
-    return 0;
-  Result<void *> loaded = find(cantFail(anchor->getName()).str());
-  if (loaded.failed())
-    return 0;
-  uint64_t offset =
-      address - static_cast<char *>(*loaded) + cantFail(anchor->getValue());
-  if (offset >= cantFail(anchor->getSection())->getSize())
+  uint64_t offset = address - getCode().data();
+  if (offset >= code.size())
     return 0;
   for (object::ELFSymbolRef symbol : file->symbols())
     if (isShared(symbol) &&
@@ -86,46 +99,36 @@ SiteId LinkedObject::findSite(const char *address) {
   return site;
 }
 
-static Expected<std::unique_ptr<orc::LLJIT>> createJit() {
-  findLLVMTarget(Triple(sys::getProcessTriple()));
-  orc::LLJITBuilder builder;
-  // It compiles nothing, and so need not know the processor.
-  builder.setJITTargetMachineBuilder(
-      orc::JITTargetMachineBuilder(Triple(sys::getProcessTriple())));
-  builder.setLinkProcessSymbolsByDefault(false);
-  builder.setPlatformSetUp(orc::setUpInactivePlatform);
-  return builder.create();
-}
-
-Result<std::unique_ptr<LoadedObject>>
-gpurunner::linkObject(std::string_view bytes, const SymbolResolver &resolve) {
-  MemoryBufferRef buffer(bytes, "code");
-  auto file = object::ObjectFile::createObjectFile(buffer);
-  if (!file)
-    return cannotLink(file.takeError());
-  Expected<std::unique_ptr<orc::LLJIT>> jit = createJit();
-  if (!jit)
-    return cannotLink(jit.takeError());
-  if (any_of((*file)->symbols(), isShared))
-    cast<orc::ObjectLinkingLayer>((*jit)->getObjLinkingLayer())
-        .addPlugin(cantFail(orc::EHFrameRegistrationPlugin::Create(
-            (*jit)->getExecutionSession())));
+Status LinkedObject::add(const SymbolResolver &resolve) {
+  if (any_of(file->symbols(), isShared))
+    layer.addPlugin(cantFail(orc::EHFrameRegistrationPlugin::Create(session)));
 
   orc::SymbolMap imports;
-  for (const SymbolRef &symbol : (*file)->symbols()) {
+  for (const SymbolRef &symbol : file->symbols()) {
     StringRef name = cantFail(symbol.getName());
     if (!(cantFail(symbol.getFlags()) & SymbolRef::SF_Undefined) ||
         name.empty() || name == "_GLOBAL_OFFSET_TABLE_")
       continue;
     GPURUNNER_LET(address, resolve(name.str()));
-    imports[(*jit)->mangleAndIntern(name)] = {
-        orc::ExecutorAddr::fromPtr(address), JITSymbolFlags::Exported};
+    imports[session.intern(name)] = {orc::ExecutorAddr::fromPtr(address),
+                                     JITSymbolFlags::Exported};
   }
   if (Error error = joinErrors(
-          (*jit)->getMainJITDylib().define(orc::absoluteSymbols(imports)),
-          (*jit)->addObjectFile(MemoryBuffer::getMemBuffer(buffer, false))))
+          library.define(orc::absoluteSymbols(imports)),
+          layer.add(library, MemoryBuffer::getMemBuffer(
+                                 file->getMemoryBufferRef(), false))))
     return cannotLink(std::move(error));
-  return std::make_unique<LinkedObject>(std::move(*file), std::move(*jit));
+  return {};
+}
+
+Result<std::unique_ptr<LoadedObject>>
+gpurunner::linkObject(std::string_view bytes, const SymbolResolver &resolve) {
+  auto file = object::ObjectFile::createELFObjectFile({bytes, "code"});
+  if (!file)
+    return cannotLink(file.takeError());
+  auto linked = std::make_unique<LinkedObject>(std::move(*file));
+  GPURUNNER_TRY(linked->add(resolve));
+  return linked;
 }
 
 Result<std::unique_ptr<LoadedObject>>

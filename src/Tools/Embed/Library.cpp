@@ -1,0 +1,246 @@
+// Chooses the device, keeps one loaded instance of the program, and calls it.
+
+#include "Tools/Embed/Library.h"
+#include "Jit/LinkedProgram.h"
+#include "Tools/Embed/Results.h"
+#include "Tools/Run/Interceptor.h"
+
+#include <pthread.h>
+
+using namespace gpurunner;
+
+void Interruption::request(const Failure &failure) {
+  std::scoped_lock lock(mutex);
+  reason = failure;
+  if (run)
+    run->interrupt(failure);
+}
+
+Status Interruption::getStatus() {
+  std::scoped_lock lock(mutex);
+  return reason ? Status(*reason) : Status();
+}
+
+void Interruption::attach(Run *target) {
+  std::scoped_lock lock(mutex);
+  run = target;
+}
+
+struct Library::Instance {
+  std::shared_ptr<Shared> shared;
+  LinkedProgram linked;
+  /// For each callable.
+  std::vector<WordsFunction> entries;
+  unsigned generation = getGeneration();
+};
+
+void Library::Discard::operator()(Instance *instance) const {
+  if (instance->generation == getGeneration() &&
+      instance->linked.canBeDestroyed())
+    delete instance;
+}
+
+unsigned Library::getGeneration() {
+  static unsigned generation = 0;
+  [[maybe_unused]] static int registered =
+      pthread_atfork(nullptr, nullptr, [] { ++generation; });
+  return generation;
+}
+
+Library::Library(Source source, LibraryOptions options)
+    : source(std::move(source)), options(std::move(options)),
+      shared(std::make_shared<Shared>(Cache(this->options.cacheDirectory))) {
+  shared->output = this->options.output;
+}
+
+Library::~Library() { delete &getTurns(); }
+
+Library::Turns &Library::getTurns() {
+  Turns *known = turns;
+  if (known->generation == getGeneration())
+    return *known;
+  auto fresh = std::make_unique<Turns>();
+  return turns.compare_exchange_strong(known, fresh.get()) ? *fresh.release()
+                                                           : *known;
+}
+
+Status Library::open() {
+  GPURUNNER_LET(device, chooseDevice(options.device, &shared->cache));
+  shared->device = std::move(device);
+  key = getCompilationKey(options.runner, source, options.arguments,
+                          shared->device.platform);
+  return {};
+}
+
+bool Library::findInCache() {
+  std::optional<Compilation> found = Compilation::find(shared->cache, key);
+  if (found)
+    shared->compilation = std::move(*found);
+  return found.has_value();
+}
+
+std::string Library::getRequest() const {
+  return serialize(makeRequest(key, source, shared->device.platform));
+}
+
+Status Library::accept(std::string_view reply) {
+  std::optional<Compilation> read = deserialize<Compilation>(reply);
+  if (!read)
+    return Failure(ExitStatus::Unavailable,
+                   concat("'", options.runner, "' is of another release"));
+  shared->compilation = std::move(*read);
+  isNew = true;
+  return {};
+}
+
+Result<std::vector<Diagnostic>> Library::load() {
+  const Compilation &compilation = shared->compilation;
+  shared->cache = Cache(options.cacheDirectory, compilation.cacheBytes);
+  std::vector<Diagnostic> notes = compilation.program.warnings;
+  if (compilation.use != DeviceUse::None) {
+    GPURUNNER_LET(found, SharedGpu::get(shared->device));
+    gpu = found;
+    if (!shared->device.note.empty())
+      notes.push_back(
+          {Severity::Note, {}, shared->device.note, /*isAboutSource=*/false});
+  }
+  functions.reserve(compilation.program.callables.size());
+  for (size_t i : llvm::seq(compilation.program.callables.size()))
+    functions.emplace_back(compilation.program, i, gpu);
+
+  GPURUNNER_LET(instance, instantiate(nullptr));
+  isNew = false;
+  if (instance->linked.getLoaded()->isHalfSanitized())
+    notes.push_back(noteHalfSanitized());
+  getTurns().instance = std::move(instance);
+  return notes;
+}
+
+/// Each instance has a driver of its own. That has a lock, which a leaked call
+/// or a thread from before a `fork` may hold for good.
+Result<FoundDevice> Library::takeDriver() {
+  FoundDevice found = shared->device;
+  if (std::exchange(shared->device.driver, nullptr))
+    return found;
+  DeviceChoice choice = options.device;
+  choice.driver = &getDriver(shared->device.platform.kind);
+  GPURUNNER_LET(chosen, chooseDevice(choice, &shared->cache));
+  return std::move(chosen);
+}
+
+Result<Library::InstancePtr> Library::instantiate(Interceptor *interceptor) {
+  const Compilation &compilation = shared->compilation;
+  InstancePtr instance(new Instance{shared});
+  LinkedProgram &linked = instance->linked;
+  GPURUNNER_TRY(
+      linked.link(compilation.program, source, options.sharedLibraries));
+  for (const Callable &callable : compilation.program.callables) {
+    const std::string &symbol = callable.signature.symbol;
+    instance->entries.push_back(symbol.empty() ? nullptr : linked.find(symbol));
+  }
+
+  FoundDevice found;
+  Result<std::unique_ptr<SavedDevice>> callersDevice = nullptr;
+  std::unique_ptr<Device> device;
+  if (compilation.use != DeviceUse::None) {
+    GPURUNNER_LET(started, takeDriver());
+    found = std::move(started);
+    callersDevice = found.driver->saveCurrentDevice();
+    GPURUNNER_TRY(callersDevice);
+    GPURUNNER_LET(opened, found.driver->open(found.ordinal));
+    device = std::move(opened);
+    if (isNew && !options.cacheDirectory.empty())
+      precompile(*device, compilation.program.images);
+    if (interceptor) {
+      interceptor->setDevice(found.description);
+      if (std::set<std::string> *kernels =
+              interceptor->getSelfContainedKernels())
+        kernels->insert(compilation.selfContainedKernels.begin(),
+                        compilation.selfContainedKernels.end());
+      device = interceptDevice(std::move(device), *interceptor);
+    }
+  }
+  GPURUNNER_TRY(linked.load(
+      found, std::move(device),
+      {.inputName = source.getName().str(),
+       .sanitize = options.sanitize,
+       .scheduleSeed = options.scheduleSeed,
+       .syncLaunches = options.syncLaunches,
+       .cudaPath = options.cudaPath,
+       .run = {.output = options.output.get(), .reclaimsHostMemory = true}}));
+  // The first call runs the global constructors.
+  GPURUNNER_TRY(linked.getLoaded()->call([](uint64_t *) {}, nullptr));
+  return instance;
+}
+
+Status Library::perform(Instance &instance, Call &call,
+                        Interruption *interruption) {
+  const Function &function = call.function;
+  WordsFunction entry = instance.entries[function.index];
+  auto invoke = [&] {
+    entry(call.words.data());
+    if (!function.results.empty() && !Run::current().hasFailed())
+      takeResults(call);
+  };
+  // The sanitizer must not take the caller's next array at one of these
+  // addresses for this one.
+  auto invokeSanitized = [&] {
+    // The results overwrite the descriptors.
+    auto words = call.words;
+    auto forEachArray = [&](void (*tell)(const Buffer &)) {
+      for (const Function::Slot &slot : function.arguments)
+        if (slot.type->isMemRef)
+          tell(slot.getBuffer(words.data()));
+    };
+    forEachArray(declareForeign);
+    invoke();
+    if (Run::current().hasGpu() && !call.isOnGpu())
+      gpurunnerWaitAll();
+    forEachArray(forgetForeign);
+  };
+
+  // Even a call with none of the caller's arrays there takes the default
+  // stream, and so follows the calls before it.
+  CallersStream stream{call.stream.value_or(nullptr),
+                       gpu ? &gpu->getPool() : nullptr, call.deviceRanges};
+  CallOptions how{.stream = gpu ? &stream : nullptr,
+                  .readsBuffers = call.waits || !call.isOnGpu()};
+  LoadedProgram &loaded = *instance.linked.getLoaded();
+  auto run = [&] {
+    keepSignalStack();
+    return options.sanitize ? loaded.perform(std::ref(invokeSanitized), how)
+                            : loaded.perform(std::ref(invoke), how);
+  };
+  if (!interruption)
+    return run();
+
+  Run::Interruptible thread(loaded.getRun());
+  interruption->attach(&loaded.getRun());
+  Status status = run();
+  interruption->attach(nullptr);
+  GPURUNNER_TRY(status);
+  return loaded.getRun().getStatus();
+}
+
+Status Library::call(Call &call, Interruption *interruption,
+                     Interceptor *interceptor) {
+  Turns &own = getTurns();
+  std::unique_lock lock(own.mutex, std::defer_lock);
+  if (!interruption)
+    lock.lock();
+  while (!lock && !lock.try_lock_for(std::chrono::milliseconds(10)))
+    GPURUNNER_TRY(interruption->getStatus());
+
+  InstancePtr separate;
+  InstancePtr &instance = interceptor ? separate : own.instance;
+  if (!instance) {
+    GPURUNNER_LET(fresh, instantiate(interceptor));
+    instance = std::move(fresh);
+  }
+  Status status = perform(*instance, call, interruption);
+  if (status.failed()) {
+    instance.reset();
+    status.failure().locate(call.function.getSite());
+  }
+  return status;
+}
