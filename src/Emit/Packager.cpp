@@ -5,6 +5,7 @@
 #include "Emit/Packager.h"
 #include "Emit/Exports.h"
 #include "LLVMTransforms/HostModule.h"
+#include "compat/Libcalls.h"
 #include "loader/Symbols.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -54,10 +55,11 @@ static void linkCpuImage(PackageModule &host, DeviceImage &image,
 /// runtime libraries, so each gets a local stub that jumps through the table.
 static Constant *addImports(llvm::Module &module,
                             std::vector<std::string> &names) {
-  // Calls to these appear later: two codegen libcalls, and one in `main`.
+  // Calls to these appear later: one in `main`, and the code generator's.
   std::set<std::string> used = {
-      "__truncsfbf2", "__truncdfbf2",
       std::string(getCallInfo(RuntimeCall::Failed).name)};
+  for (const Libcall &libcall : listLibcalls())
+    used.insert(libcall.name);
   for (Function &function : module)
     if (function.isDeclaration() &&
         getBuiltInSymbols().find(function.getName().str()).address)

@@ -107,7 +107,7 @@ void ElementType::storeFloat(char *part, double value) const {
   else if (kind == Kind::BFloat)
     store(part, BFloat::from(value));
   else if (bits == 16)
-    store(part, static_cast<_Float16>(value));
+    store(part, Half::from(value));
   else if (bits == 32)
     store(part, static_cast<float>(value));
   else

@@ -1,5 +1,5 @@
 gpurunner_add_library(
-  SOURCES AsyncRuntime.cpp MemRefUtils.cpp Mgpu.cpp ScalarUtils.cpp
+  SOURCES AsyncRuntime.cpp Libcalls.cpp MemRefUtils.cpp Mgpu.cpp ScalarUtils.cpp
   USES core)
 # For the header-only printers in mlir/ExecutionEngine.
 target_include_directories(${library} SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS})

@@ -1,5 +1,5 @@
-// The helpers that `vector.print` calls, clocks, allocation, random numbers,
-// and the bf16 conversions that older versions of libgcc lack.
+// The helpers that `vector.print` calls, clocks, allocation and random
+// numbers.
 
 #include "compat/Compat.h"
 #include "core/Float16.h"
@@ -23,12 +23,6 @@ template <typename Duration>
 static auto readClock() {
   auto now = std::chrono::system_clock::now().time_since_epoch();
   return std::chrono::duration_cast<Duration>(now).count();
-}
-
-/// A bf16 is returned in the low half of a float's register.
-template <typename Float>
-static float truncateToBFloat(Float value) {
-  return std::bit_cast<float>(uint32_t(BFloat::from(value).bits));
 }
 
 void gpurunner::addScalarUtilSymbols(SymbolTable &table) {
@@ -63,7 +57,4 @@ void gpurunner::addScalarUtilSymbols(SymbolTable &table) {
         return std::uniform_int_distribution<uint64_t>(0, most)(*engine);
       });
   table.add("rtdrand", +[](std::mt19937 *engine) { delete engine; });
-
-  table.add("__truncsfbf2", truncateToBFloat<float>, ForKernels);
-  table.add("__truncdfbf2", truncateToBFloat<double>, ForKernels);
 }

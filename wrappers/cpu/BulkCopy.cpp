@@ -128,8 +128,7 @@ static T canonicalize(bool isNaN, T value) {
 
 static Half combine(Reduction reduction, Half old, Half value) {
   float result = combine(reduction, old.widen(), value.widen());
-  return canonicalize(std::isnan(result),
-                      std::bit_cast<Half>(_Float16(result)));
+  return canonicalize(std::isnan(result), Half::from(result));
 }
 
 static BFloat combine(Reduction reduction, BFloat old, BFloat value) {

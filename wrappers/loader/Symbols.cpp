@@ -2,6 +2,7 @@
 
 #include "loader/Symbols.h"
 #include "compat/Compat.h"
+#include "compat/Libcalls.h"
 #include "contracts/EmulatorCalls.h"
 #include "sparse/Symbols.h"
 
@@ -17,6 +18,8 @@ static SymbolTable listSymbols() {
   table.add("gpurunnerEmulate" #Name, gpurunnerEmulate##Name, ForKernels);
 #include "contracts/EmulatorCalls.def"
   addLibcSymbols(table);
+  for (auto [name, address] : listLibcalls())
+    table.add(name, {address, ForKernels});
   addScalarUtilSymbols(table);
   addMemRefUtilSymbols(table);
   addAsyncSymbols(table);

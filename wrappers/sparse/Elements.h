@@ -24,10 +24,8 @@ using Sizes = Vector<const uint64_t>;
 /// The nearest number of a float type.
 template <typename Float>
 Float narrow(long double value) {
-  if constexpr (std::is_same_v<Float, Half>)
-    return std::bit_cast<Half>(_Float16(double(value)));
-  else if constexpr (std::is_same_v<Float, BFloat>)
-    return BFloat::from(double(value));
+  if constexpr (std::is_same_v<Float, Half> || std::is_same_v<Float, BFloat>)
+    return Float::from(double(value));
   else
     return Float(value);
 }

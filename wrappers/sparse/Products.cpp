@@ -23,7 +23,7 @@ struct Scalar {
     case Element::C64:
       return of(1.0);
     case Element::F16:
-      return of(_Float16(1));
+      return of(Half::from(1));
     case Element::BF16:
       return of(BFloat::from(1));
     case Element::I32:
