@@ -18,3 +18,5 @@ if(GPURUNNER_CCACHE)
     ${GPURUNNER_CCACHE})
   add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/Portable.cmake)

@@ -28,7 +28,8 @@ add_executable(mlir-gpu-runner
   main.cpp
 )
 find_package(CLI11 2.1 REQUIRED CONFIG)
-target_link_libraries(mlir-gpu-runner PRIVATE GpuRunnerTools CLI11::CLI11)
+target_link_libraries(mlir-gpu-runner PRIVATE GpuRunnerTools GpuRunnerPortable CLI11::CLI11)
+add_dependencies(mlir-gpu-runner GpuRunnerStandaloneRuntime)
 target_compile_definitions(mlir-gpu-runner PRIVATE GPURUNNER_VERSION="${PROJECT_VERSION}")
 # CLI11 is most of this code, runs once, and is slow to optimise.
 target_compile_options(mlir-gpu-runner PRIVATE -O1 -fno-inline)
@@ -37,6 +38,3 @@ target_precompile_headers(mlir-gpu-runner PRIVATE <CLI/CLI.hpp>)
 # The user's libraries are to find those of ExitGuard.cpp.
 target_link_options(mlir-gpu-runner PRIVATE
   -Wl,--export-dynamic-symbol=_exit,--export-dynamic-symbol=_Exit)
-
-# Compiled code finds the C library's math functions in the process.
-target_link_options(mlir-gpu-runner PRIVATE -Wl,--push-state,--no-as-needed,-lm,-lgcc_s,--pop-state)

@@ -1,10 +1,10 @@
-// Links executables and shared libraries through the system's C++ compiler
-// driver, which knows where the standard libraries and startup files are.
+// Links shared libraries with the built-in lld. An executable goes through the
+// system's C++ compiler driver, which knows where the startup files are.
 
 #include "Emit/Link.h"
+#include "Codegen/Lld.h"
 #include "Compiler/Backends.h"
 #include "Support/Files.h"
-#include "Support/Tools.h"
 #include "loader/Toolkits.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -13,15 +13,18 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
+#include <dlfcn.h>
+#include <link.h>
+
 using namespace llvm;
 using namespace gpurunner;
 
 /// The runtime is in ../lib relative to the executable, both in the build tree
 /// and when installed.
-static std::string getRuntimePath() {
+static std::string getRuntimePath(StringRef name) {
   std::string runner = sys::fs::getMainExecutable(nullptr, nullptr);
-  return (sys::path::parent_path(sys::path::parent_path(runner)) +
-          "/lib/libgpurunner.a")
+  return (sys::path::parent_path(sys::path::parent_path(runner)) + "/lib/" +
+          name)
       .str();
 }
 
@@ -42,18 +45,66 @@ static Result<std::vector<std::string>> findCompiler() {
     return std::vector<std::string>(words.begin(), words.end());
   }
   return Failure(ExitStatus::Unavailable,
-                 concat("linking needs a C++ compiler, and there is no '",
+                 concat("an executable needs a C++ compiler, and there is no '",
                         commands.front(),
-                        "'; name one in $CXX, or use --emit obj"));
+                        "'; name one in $CXX, or use --emit obj or shared"));
 }
 
-Result<std::string> gpurunner::linkProgram(std::string object, bool isShared,
-                                           ArrayRef<std::string> libraries) {
-  GPURUNNER_LET(command, findCompiler());
-  std::string runtime = getRuntimePath();
-  if (!sys::fs::exists(runtime))
+static Result<std::string> findRuntime(StringRef name) {
+  std::string path = getRuntimePath(name);
+  if (!sys::fs::exists(path))
     return Failure(ExitStatus::Unavailable,
-                   concat("the runtime library '", runtime, "' is missing"));
+                   concat("the runtime library '", path, "' is missing"));
+  return path;
+}
+
+/// The linker's arguments for the user's libraries, which are then found from
+/// any folder.
+static std::vector<std::string> listLibraries(ArrayRef<std::string> libraries) {
+  std::vector<std::string> arguments;
+  for (const std::string &library : libraries) {
+    SmallString<128> path(library);
+    (void)sys::fs::make_absolute(path);
+    append_values(arguments, path.str().str(), "-rpath",
+                  sys::path::parent_path(path).str());
+  }
+  return arguments;
+}
+
+/// The files that this process has loaded stand in for the `libc.so` and its
+/// like that only development packages have.
+static std::vector<std::string> listSystemLibraries() {
+  std::vector<std::string> paths;
+  for (const char *name :
+       {"libm.so.6", "libgcc_s.so.1", "libc.so.6", "ld-linux-x86-64.so.2"}) {
+    link_map *loaded = nullptr;
+    if (void *handle = dlopen(name, RTLD_LAZY);
+        handle &&
+        dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void *>(&loaded)) == 0)
+      paths.emplace_back(loaded->l_name);
+  }
+  return paths;
+}
+
+Result<std::string> gpurunner::linkLibrary(std::string object,
+                                           ArrayRef<std::string> libraries) {
+  GPURUNNER_LET(runtime, findRuntime("libgpurunner-standalone.a"));
+  GPURUNNER_LET(directory, TemporaryDirectory::create());
+  Result<std::unique_ptr<Cleaner>> cleaner = Cleaner::start(directory.get());
+  GPURUNNER_TRY(cleaner);
+  std::vector<std::string> arguments = listLibraries(libraries);
+  // The runtime's threads and signal handlers must survive a dlclose.
+  append_values(arguments, runtime, "-z", "nodelete", "--eh-frame-hdr",
+                "--build-id", "--gc-sections", "--exclude-libs=ALL",
+                "--as-needed");
+  append_range(arguments, listSystemLibraries());
+  return linkSharedObject(std::move(object), arguments, *directory);
+}
+
+Result<std::string> gpurunner::linkExecutable(std::string object,
+                                              ArrayRef<std::string> libraries) {
+  GPURUNNER_LET(command, findCompiler());
+  GPURUNNER_LET(runtime, findRuntime("libgpurunner.a"));
   GPURUNNER_LET(directory, TemporaryDirectory::create());
   std::string input = directory->getPath("program.o"),
               output = directory->getPath("program");
@@ -62,15 +113,8 @@ Result<std::string> gpurunner::linkProgram(std::string object, bool isShared,
 
   append_values(command, input, runtime, "-o", output, "-pthread", "-ldl",
                 "-Wl,--gc-sections,--exclude-libs,ALL");
-  if (isShared)
-    // The runtime's threads and signal handlers must survive a dlclose.
-    append_values(command, "-shared", "-Wl,-z,nodelete");
-  for (const std::string &library : libraries) {
-    SmallString<128> path(library);
-    (void)sys::fs::make_absolute(path);
-    append_values(command, path.str().str(), "-Xlinker", "-rpath", "-Xlinker",
-                  sys::path::parent_path(path).str());
-  }
+  for (const std::string &argument : listLibraries(libraries))
+    append_values(command, "-Xlinker", argument);
   GPURUNNER_LET(linked, runTool(command, directory.get()));
   if (!linked.succeeded)
     return Failure(ExitStatus::Rejected,
@@ -97,6 +141,6 @@ std::string gpurunner::formatOffloadCommand(const std::string &path,
     }
   }
   command += concat(" ", quoteAsIRInput(path == "-" ? "program.ll" : path), " ",
-                    quoteForShell(getRuntimePath()));
+                    quoteForShell(getRuntimePath("libgpurunner.a")));
   return command + flags;
 }

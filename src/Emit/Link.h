@@ -10,10 +10,12 @@
 
 namespace gpurunner {
 
-/// Returns the bytes of an executable or a shared library with the runtime in
-/// it. The user's `libraries` define what else the host code calls.
-Result<std::string> linkProgram(std::string object, bool isShared,
+/// Return the bytes of a shared library and of an executable, with the runtime
+/// in them. The user's `libraries` define what else the host code calls.
+Result<std::string> linkLibrary(std::string object,
                                 llvm::ArrayRef<std::string> libraries);
+Result<std::string> linkExecutable(std::string object,
+                                   llvm::ArrayRef<std::string> libraries);
 
 /// The shell command that links the `--emit offload` IR in `path` with Clang.
 std::string formatOffloadCommand(const std::string &path,

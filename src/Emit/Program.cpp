@@ -127,7 +127,7 @@ Status gpurunner::writeProgram(const EmitRequest &request,
   std::erase_if(libraries, HostSymbols::isStockLibrary);
   if (form == Form::Executable)
     GPURUNNER_TRY(checkImports(program, libraries));
-  GPURUNNER_LET(
-      linked, linkProgram(std::move(*bytes), form == Form::Shared, libraries));
+  auto *link = form == Form::Shared ? linkLibrary : linkExecutable;
+  GPURUNNER_LET(linked, link(std::move(*bytes), libraries));
   return writeFile(request.path, linked, /*isExecutable=*/true);
 }

@@ -2,10 +2,10 @@
 
 #include "Backends/AMDGPU/AMDGPUBackend.h"
 #include "Backends/AMDGPU/DeviceLibs.h"
-#include "Backends/AMDGPU/Linker.h"
 #include "Backends/AMDGPU/ROCDLLowering.h"
 #include "Backends/Common/LLVMBackend.h"
 #include "Backends/Common/Libraries.h"
+#include "Codegen/Lld.h"
 #include "IR/Conventions.h"
 #include "LLVMTransforms/KernelModule.h"
 
@@ -170,7 +170,9 @@ Status AMDGPUBackend::emit(llvm::Module &module, PassContext &context,
     object = emitCode(module, context.machine, CodeGenFileType::ObjectFile);
   }
   auto timer = job.log.time(Stage::KernelBinary);
-  GPURUNNER_LET(linked, linkCodeObject(object));
+  GPURUNNER_LET(scratch, TemporaryDirectory::create());
+  GPURUNNER_LET(linked, linkSharedObject(std::move(object), {"--no-undefined"},
+                                         *scratch));
   job.image.format = ImageFormat::Hsaco;
   job.image.bytes = std::move(linked);
   return job.recordImage(Stage::KernelBinary, "hsaco");

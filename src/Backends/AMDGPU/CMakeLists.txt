@@ -1,4 +1,5 @@
 gpurunner_add_library(MLIR
-  SOURCES AMDGPUBackend.cpp DeviceLibs.cpp Linker.cpp ROCDLLowering.cpp
-  USES loader Support IR Transforms/Common Transforms/Kernel LLVMTransforms Backends/Common)
+  SOURCES AMDGPUBackend.cpp DeviceLibs.cpp ROCDLLowering.cpp
+  USES loader Support IR Transforms/Common Transforms/Kernel Codegen LLVMTransforms
+    Backends/Common)
 gpurunner_embed_text(${library} DeviceLibrary.ll AMDGPUDeviceLibrary)
