@@ -208,13 +208,16 @@ void ImageBuilder::addModule(gpu::GPUModuleOp original,
 bool ImageBuilder::reuse(PendingModule &module) {
   if (module.isReused || module.job.outcome || settings.log.wantsOutput())
     return module.isReused;
+  // An image, and the notes about the machine that came with it.
+  using Entry = std::pair<DeviceImage, std::vector<gpurunner::Diagnostic>>;
   const DeviceImage *twin = finished.lookup(module.key);
-  std::optional<DeviceImage> cached =
-      twin ? *twin
-           : settings.cache.findValue<DeviceImage>({"kernels", module.key});
+  std::optional<Entry> cached =
+      twin ? Entry(*twin, {})
+           : settings.cache.findValue<Entry>({"kernels", module.key});
   if (!cached)
     return false;
-  DeviceImage own = std::exchange(module.job.image, std::move(*cached));
+  module.job.warnings = std::move(cached->second);
+  DeviceImage own = std::exchange(module.job.image, std::move(cached->first));
   module.job.image.name = std::move(own.name);
   module.job.image.sites = std::move(own.sites);
   module.job.image.limits = own.limits;
@@ -232,17 +235,24 @@ Status ImageBuilder::compileModules() {
     compileInParallel(missing);
 
   // Collect results in source order, so that diagnostics are deterministic.
+  llvm::StringSet<> notes;
   for (PendingModule &module : modules) {
     ModuleJob &job = module.job;
     Status status = reuse(module) ? checkLaunches(job.image) : job.finish();
     settings.log.join(std::move(job.log));
-    llvm::append_range(program.warnings, job.warnings);
+    bool hasWarnings = false;
+    for (const gpurunner::Diagnostic &warning : job.warnings) {
+      hasWarnings |= warning.isAboutSource;
+      if (warning.isAboutSource || notes.insert(warning.text).second)
+        program.warnings.push_back(warning);
+    }
     if (status.failed())
       return status.failure().locate(job.image.site(1));
-    // Entries hold no warnings, so a module that has some is not cached.
-    if (!module.isReused && job.warnings.empty())
-      settings.cache.store({"kernels", module.key}, serialize(job.image));
-    if (job.warnings.empty())
+    // Entries hold no places, so a module with warnings at some is not cached.
+    if (!module.isReused && !hasWarnings)
+      settings.cache.store({"kernels", module.key},
+                           serialize(job.image, job.warnings));
+    if (!hasWarnings)
       finished.try_emplace(module.key, &program.images[module.index]);
     program.images[module.index] = std::move(job.image);
     program.images[module.index].isStateless =

@@ -61,6 +61,11 @@ void DiagnosticCollector::handle(mlir::Diagnostic &diagnostic) {
   Site site = resolve(diagnostic.getLocation());
   if (diagnostic.getSeverity() == DiagnosticSeverity::Warning)
     warnings.push_back({Severity::Warning, site, diagnostic.str()});
+  // A remark that has no place is about the machine. Others are upstream's.
+  if (diagnostic.getSeverity() == DiagnosticSeverity::Remark &&
+      isa<UnknownLoc>(diagnostic.getLocation()))
+    warnings.push_back(
+        {Severity::Note, {}, diagnostic.str(), /*isAboutSource=*/false});
   if (diagnostic.getSeverity() != DiagnosticSeverity::Error || firstError)
     return;
   firstError.emplace(diagnostic.getMetadata().empty() ? ExitStatus::Rejected

@@ -21,6 +21,7 @@ add_unit_tests(gpurunner-runtime-tests GpuRunnerRuntime
   StreamsTest.cpp
   StridedTest.cpp
   TaskPoolTest.cpp
+  ToolkitsTest.cpp
 )
 
 add_unit_tests(gpurunner-unit-tests GpuRunnerTools
@@ -42,8 +43,8 @@ if(GPURUNNER_CUDA_INCLUDE_DIR)
 endif()
 
 # A target of its own, since the precompiled header is C++.
-set(math ${PROJECT_SOURCE_DIR}/src/Backends/SPIRV/Math)
-add_library(GpuRunnerSpirvMathOnHost OBJECT ${math}/Double.c ${math}/Float.c)
-target_compile_options(GpuRunnerSpirvMathOnHost PRIVATE -ffp-contract=off)
-target_sources(gpurunner-unit-tests PRIVATE SpirvMathTest.cpp)
-target_link_libraries(gpurunner-unit-tests PRIVATE GpuRunnerSpirvMathOnHost)
+set(math ${PROJECT_SOURCE_DIR}/src/Backends/Common/Math)
+add_library(GpuRunnerPortableMathOnHost OBJECT ${math}/Double.c ${math}/Float.c)
+target_compile_options(GpuRunnerPortableMathOnHost PRIVATE -ffp-contract=off)
+target_sources(gpurunner-unit-tests PRIVATE PortableMathTest.cpp)
+target_link_libraries(gpurunner-unit-tests PRIVATE GpuRunnerPortableMathOnHost)

@@ -3,3 +3,5 @@ gpurunner_add_library(MLIR
   USES core Support Options Target IR Transforms/Kernel Transforms/Program
     Transforms/Sanitizer Codegen LLVMTransforms)
 gpurunner_embed_text(${library} MessageRing.ll MessageRing)
+
+include(DeviceLibrary.cmake)

@@ -96,13 +96,18 @@ Status LLVMBackend::compile(ModuleOp module, const KernelJob &job) {
   }
 
   InstructionSites sites(*translated);
-  return runGuarded([&] { return generate(*translated, passes, job); },
-                    [&](StringRef reason) {
-                      // A fatal error left these inconsistent, so leak them.
-                      llvm::BuryPointer(std::move(translated));
-                      llvm::BuryPointer(std::move(context));
-                      return sites.explain(reason, target.arch, image.sites);
-                    });
+  GPURUNNER_TRY(runGuarded([&] { return generate(*translated, passes, job); },
+                           [&](StringRef reason) {
+                             // A fatal error left these inconsistent, so leak
+                             // them.
+                             llvm::BuryPointer(std::move(translated));
+                             llvm::BuryPointer(std::move(context));
+                             return sites.explain(reason, target.arch,
+                                                  image.sites);
+                           }));
+  for (const std::string &note : notes)
+    emitRemark(UnknownLoc::get(module.getContext()), note);
+  return {};
 }
 
 /// Measures the kernels, and fails if they or their launches are too large.

@@ -49,6 +49,8 @@ protected:
 
   const Target target;
   const KernelOptions options;
+  /// What link() has to tell the user about this machine.
+  std::vector<std::string> notes;
 
 private:
   Status lower(mlir::ModuleOp module, const KernelJob &job);

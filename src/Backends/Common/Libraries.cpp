@@ -7,7 +7,9 @@
 #include "Support/Files.h"
 #include "core/MessageRing.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
@@ -109,6 +111,13 @@ void gpurunner::linkAssembly(llvm::Module &module, StringRef assembly) {
       parseAssemblyString(assembly, error, module.getContext());
   if (!library || !linkNeeded(module, std::move(library)))
     reportFatalInternalError("a built-in library: " + error.getMessage());
+}
+
+void gpurunner::linkBitcode(llvm::Module &module, ArrayRef<uint8_t> bitcode) {
+  if (!linkNeeded(module,
+                  cantFail(getLazyBitcodeModule(
+                      {toStringRef(bitcode), "library"}, module.getContext()))))
+    reportFatalInternalError("cannot link the built-in library");
 }
 
 void gpurunner::linkPrimitives(llvm::Module &module, StringRef deviceLibrary) {

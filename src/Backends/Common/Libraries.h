@@ -20,6 +20,8 @@ Status linkIfUsed(llvm::Module &module, const DeviceImage &image,
                   llvm::function_ref<Result<std::string>()> find);
 /// Links what `module` needs from embedded LLVM assembly.
 void linkAssembly(llvm::Module &module, llvm::StringRef assembly);
+/// The same for embedded bitcode, which is read only as far as it is needed.
+void linkBitcode(llvm::Module &module, llvm::ArrayRef<uint8_t> bitcode);
 
 /// Links a GPU's DeviceLibrary.ll, and MessageRing.ll if the module posts.
 void linkPrimitives(llvm::Module &module, llvm::StringRef deviceLibrary);

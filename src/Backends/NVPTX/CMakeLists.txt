@@ -3,3 +3,4 @@ gpurunner_add_library(MLIR
   USES cuda loader Support Target IR Transforms/Workarounds Transforms/Common
     Transforms/Kernel LLVMTransforms Backends/Common)
 gpurunner_embed_text(${library} DeviceLibrary.ll NVPTXDeviceLibrary)
+gpurunner_embed_device_library(Libdevice.c PortableLibdevice)

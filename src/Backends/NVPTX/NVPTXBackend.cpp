@@ -44,6 +44,7 @@ private:
   Status link(llvm::Module &module, PassContext &context) override;
   Status emit(llvm::Module &module, PassContext &context,
               const KernelJob &job) override;
+  Status linkMath(llvm::Module &module, const DeviceImage &image);
 
   Toolkit toolkit;
 };
@@ -79,6 +80,35 @@ Result<std::unique_ptr<TargetMachine>> NVPTXBackend::createMachine() {
                              concat("+ptx", ptxVersion), options.optLevel);
 }
 
+static void linkPortableLibdevice(llvm::Module &module) {
+  alignas(4) static constexpr uint8_t bitcode[] = {
+#include "PortableLibdevice.inc"
+  };
+  linkBitcode(module, bitcode);
+  // Clang's attributes name one chip, and would keep the inliner away.
+  for (Function &function : module)
+    if (function.hasFnAttribute("no-builtins"))
+      for (const char *name : {"no-builtins", "target-cpu", "target-features"})
+        function.removeFnAttr(name);
+}
+
+Status NVPTXBackend::linkMath(llvm::Module &module, const DeviceImage &image) {
+  constexpr StringLiteral prefix = "__nv_";
+  if (none_of(listImports(module), [&](const Import &import) {
+        return import.name.starts_with(prefix);
+      }))
+    return {};
+  Result<std::string> libdevice = toolkit.findLibdevice();
+  if (libdevice.failed()) {
+    linkPortableLibdevice(module);
+    notes.emplace_back("found no libdevice, so using the runner's own math "
+                       "functions, which may be slower; name a CUDA toolkit "
+                       "with --cuda-path");
+  }
+  return linkIfUsed(module, image, prefix,
+                    [&] { return std::move(libdevice); });
+}
+
 Status NVPTXBackend::link(llvm::Module &module, PassContext &context) {
   DeviceImage &image = context.image;
   SmallVector<Function *> kernels = context.getKernels(module);
@@ -89,8 +119,7 @@ Status NVPTXBackend::link(llvm::Module &module, PassContext &context) {
                                     "inline-ptx,nvptx-lower-dynamic-allocas"));
   linkPrimitives(module, deviceLibrary);
   if (!stopsAtBitcode()) {
-    GPURUNNER_TRY(linkIfUsed(module, image, "__nv_",
-                             [&] { return toolkit.findLibdevice(); }));
+    GPURUNNER_TRY(linkMath(module, image));
     GPURUNNER_TRY(checkAllDefined(module, image, [](StringRef name) {
       return is_contained(
           {"malloc", "free", "vprintf", "__assertfail", "__nvvm_reflect"},

@@ -1,5 +1,5 @@
-// Finds a toolkit in NVIDIA's, Debian's and conda's layouts, and runs its
-// tools.
+// Finds a toolkit in NVIDIA's, Debian's, conda's and Triton's layouts, and
+// runs its tools.
 
 #include "Backends/NVPTX/Toolkit.h"
 #include "Support/Files.h"
@@ -26,7 +26,7 @@ Result<std::string> Toolkit::find(const std::string &what, const Paths &places,
 
 Result<std::string> Toolkit::findLibdevice(Paths *tried) const {
   return find("this op needs libdevice",
-              {"nvvm/libdevice/libdevice.10.bc",
+              {"nvvm/libdevice/libdevice.10.bc", "lib/libdevice.10.bc",
                "lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"},
               tried);
 }

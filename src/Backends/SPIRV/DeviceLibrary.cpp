@@ -1,10 +1,8 @@
-// Embeds the bitcode of Support.c and Math/, and links it lazily.
+// Embeds the bitcode of Support.c and Common/Math, and links it lazily.
 
+#include "Backends/Common/Libraries.h"
 #include "Backends/SPIRV/Kernel.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/Linker/Linker.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -20,12 +18,7 @@ void vulkan::linkDeviceLibrary(llvm::Module &module) {
                function.getName().starts_with("__gpurunner_");
       }))
     return;
-  std::unique_ptr<llvm::Module> library = cantFail(getLazyBitcodeModule(
-      {toStringRef(ArrayRef(bitcode)), "library"}, module.getContext()));
-  library->setTargetTriple(module.getTargetTriple());
-  library->setDataLayout(module.getDataLayout());
-  if (Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded))
-    reportFatalInternalError("cannot link the built-in library");
+  linkBitcode(module, bitcode);
 }
 
 void vulkan::inlineDeviceLibrary(Function &function) {

@@ -112,7 +112,7 @@ llvm::SmallVector<llvm::Value *> splitBits(llvm::IRBuilderBase &builder,
 llvm::Value *joinBits(llvm::IRBuilderBase &builder,
                       llvm::ArrayRef<llvm::Value *> pieces, llvm::Type *type);
 
-/// Links the functions of Support.c and Math/ that `module` uses.
+/// Links the functions of Support.c and Common/Math that `module` uses.
 void linkDeviceLibrary(llvm::Module &module);
 /// Also inlines them, for a kernel that is already optimised.
 void inlineDeviceLibrary(llvm::Function &function);

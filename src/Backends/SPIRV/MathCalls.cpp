@@ -1,4 +1,4 @@
-// Replaces math intrinsics and libm calls with the library in Math/, because
+// Replaces math intrinsics and libm calls with those of Common/Math, because
 // Vulkan's own functions are imprecise and lack f64. It runs after the
 // optimiser, which can fold the intrinsics.
 

@@ -1,4 +1,4 @@
-// The device library apart from Math/: address translation, message posting,
+// The device library apart from math: address translation, message posting,
 // float conversions, 64-bit division, and correctly rounded division, square
 // root and fma.
 

@@ -6,8 +6,8 @@
 // quotients and roots are corrected by their residuals. This needs every
 // operation to be done as written: neither fused nor reassociated.
 
-#ifndef GPURUNNER_BACKENDS_SPIRV_MATH_ARITHMETIC_H
-#define GPURUNNER_BACKENDS_SPIRV_MATH_ARITHMETIC_H
+#ifndef GPURUNNER_BACKENDS_COMMON_MATH_ARITHMETIC_H
+#define GPURUNNER_BACKENDS_COMMON_MATH_ARITHMETIC_H
 
 #include <stdbool.h>
 
@@ -139,4 +139,4 @@ HELPER Real squareRoot(Real x) {
   return root + (x - back.high - back.low) / (2 * root);
 }
 
-#endif // GPURUNNER_BACKENDS_SPIRV_MATH_ARITHMETIC_H
+#endif // GPURUNNER_BACKENDS_COMMON_MATH_ARITHMETIC_H

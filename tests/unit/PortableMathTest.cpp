@@ -1,4 +1,4 @@
-// Compares the Vulkan backend's math library, compiled for the host, with the C
+// Compares the portable math library, compiled for the host, with the C
 // library's long double functions.
 
 #include <gtest/gtest.h>
@@ -147,7 +147,7 @@ void compare(Real (*ours)(Real, Real), Exact (*theirs)(Exact, Exact),
 #define TEST_FUNCTION(name, bound, ARITY)                                      \
   extern "C" float __gpurunner_##name##f(ARITY(float));                        \
   extern "C" double __gpurunner_##name(ARITY(double));                         \
-  TEST(SpirvMath, name) {                                                      \
+  TEST(PortableMath, name) {                                                   \
     compare(__gpurunner_##name##f, name##l, bound);                            \
     compare(__gpurunner_##name, name##l, bound);                               \
   }
@@ -194,14 +194,14 @@ static void compareTrigonometry(Real (*sine)(Real), Real (*cosine)(Real),
     check(std::round(sampler.between(0, 40)) * std::numbers::pi_v<Exact> / 2);
 }
 
-TEST(SpirvMath, NearMultiplesOfHalfPi) {
+TEST(PortableMath, NearMultiplesOfHalfPi) {
   // Of all numbers in their formats, these are the closest to one.
   compareTrigonometry(__gpurunner_sinf, __gpurunner_cosf, 16367173 * 0x1p72f);
   compareTrigonometry(__gpurunner_sin, __gpurunner_cos,
                       6381956970095103 * 0x1p797);
 }
 
-TEST(SpirvMath, RepresentableResultsAreExact) {
+TEST(PortableMath, RepresentableResultsAreExact) {
   for (int i = 1; i <= 100; ++i) {
     SCOPED_TRACE(i);
     EXPECT_EQ(__gpurunner_powf(-i, 3), -i * i * i);
