@@ -1,12 +1,23 @@
 # What `cmake --install` installs, and the .deb and the tarball that `cpack` makes of it.
 
 # The folders are not GNUInstallDirs', for the runner and the CMake package look in plain `lib`.
-install(TARGETS mlir-gpu-runner GpuRunnerRuntime GpuRunnerSharedRuntime
-  RUNTIME DESTINATION bin ARCHIVE DESTINATION lib LIBRARY DESTINATION lib)
+set(installed mlir-gpu-runner GpuRunnerRuntime GpuRunnerSharedRuntime GpuRunnerStandaloneRuntime)
+install(TARGETS ${installed} RUNTIME DESTINATION bin ARCHIVE DESTINATION lib LIBRARY DESTINATION lib)
+add_custom_target(GpuRunnerInstalled)
+add_dependencies(GpuRunnerInstalled ${installed})
+
+if(TARGET GpuRunnerPython)
+  set(site lib/python3/dist-packages)
+  install(TARGETS GpuRunnerPython LIBRARY DESTINATION ${site}/mlir_gpu_runner)
+  install(DIRECTORY python/mlir_gpu_runner DESTINATION ${site} PATTERN __pycache__ EXCLUDE)
+  add_dependencies(GpuRunnerInstalled GpuRunnerPython)
+endif()
+
 install(FILES include/gpurunner/gpurunner.h DESTINATION include/gpurunner)
 install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md DESTINATION share/doc/mlir-gpu-runner)
 install(DIRECTORY docs DESTINATION share/doc/mlir-gpu-runner)
-install(DIRECTORY examples DESTINATION share/mlir-gpu-runner PATTERN build EXCLUDE)
+install(DIRECTORY examples DESTINATION share/mlir-gpu-runner
+  PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(MlirGpuRunnerConfigVersion.cmake COMPATIBILITY SameMinorVersion)
