@@ -13,10 +13,9 @@
 using namespace gpurunner;
 using namespace llvm;
 
-Toolkit::Toolkit(const std::string &path) : roots(listCudaRoots(path)) {}
-
 Result<std::string> Toolkit::find(const std::string &what, const Paths &places,
                                   Paths *tried) const {
+  std::vector<std::string> roots = listCudaRoots(named);
   if (std::optional<std::string> path = findFile(roots, places, tried))
     return *path;
   return Failure(ExitStatus::Unavailable,

@@ -10,8 +10,8 @@ namespace gpurunner {
 
 class Toolkit {
 public:
-  /// Looks only in `path`, or if that is empty, in the usual places.
-  explicit Toolkit(const std::string &path);
+  /// Looks only in `named`, or if that is empty, in the usual places.
+  explicit Toolkit(std::string named) : named(std::move(named)) {}
 
   /// These append to `tried` each place where they look.
   using Paths = std::vector<std::string>;
@@ -29,7 +29,7 @@ private:
   Result<std::string> find(const std::string &what, const Paths &places,
                            Paths *tried) const;
 
-  std::vector<std::string> roots;
+  std::string named;
 };
 
 } // namespace gpurunner
