@@ -5,10 +5,13 @@ runner lies in `bin` as a plain executable, and finds its libraries as in any ot
 """
 
 import base64
+import contextlib
+import fcntl
 import hashlib
 import io
 import os
 import re
+import shutil
 import stat
 import subprocess
 import sys
@@ -16,6 +19,7 @@ import tarfile
 import tempfile
 import tomllib
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import portability
@@ -69,6 +73,29 @@ def pack(prefix: Path, folder: Path) -> str:
     return name
 
 
+@contextlib.contextmanager
+def place_source() -> Iterator[Path]:
+    """Gives the tree to build: this one if it has been built, or else a copy at a fixed path.
+
+    pip clones to a new folder each time. Precompiled headers hold their paths, so ccache would
+    serve nothing there.
+    """
+    if (ROOT / "build/build.ninja").exists():
+        yield ROOT
+        return
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    copy = cache / f"{PROJECT['name']}-build/source"
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    with copy.with_name("lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        shutil.rmtree(copy, ignore_errors=True)
+        try:
+            yield shutil.copytree(ROOT, copy, symlinks=True, dirs_exist_ok=True,
+                                  ignore=shutil.ignore_patterns(".*", "build"))
+        finally:
+            shutil.rmtree(copy, ignore_errors=True)
+
+
 def prepare_metadata_for_build_wheel(metadata_directory: str,
                                      config_settings: object = None) -> str:
     info = Path(metadata_directory, f"{STEM}.dist-info")
@@ -79,9 +106,9 @@ def prepare_metadata_for_build_wheel(metadata_directory: str,
 
 def build_wheel(wheel_directory: str, config_settings: object = None,
                 metadata_directory: str | None = None) -> str:
-    with tempfile.TemporaryDirectory() as prefix:
+    with place_source() as source, tempfile.TemporaryDirectory() as prefix:
         # pip hides what a build says, so this one must not change the system.
-        if status := subprocess.call([ROOT / "scripts/install", prefix],
+        if status := subprocess.call([source / "scripts/install", prefix],
                                      env=os.environ | {"GPURUNNER_NO_APT": "1"}):
             sys.exit(status)
         return pack(Path(prefix), Path(wheel_directory))
