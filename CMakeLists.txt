@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(mlir-gpu-runner VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GPURUNNER_BUILD_TESTS "Build the tests" ON)
+option(GPURUNNER_BUILD_PYTHON "Build the Python package" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -19,6 +20,9 @@ find_package(Threads REQUIRED)
 add_subdirectory(wrappers)
 add_subdirectory(src)
 add_subdirectory(runners)
+if(GPURUNNER_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(GPURUNNER_BUILD_TESTS)
   enable_testing()

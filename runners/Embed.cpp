@@ -73,20 +73,20 @@ Status EmbedCommand::run() {
 
   Cache cache = cacheFlags.open();
   StageLog log({program.dumpDirectory});
-  GPURUNNER_LET(compilation, compile(platform, cache, log));
+  Result<Compilation> compilation = compile(platform, cache, log);
   // What shows the compiler at work needs it to run each time.
   if (program.showTiming)
     log.printTiming(llvm::errs());
-  else if (!log.wantsOutput())
-    compilation.store(cache, request->key);
-  return writeFile("-", serialize(compilation));
+  else if (!compilation.failed() && !log.wantsOutput())
+    compilation->store(cache, request->key);
+  return writeFile("-",
+                   serialize(CompilationReply::from(std::move(compilation))));
 }
 
 Action gpurunner::addEmbedCommand(CLI::App &command) {
   auto state = std::make_shared<EmbedCommand>();
   state->addTo(command);
   return [state](Invocation &) -> ExitStatus {
-    Status status = state->run();
-    exitQuickly(report(status, state->source ? &*state->source : nullptr));
+    exitQuickly(report(state->run()));
   };
 }

@@ -113,6 +113,8 @@ StringRef gpurunner::addLauncher(gpu::GPUFuncOp kernel,
   std::string name = launcherName.str();
   if (isOpen)
     name += concat("_", module.getBody()->getOperations().size());
+  // With the kernel's very location, it would be taken for one of its helpers.
+  emit.setLoc(NameLoc::get(emit.getStringAttr(name), kernel.getLoc()));
   auto function =
       func::FuncOp::create(emit, name, emit.getFunctionType(types, {}));
   emit.setInsertionPointToStart(function.addEntryBlock());

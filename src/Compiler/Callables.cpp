@@ -89,7 +89,7 @@ static std::vector<Callable> addAll(ModuleOp module,
     callable.signature.symbol.clear();
     if (callable.refusal.empty() && (!launched.contains(kernel) ||
                                      findOp(kernel->getParentOp(), isVariable)))
-      launchThrough(callable, kernel, {});
+      launchThrough(callable, kernel, {{}, {}});
   }
   return callables;
 }

@@ -246,6 +246,7 @@ Result<std::unique_ptr<Memory>> CudaDevice::map(char *host, size_t bytes) {
 
 Result<std::unique_ptr<Module>> CudaDevice::load(const DeviceImage &image,
                                                  Console &console) {
+  RelaxedCapture relaxed(context.api);
   auto module = std::make_unique<CudaModule>(context);
   GPURUNNER_TRY(module->initialize(image, cache));
   if (image.messages.empty())

@@ -47,3 +47,20 @@ std::optional<Compilation> Compilation::find(Cache &cache,
 void Compilation::store(Cache &cache, const std::string &key) const {
   cache.store({entryKind, key}, serialize(*this));
 }
+
+CompilationReply CompilationReply::from(Result<Compilation> outcome) {
+  if (!outcome.failed())
+    return {std::move(*outcome)};
+  Failure &failure = outcome.failure();
+  return {
+      {}, failure.status, failure.error, failure.notes, failure.exceedsLimit};
+}
+
+Result<Compilation> CompilationReply::take() {
+  if (status == ExitStatus::Success)
+    return std::move(compilation);
+  Failure failure(status, "");
+  std::tie(failure.error, failure.notes, failure.exceedsLimit) =
+      std::tie(error, notes, exceedsLimit);
+  return failure;
+}

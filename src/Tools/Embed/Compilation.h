@@ -11,7 +11,7 @@
 namespace gpurunner {
 
 /// The hidden subcommand. It takes the options of a program and of the cache,
-/// reads a request from stdin, and writes a Compilation to stdout.
+/// reads a request from stdin, and writes a reply to stdout.
 inline constexpr const char *embedSubcommand = "compile-for-embedding";
 
 struct CompilationRequest {
@@ -42,6 +42,20 @@ struct Compilation {
   std::string fingerprint;
 };
 
+/// A Compilation, or else the members of a Failure.
+struct CompilationReply {
+  static CompilationReply from(Result<Compilation> outcome);
+  Result<Compilation> take();
+
+  Compilation compilation;
+  ExitStatus status = ExitStatus::Success;
+  Diagnostic error;
+  std::vector<Diagnostic> notes;
+  bool exceedsLimit = false;
+};
+
+GPURUNNER_MEMBERS(CompilationReply, compilation, status, error, notes,
+                  exceedsLimit)
 GPURUNNER_MEMBERS(CompilationRequest, key, name, text, kind, origin, target)
 GPURUNNER_MEMBERS(Compilation, program, use, kernels, cacheBytes, files,
                   fingerprint)

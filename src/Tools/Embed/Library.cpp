@@ -84,11 +84,12 @@ std::string Library::getRequest() const {
 }
 
 Status Library::accept(std::string_view reply) {
-  std::optional<Compilation> read = deserialize<Compilation>(reply);
+  auto read = deserialize<CompilationReply>(reply);
   if (!read)
     return Failure(ExitStatus::Unavailable,
                    concat("'", options.runner, "' is of another release"));
-  shared->compilation = std::move(*read);
+  GPURUNNER_LET(compilation, read->take());
+  shared->compilation = std::move(compilation);
   isNew = true;
   return {};
 }

@@ -113,7 +113,8 @@ void WriteAnalysis::recordAccess(OpOperand &use) {
                 builtIn & WritesElements;
   bool reads = hasEffect<MemoryEffects::Read>(user, use.get()) ||
                builtIn & ReadsElements ||
-               isa<nvgpu::TmaAsyncLoadOp, nvgpu::TmaPrefetchOp>(user);
+               isa<nvgpu::TmaAsyncLoadOp, nvgpu::TmaPrefetchOp,
+                   nvgpu::WarpgroupGenerateDescriptorOp>(user);
   if (!found.isWriteCertain && (writes || (!reads && !found.writer)))
     std::tie(found.writer, found.isWriteCertain) = std::pair(user, writes);
   if ((reads || writes) && !isa<gpu::GPUDialect>(user->getDialect()) &&
