@@ -114,6 +114,8 @@ struct Callable {
   /// The sizes that a kernel was compiled for, or zeros.
   Dim3 grid{}, block{}, cluster{};
   int64_t dynamicWorkgroupBytes = 0;
+  /// Whether the kernel's own parameters are just the words of the arguments.
+  bool takesWords = false;
   /// Whether the program may keep a pointer to a buffer that this returns.
   bool mayKeepResults = false;
 };

@@ -167,6 +167,8 @@ public:
     return Failure(ExitStatus::Unavailable,
                    "this device cannot use a stream of the caller's");
   }
+  /// Whether the API has a current device, and this thread's is this one.
+  virtual bool isCurrent() { return false; }
   /// Identifies the graph into which the caller is capturing `stream`, or is 0.
   virtual Result<uint64_t> findCapture(void * /*stream*/) { return 0; }
   /// Skips pending and future work if it can. Queues must still be drained.

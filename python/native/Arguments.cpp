@@ -141,7 +141,7 @@ static Keyword findKeyword(PyObject *name) {
 static Result<bool> readKeywords(const Arguments &arguments, Call &call,
                                  ArrayReader &reader) {
   const Function &function = call.function;
-  LaunchShape shape{{}, {}};
+  LaunchShape &shape = call.shape;
   bool hasBlocks = true;
   for (Py_ssize_t i = 0, count = arguments.keywords
                                      ? PyTuple_Size(arguments.keywords)
@@ -173,7 +173,7 @@ static Result<bool> readKeywords(const Arguments &arguments, Call &call,
     }
   }
   if (function.isKernel() && hasBlocks)
-    GPURUNNER_TRY(call.setShape(shape));
+    GPURUNNER_TRY(call.completeShape());
   return hasBlocks;
 }
 

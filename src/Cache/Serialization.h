@@ -23,7 +23,7 @@ GPURUNNER_MEMBERS(ValueType, element, isMemRef, shape, strides, offset)
 GPURUNNER_MEMBERS(Signature, name, symbol, site, arguments, results)
 GPURUNNER_MEMBERS(ArgumentUse, name, writer, isWriteCertain, hostUser)
 GPURUNNER_MEMBERS(Callable, signature, module, refusal, uses, grid, block,
-                  cluster, dynamicBytes, mayKeepResults)
+                  cluster, dynamicBytes, takesWords, mayKeepResults)
 GPURUNNER_MEMBERS(HostCode, object, imports, signature, exports)
 GPURUNNER_MEMBERS(Weight, symbol, site, size, alignment, encoding, pattern,
                   offset)

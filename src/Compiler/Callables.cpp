@@ -133,6 +133,14 @@ static void findUses(Callable &callable, FunctionOpInterface function,
   }
 }
 
+/// A launch may have gained the host's globals as further arguments.
+static bool takesWords(const Callable &kernel, FunctionOpInterface launcher) {
+  OperandRange passed =
+      collect<gpu::LaunchFuncOp>(launcher).front().getKernelOperands();
+  return passed.size() == kernel.uses.size() &&
+         llvm::none_of(passed.getTypes(), llvm::IsaPred<ComplexType>);
+}
+
 /// Whether the host's code saves a pointer that may outlive the call.
 static bool savesPointer(Operation *op) {
   if (op->getParentOfType<gpu::GPUModuleOp>())
@@ -170,6 +178,8 @@ gpurunner::finishCallables(ModuleOp module, std::vector<Callable> &callables) {
     exports.push_back(signature);
     signature.symbol = HostCode::getExportSymbol(name);
     findUses(callable, function, symbols);
+    callable.takesWords =
+        !callable.module.empty() && takesWords(callable, function);
     callable.mayKeepResults = savesPointers;
     return false;
   });

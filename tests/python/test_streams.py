@@ -69,6 +69,15 @@ def test_a_call_is_one_launch_on_the_current_stream(driver, stream, program):
     assert [x.read(one) for one in (0, stream, other)] == [[1, 2], [3, 4], [4, 5]]
 
 
+def test_a_launch_that_fails_is_located(driver, stream, program):
+    x, add_one = make_library(stream)(driver, [1]), program["kernels::add_one"]
+    for _ in range(2):
+        add_one(x, block=1), add_one(x, block=1)
+        with pytest.raises(mgr.Error, match="8:3: error: the block size in x is 2000"):
+            add_one(x, block=2000)
+    assert x.read(stream) == [5]
+
+
 def test_two_current_streams_are_ordered_and_waited_for(driver, stream, program):
     other = driver.create("cuStreamCreate")
     x, y = make_library(stream)(driver, [1, 2]), make_library(other)(driver, [10, 20])

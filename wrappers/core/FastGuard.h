@@ -22,16 +22,17 @@ struct FastGuard {
 
   /// Whether those hold, and no buffer that is written overlaps another.
   static bool passes(std::span<const Buffer> buffers) {
-    for (size_t i = 0; i < buffers.size(); ++i) {
-      const Buffer &buffer = buffers[i];
+    for (const Buffer &buffer : buffers) {
       if (reinterpret_cast<uintptr_t>(buffer.header->aligned) % alignment ||
           !isSmall(buffer.header->offset) ||
           !std::ranges::all_of(buffer.sizes(), isSmall) ||
           !std::ranges::all_of(buffer.strides(), isSmall))
         return false;
-      for (const Buffer &other : buffers.first(i))
-        if ((buffer.isWritten || other.isWritten) &&
-            Range::of(buffer).overlaps(Range::of(other)))
+      if (!buffer.isWritten)
+        continue;
+      Range written = Range::of(buffer);
+      for (const Buffer &other : buffers)
+        if (&other != &buffer && written.overlaps(Range::of(other)))
           return false;
     }
     return true;

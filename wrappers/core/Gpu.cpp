@@ -1,7 +1,6 @@
 // Assigns each op to a stream, and translates its buffers to device addresses.
 
 #include "core/Gpu.h"
-#include "core/FastGuard.h"
 #include "core/LaunchCheck.h"
 #include "core/Strided.h"
 
@@ -268,14 +267,25 @@ Status Gpu::launch(const Caller &caller, Token token,
   launch.info = &kernel.info;
   launch.buffers = buffers;
   launch.hostIsConcurrent = caller.isConcurrent;
-  bool isFast = kernel.fast && kernel.fast->fits(launch.shape) &&
-                FastGuard::passes(buffers);
   GPURUNNER_TRY(accessMonitor
                     ? accessMonitor->launch(
                           {*stream->queue, token, caller.site}, kernel, launch)
-                    : stream->queue->launch(
-                          isFast ? *kernel.fast : *kernel.kernel, launch));
+                    : stream->queue->launch(kernel.choose(launch), launch));
   return syncLaunches ? streams.drain(*stream, &caller.lock) : Status();
+}
+
+bool Gpu::launchDirectly(void *stream, const LoadedKernel &kernel,
+                         const Launch &launch) {
+  if (monitor || syncLaunches || !kernel.image->messages.empty() ||
+      !device->isCurrent() ||
+      checkLaunch(launch.shape, kernel.info, kernel.image->limits).failed())
+    return false;
+  Queue *queue = streams.findCallers(stream, *device);
+  Result<uint64_t> graph = device->findCapture(stream);
+  if (!queue || graph.failed())
+    return false;
+  wasCaptured |= *graph != 0;
+  return !queue->launch(kernel.choose(launch), launch).failed();
 }
 
 Status Gpu::callLibrary(const Caller &caller, Token token,

@@ -92,6 +92,11 @@ public:
               const void *element);
   Status launch(const Caller &caller, Token token, const LoadedKernel &kernel,
                 Launch launch, std::span<const Buffer> buffers);
+  /// Stands in for a whole call on the caller's `stream` that is one launch on
+  /// the caller's device memory, since that leaves nothing to keep track of. If
+  /// it returns false, nothing has happened, and the call is still to be made.
+  bool launchDirectly(void *stream, const LoadedKernel &kernel,
+                      const Launch &launch);
   /// Binds `buffers` as a launch does, and has `call` enqueue library kernels.
   Status callLibrary(const Caller &caller, Token token,
                      std::span<const Buffer> buffers,

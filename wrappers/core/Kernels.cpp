@@ -15,15 +15,18 @@ Status Kernels::loadAll(Device &device) {
   return {};
 }
 
+const LoadedKernel *Kernels::findByName(Device &device, std::string_view name) {
+  const auto &kernels = loaded[&device].kernels;
+  auto found = kernels.find(name);
+  return found == kernels.end() ? nullptr : &found->second;
+}
+
 Result<const LoadedKernel *> Kernels::find(Device &device, const char *name) {
-  Loaded &own = loaded[&device];
-  const LoadedKernel *&known = own.byAddressOfName[name];
-  if (known)
-    return known;
-  auto found = own.kernels.find(name);
-  if (found == own.kernels.end())
+  const LoadedKernel *&known = loaded[&device].byAddressOfName[name];
+  known = known ? known : findByName(device, name);
+  if (!known)
     return Failure(ExitStatus::Failed, concat("there is no kernel ", name));
-  return known = &found->second;
+  return known;
 }
 
 const DeviceImage &Kernels::adopt(DeviceImage image) {

@@ -4,12 +4,20 @@
 #define GPURUNNER_CORE_KERNELS_H
 
 #include "contracts/Device.h"
+#include "core/FastGuard.h"
 
 #include <deque>
 
 namespace gpurunner {
 
 struct LoadedKernel {
+  /// The version that is right for `launch`.
+  Kernel &choose(const Launch &launch) const {
+    return fast && fast->fits(launch.shape) && FastGuard::passes(launch.buffers)
+               ? *fast
+               : *kernel;
+  }
+
   KernelInfo info;
   const DeviceImage *image;
   std::unique_ptr<Kernel> kernel;
@@ -27,6 +35,9 @@ public:
   Status loadAll(Device &device);
   /// Finds "module::kernel". `name` is a constant of the program's.
   Result<const LoadedKernel *> find(Device &device, const char *name);
+
+  /// The same for any string. Null if there is none.
+  const LoadedKernel *findByName(Device &device, std::string_view name);
 
   /// Keeps an image that the program itself supplies at run time.
   const DeviceImage &adopt(DeviceImage image);

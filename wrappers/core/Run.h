@@ -119,6 +119,8 @@ public:
   void fail(Failure failure);
 
   bool hasGpu() const { return gpuMutex != nullptr; }
+  /// Only for use between calls, when no other thread has the run.
+  Gpu &getIdleGpu() { return *gpu; }
   /// Calls `body(gpu, caller)`, which returns a Status, under the lock.
   template <typename Body>
   void onGpu(const Body &body) {

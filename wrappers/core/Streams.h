@@ -69,6 +69,13 @@ public:
   /// the caller's to wait for, and counts as done.
   Status handOver();
 
+  /// The queue of the caller's stream `handle`, if a call has had that before.
+  Queue *findCallers(void *handle, Device &device) const {
+    for (const Stream &stream : streams)
+      if (stream.handle == handle && stream.device == &device)
+        return stream.queue.get();
+    return nullptr;
+  }
   /// The stream with the unfinished work of `token`, or null.
   Stream *find(Token token) const;
   bool isIdle() const { return busy.empty(); }

@@ -16,8 +16,15 @@ struct Context {
   int device;
   Replayer *replayer = nullptr;
 
+  bool isCurrent() const {
+    Handle current = nullptr;
+    return !api.ctxGetCurrent.function(&current) && current == handle;
+  }
   /// Enough for a query, which no launch can affect.
-  Status makeCurrent() const { return api.call(&Api::ctxSetCurrent, handle); }
+  Status makeCurrent() const {
+    // Asking is much quicker than setting.
+    return isCurrent() ? Status() : api.call(&Api::ctxSetCurrent, handle);
+  }
   /// Submits the launches that are held back, and makes it the current context
   /// of this thread.
   Status enter() const;

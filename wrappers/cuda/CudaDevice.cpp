@@ -108,6 +108,7 @@ public:
     return cuda::createQueue(context, publishedRing,
                              static_cast<Handle>(stream));
   }
+  bool isCurrent() override { return context.isCurrent(); }
   Result<uint64_t> findCapture(void *stream) override;
 
   Result<std::unique_ptr<Module>> load(const DeviceImage &image,
@@ -205,7 +206,7 @@ Result<uint64_t> CudaDevice::findCapture(void *stream) {
   int status = 0;
   // The default stream is never captured.
   if (handle && api.streamIsCapturing.function)
-    GPURUNNER_TRY(context.call(&Api::streamIsCapturing, handle, &status));
+    GPURUNNER_TRY(api.call(&Api::streamIsCapturing, handle, &status));
   if (!status)
     return 0;
   // If the driver cannot tell, each call counts as a capture of its own.

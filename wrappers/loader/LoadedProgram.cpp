@@ -61,18 +61,21 @@ void LoadedProgram::end(bool hasReturned, const CallOptions &how) {
   Run::setSite(0);
   if (!run->hasGpu())
     return;
-  if (hasReturned && how.readsBuffers)
-    run->onGpu(std::mem_fn(&Gpu::waitAll));
-  else if (hasReturned && how.stream)
-    run->onGpu(std::mem_fn(&Gpu::returnToCallersStream));
-  else
+  if (!hasReturned || (!how.readsBuffers && !how.stream)) {
     run->finishGpu();
-  // The caller may free its buffers, which would leave stale mappings.
-  if (!options.ownsProcess)
-    run->onGpu([](Gpu &gpu, Caller) {
+    if (options.ownsProcess)
+      return;
+  }
+  run->onGpu([&](Gpu &gpu, Caller caller) -> Status {
+    if (hasReturned && how.readsBuffers)
+      GPURUNNER_TRY(gpu.waitAll(caller));
+    else if (hasReturned && how.stream)
+      GPURUNNER_TRY(gpu.returnToCallersStream(caller));
+    // The caller may free its buffers, which would leave stale mappings.
+    if (!options.ownsProcess)
       gpu.unregisterAll();
-      return Status();
-    });
+    return {};
+  });
 }
 
 Status LoadedProgram::execute(const std::function<void()> &body,

@@ -3,7 +3,6 @@
 
 #include "Tools/Embed/Call.h"
 #include "Support/Signatures.h"
-#include "Tools/Embed/DataTypes.h"
 #include "core/Descriptors.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -29,6 +28,8 @@ Function::Function(const CompiledProgram &program, size_t index, SharedGpu *gpu)
   shapeWord = layOut(callable.signature.arguments, arguments);
   numWords = std::max(shapeWord + (isKernel() ? shapeWords : 0),
                       layOut(callable.signature.results, results));
+  for (auto [slot, use] : llvm::zip(arguments, callable.uses))
+    slot.isWritten = use.writer;
 }
 
 std::string Function::describe() const {
@@ -55,10 +56,8 @@ Failure Function::refuse(size_t index, const std::string &text) const {
   return refuse(concat(slot, " of @", callable.signature.name, " ", text));
 }
 
-Status Call::checkCount(size_t numArguments) const {
+Failure Call::refuseCount(size_t numArguments) const {
   size_t wanted = function.arguments.size();
-  if (numArguments == wanted)
-    return {};
   std::string count =
       concat(function.describe(), " takes ", wanted, " argument",
              wanted == 1 ? "" : "s", ", but got ", numArguments);
@@ -68,16 +67,17 @@ Status Call::checkCount(size_t numArguments) const {
 }
 
 Status Call::setInteger(size_t index, WideInteger value) {
-  const auto &[type, element, word] = function.arguments[index];
-  if (value < element.minInteger() || value > element.maxInteger())
-    return function.refuse(index,
-                           concat("is out of the range of ", type->element));
-  element.storeInteger(reinterpret_cast<char *>(&words[word]), value);
+  const Function::Slot &slot = function.arguments[index];
+  if (value < slot.element.minInteger() || value > slot.element.maxInteger())
+    return function.refuse(
+        index, concat("is out of the range of ", slot.type->element));
+  slot.element.storeInteger(reinterpret_cast<char *>(&words[slot.word]), value);
   return {};
 }
 
 void Call::setFloat(size_t index, double real, double imaginary) {
-  const auto &[type, element, word] = function.arguments[index];
+  ElementType element = function.arguments[index].element;
+  size_t word = function.arguments[index].word;
   element.storeFloat(reinterpret_cast<char *>(&words[word]), real);
   if (element.isComplex)
     element.storeFloat(reinterpret_cast<char *>(&words[word + 1]), imaginary);
@@ -106,16 +106,16 @@ Status Call::checkPlace(size_t index, dl::Device place) const {
              "; move it, or compile with device=\"", describe(place), "\""));
 }
 
-Status Call::setArray(size_t index, const dl::Tensor &tensor, bool isReadOnly) {
+[[gnu::cold]] Status Call::checkUnusual(size_t index, const dl::Tensor &tensor,
+                                        bool isReadOnly) const {
   const Function::Slot &slot = function.arguments[index];
-  const ValueType &type = *slot.type;
   auto refuse = [&](const auto &...has) {
-    return function.refuse(
-        index, concat("has ", has..., ", but its type is ", formatType(type)));
+    return function.refuse(index, concat("has ", has..., ", but its type is ",
+                                         formatType(*slot.type)));
   };
   if (!isCompatible(tensor.type, slot.element))
     return refuse("elements ", describe(tensor.type));
-  if (size_t(tensor.rank) != type.shape.size())
+  if (size_t(tensor.rank) != slot.type->shape.size())
     return refuse("the rank ", tensor.rank);
   if (!tensor.device.isHost())
     GPURUNNER_TRY(checkPlace(index, tensor.device));
@@ -125,6 +125,33 @@ Status Call::setArray(size_t index, const dl::Tensor &tensor, bool isReadOnly) {
         .refuse(index, concat("is read-only, but ",
                               use.isWriteCertain ? "is" : "may be", " written"))
         .note("by this op", function.program.site(use.writer));
+  return {};
+}
+
+Status Call::checkLayout(size_t index, const Buffer &buffer) const {
+  const ValueType &type = *function.arguments[index].type;
+  std::string mismatch =
+      findMismatch(*buffer.header, buffer.header->offset, type.shape,
+                   type.strides.empty() ? nullptr : type.strides.data());
+  if (mismatch.empty())
+    return {};
+  Failure failure = function.refuse(index, "has " + mismatch);
+  if (mismatch.starts_with("the stride"))
+    failure.note("pass a contiguous array, or leave the layout open, as in "
+                 "memref<?xf32, strided<[?], offset: ?>>");
+  return failure;
+}
+
+Status Call::setArray(size_t index, const dl::Tensor &tensor, bool isReadOnly) {
+  const Function::Slot &slot = function.arguments[index];
+  const ValueType &type = *slot.type;
+  bool isOnHost = tensor.device.isHost();
+  if (tensor.type != slot.dataType || tensor.type.code == dl::Opaque ||
+      size_t(tensor.rank) != type.shape.size() ||
+      (isReadOnly && slot.isWritten) ||
+      !(isOnHost || (function.gpu && tensor.device == function.gpu->place &&
+                     !function.callable.uses[index].hostUser)))
+    GPURUNNER_TRY(checkUnusual(index, tensor, isReadOnly));
 
   // With no `allocated`, the program cannot free the caller's memory.
   Buffer buffer = slot.getBuffer(words.data());
@@ -132,59 +159,63 @@ Status Call::setArray(size_t index, const dl::Tensor &tensor, bool isReadOnly) {
   int64_t offset = type.offset == ValueType::dynamic ? 0 : type.offset;
   *buffer.header = {nullptr, data - offset * buffer.elementBytes, offset};
   auto *sizes = reinterpret_cast<int64_t *>(buffer.header + 1);
-  for (int64_t i = tensor.rank, dense = 1; i--; dense *= sizes[i]) {
-    sizes[i] = tensor.shape[i];
-    sizes[tensor.rank + i] = tensor.strides ? tensor.strides[i] : dense;
+  bool isExact = true;
+  for (int64_t i = tensor.rank, dense = 1; i--; dense *= tensor.shape[i]) {
+    int64_t size = sizes[i] = tensor.shape[i];
+    int64_t stride = sizes[tensor.rank + i] =
+        tensor.strides ? tensor.strides[i] : dense;
+    int64_t wanted = type.strides.empty() ? dense : type.strides[i];
+    isExact &= (type.shape[i] == ValueType::dynamic ? size >= 0
+                                                    : size == type.shape[i]) &&
+               (wanted == ValueType::dynamic || stride == wanted);
   }
-  if (std::string mismatch =
-          findMismatch(*buffer.header, offset, type.shape,
-                       type.strides.empty() ? nullptr : type.strides.data());
-      !mismatch.empty()) {
-    Failure failure = function.refuse(index, "has " + mismatch);
-    if (mismatch.starts_with("the stride"))
-      failure.note("pass a contiguous array, or leave the layout open, as in "
-                   "memref<?xf32, strided<[?], offset: ?>>");
-    return failure;
-  }
+  if (!isExact)
+    GPURUNNER_TRY(checkLayout(index, buffer));
 
   Range range = Range::of(buffer);
-  if (!range.empty() && !tensor.data)
-    return function.refuse(index, "has no memory");
-  if (!range.empty() &&
-      reinterpret_cast<uintptr_t>(data) & (slot.element.partBytes() - 1))
-    return function.refuse(index, "is not aligned to the size of its elements");
-  if (tensor.device.isHost()) {
+  bool isAligned = !(reinterpret_cast<uintptr_t>(data) &
+                     ((buffer.elementBytes >> slot.element.isComplex) - 1));
+  if (!range.empty() && (!tensor.data || !isAligned))
+    return function.refuse(
+        index, tensor.data ? "is not aligned to the size of its elements"
+                           : "has no memory");
+  buffers.push_back(buffer);
+  if (isOnHost) {
     waits |= !range.empty();
   } else {
-    hasGpuArrays = true;
     deviceRanges.push_back(range);
     onGpu.push_back(index);
   }
   return {};
 }
 
-Status Call::setShape(LaunchShape shape) {
+[[gnu::cold]] static Failure refuseSize(const Function &function,
+                                        const char *name, const Dim3 &given,
+                                        const Dim3 &fixed) {
+  return function.refuse(concat("the ", name, " is ", joinNumbers(given, "x"),
+                                ", but @", function.callable.signature.name,
+                                " was compiled for ", joinNumbers(fixed, "x")));
+}
+
+Status Call::completeShape() {
   const Callable &known = function.callable;
-  if (shape.grid == Dim3{} && shape.block == Dim3{} && known.grid == Dim3{} &&
-      known.block == Dim3{})
+  // No size that is given has a zero.
+  if (!shape.grid[0] && !shape.block[0] && !known.grid[0] && !known.block[0])
     return function.refuse(concat("@", known.signature.name,
                                   " is a kernel; give grid= and block="));
-  for (auto [name, given, fixed] :
-       {std::tuple{"grid", &shape.grid, &known.grid},
-        {"block", &shape.block, &known.block},
-        {"cluster", &shape.cluster, &known.cluster}}) {
-    if (*given != Dim3{} && *fixed != Dim3{} && *given != *fixed)
-      return function.refuse(concat("the ", name, " is ",
-                                    joinNumbers(*given, "x"), ", but @",
-                                    known.signature.name, " was compiled for ",
-                                    joinNumbers(*fixed, "x")));
-    if (*given == Dim3{} && given != &shape.cluster)
-      *given = {1, 1, 1};
-  }
+  auto complete = [&](const char *name, Dim3 &given, const Dim3 &fixed,
+                      int64_t otherwise) -> Status {
+    if (!given[0])
+      given = fixed[0] ? fixed : Dim3{otherwise, otherwise, otherwise};
+    else if (fixed[0] && given != fixed)
+      return refuseSize(function, name, given, fixed);
+    return {};
+  };
   if (!shape.dynamicWorkgroupBytes)
     shape.dynamicWorkgroupBytes = known.dynamicWorkgroupBytes;
-  std::memcpy(&words[function.shapeWord], &shape, sizeof(shape));
-  return {};
+  GPURUNNER_TRY(complete("grid", shape.grid, known.grid, 1));
+  GPURUNNER_TRY(complete("block", shape.block, known.block, 1));
+  return complete("cluster", shape.cluster, known.cluster, 0);
 }
 
 Result<std::map<size_t, OwnedArray>> Call::useCopies() {

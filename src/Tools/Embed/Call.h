@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_TOOLS_EMBED_CALL_H
 #define GPURUNNER_TOOLS_EMBED_CALL_H
 
+#include "Tools/Embed/DataTypes.h"
 #include "Tools/Embed/OwnedArray.h"
 
 #include "llvm/ADT/SmallVector.h"
@@ -15,12 +16,16 @@ struct Function {
   struct Slot {
     Buffer getBuffer(uint64_t *words) const {
       return {reinterpret_cast<MemRefHeader *>(words + word),
-              std::ssize(type->shape), element.bytes(), /*isWritten=*/1};
+              std::ssize(type->shape), elementBytes, isWritten};
     }
 
     const ValueType *type;
     ElementType element;
     size_t word;
+    bool isWritten = true;
+    /// What follows from `element`, for speed.
+    int64_t elementBytes = element.bytes();
+    dl::DataType dataType = toDataType(element);
   };
 
   /// `gpu` is null unless the program takes arrays in a GPU's memory.
@@ -51,22 +56,28 @@ public:
     words.resize_for_overwrite(function.numWords);
   }
 
-  Status checkCount(size_t numArguments) const;
+  Status checkCount(size_t numArguments) const {
+    return numArguments == function.arguments.size()
+               ? Status()
+               : refuseCount(numArguments);
+  }
   Status setInteger(size_t index, WideInteger value);
   void setFloat(size_t index, double real, double imaginary);
   Status setArray(size_t index, const dl::Tensor &tensor, bool isReadOnly);
-  /// A size that is zeros was not given.
-  Status setShape(LaunchShape shape);
+  /// Fills in the sizes of `shape` that are still zeros.
+  Status completeShape();
   /// Replaces each array that may be written with a copy, and returns those.
   Result<std::map<size_t, OwnedArray>> useCopies();
 
   /// Whether its arrays or its stream put it on the GPU, with its results.
-  bool isOnGpu() const { return function.gpu && (hasGpuArrays || stream); }
+  bool isOnGpu() const { return function.gpu && (!onGpu.empty() || stream); }
 
   const Function &function;
   llvm::SmallVector<uint64_t, 64> words;
+  LaunchShape shape{{}, {}};
+  /// The arrays among `words`, and the memory of those that are on the GPU.
+  llvm::SmallVector<Buffer, 8> buffers;
   llvm::SmallVector<Range, 8> deviceRanges;
-  bool hasGpuArrays = false;
   /// Whether it must not return before its work is done.
   bool waits = false;
   std::optional<void *> stream;
@@ -75,7 +86,11 @@ public:
   std::vector<OwnedArray> arrays;
 
 private:
+  Failure refuseCount(size_t numArguments) const;
+  Status checkUnusual(size_t index, const dl::Tensor &tensor,
+                      bool isReadOnly) const;
   Status checkPlace(size_t index, dl::Device place) const;
+  Status checkLayout(size_t index, const Buffer &buffer) const;
 
   /// The arguments that are in the GPU's memory.
   llvm::SmallVector<uint32_t, 16> onGpu;

@@ -31,6 +31,8 @@ struct Library::Instance {
   LinkedProgram linked;
   /// For each callable.
   std::vector<WordsFunction> entries;
+  /// For each, its kernel if that can do without its launcher, or else null.
+  std::vector<const LoadedKernel *> kernels;
   unsigned generation = getGeneration();
 };
 
@@ -169,14 +171,39 @@ Result<Library::InstancePtr> Library::instantiate(Interceptor *interceptor) {
        .syncLaunches = options.syncLaunches,
        .cudaPath = options.cudaPath,
        .run = {.output = options.output.get(), .reclaimsHostMemory = true}}));
+  for (const Callable &callable : compilation.program.callables) {
+    const LoadedKernel *&kernel = instance->kernels.emplace_back();
+    if (!gpu || !callable.takesWords)
+      continue;
+    Gpu &own = linked.getLoaded()->getRun().getIdleGpu();
+    kernel = own.getKernels().findByName(
+        own.getDevice(),
+        concat(callable.module, "::", callable.signature.name));
+  }
   // The first call runs the global constructors.
   GPURUNNER_TRY(linked.getLoaded()->call([](uint64_t *) {}, nullptr));
   return instance;
 }
 
+/// The common case, in half the time: the words are the kernel's parameters.
+static bool launchDirectly(Gpu &gpu, const LoadedKernel &kernel, Call &call) {
+  const Function &function = call.function;
+  llvm::SmallVector<void *, 64> pointers;
+  pointers.resize_for_overwrite(function.shapeWord);
+  for (size_t i = 0; i < function.shapeWord; ++i)
+    pointers[i] = &call.words[i];
+  return gpu.launchDirectly(call.stream.value_or(nullptr), kernel,
+                            {.shape = call.shape,
+                             .argumentPointers = pointers.data(),
+                             .buffers = call.buffers});
+}
+
 Status Library::perform(Instance &instance, Call &call,
                         Interruption *interruption) {
   const Function &function = call.function;
+  if (function.isKernel())
+    std::memcpy(&call.words[function.shapeWord], &call.shape,
+                sizeof(call.shape));
   WordsFunction entry = instance.entries[function.index];
   auto invoke = [&] {
     entry(call.words.data());
@@ -238,6 +265,11 @@ Status Library::call(Call &call, Interruption *interruption,
     GPURUNNER_LET(fresh, instantiate(interceptor));
     instance = std::move(fresh);
   }
+  if (const LoadedKernel *kernel = instance->kernels[call.function.index];
+      kernel && call.isOnGpu() && !call.waits &&
+      launchDirectly(instance->linked.getLoaded()->getRun().getIdleGpu(),
+                     *kernel, call))
+    return {};
   Status status = perform(*instance, call, interruption);
   if (status.failed()) {
     instance.reset();

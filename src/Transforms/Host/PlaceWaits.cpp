@@ -11,6 +11,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -91,7 +92,8 @@ bool WaitPlacer::issues(Operation *op) {
 /// Whether `op`, not counting its regions, may observe pending GPU work.
 bool WaitPlacer::observesItself(Operation *op) {
   // The runtime orders these itself.
-  if (isa<gpu::GPUDialect>(op->getDialect()) || op->hasAttr(deferredAttrName))
+  if (isa<gpu::GPUDialect>(op->getDialect()) ||
+      isa<nvgpu::TmaCreateDescriptorOp>(op) || op->hasAttr(deferredAttrName))
     return false;
   // One that fails waits by itself, unless it only fails an async token.
   if (isa<cf::AssertOp>(op))
