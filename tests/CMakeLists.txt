@@ -42,13 +42,9 @@ endforeach()
 # The programs, on the chosen device.
 
 set(runner $<TARGET_FILE:mlir-gpu-runner>)
-set(device_options --verify-each --device=${GPURUNNER_TEST_DEVICE})
+set(device_options --verify-each --device=${GPURUNNER_TEST_DEVICE} --feature=libdevice)
 if(GPURUNNER_TEST_DEVICE MATCHES "^cuda")
   list(APPEND device_options --format=${GPURUNNER_TEST_FORMAT})
-endif()
-# Only NVIDIA's math functions are apt to be missing.
-if(GPURUNNER_LIBDEVICE OR NOT GPURUNNER_TEST_DEVICE MATCHES "^cuda")
-  list(APPEND device_options --feature=libdevice)
 endif()
 set(coroutines --verify-each --device=cpu --cpu-mode=coroutines --feature=libdevice)
 
