@@ -6,6 +6,7 @@
 #include "Codegen/Codegen.h"
 #include "contracts/CompiledProgram.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace gpurunner {
