@@ -22,7 +22,7 @@ set_target_properties(GpuRunnerPython PROPERTIES
   PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so LIBRARY_OUTPUT_DIRECTORY ${package})
 target_compile_definitions(GpuRunnerPython PRIVATE
   Py_LIMITED_API=0x030B0000 PY_SSIZE_T_CLEAN GPURUNNER_VERSION="${PROJECT_VERSION}")
-target_compile_options(GpuRunnerPython PRIVATE -fno-exceptions -fno-semantic-interposition)
+target_compile_options(GpuRunnerPython PRIVATE -fno-exceptions -fno-plt -fno-semantic-interposition)
 target_include_directories(GpuRunnerPython PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(GpuRunnerPython SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 if(NOT LLVM_ENABLE_RTTI)

@@ -33,6 +33,8 @@ void gpurunner::populatePreparePipeline(OpPassManager &passes,
   passes.addPass(createFoldLaunchSizes());
   passes.addPass(createMarkWrittenBuffers());
   passes.addPass(createMarkReusableAllocas());
+  if (options.isCallable)
+    passes.addPass(createRegisterConstants());
   // Bitcode is for linking with code that we cannot see, which may launch it.
   if (entry.empty() && !options.isPackaged &&
       options.kernels.use == ImageUse::Bitcode)

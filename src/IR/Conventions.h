@@ -30,6 +30,10 @@ inline constexpr llvm::StringLiteral writtenAttrName = "gpurunner.written";
 /// buffer once no work uses it.
 inline constexpr llvm::StringLiteral deferredAttrName = "gpurunner.deferred";
 
+/// On a `gpu.host_register` of a constant, which the device may keep a copy of.
+inline constexpr llvm::StringLiteral constantBufferAttrName =
+    "gpurunner.constant";
+
 /// Whether a fence of this LLVM `syncscope` orders nothing for other blocks.
 inline bool isBlockScope(llvm::StringRef scope) {
   scope.consume_back("-one-as");

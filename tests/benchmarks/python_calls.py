@@ -48,24 +48,28 @@ START = """
 import sys, time
 start = time.perf_counter()
 import mlir_gpu_runner as mgr
-imported = time.perf_counter()
-mgr.compile("gpu.module @m { gpu.func @k() kernel { gpu.return } }", device=sys.argv[2])
-started = time.perf_counter()
-names = list(mgr.compile(sys.argv[1], device=sys.argv[2]))
-print(imported - start, started - imported, time.perf_counter() - started, *names)
+times = [time.perf_counter() - start]
+if sys.argv[3] == "started":
+    import ctypes
+    cuda = ctypes.CDLL("libcuda.so.1")
+    cuda.cuInit(0), cuda.cuDevicePrimaryCtxRetain(ctypes.byref(ctypes.c_void_p()), 0)
+start = time.perf_counter()
+program = mgr.compile(sys.argv[1], device=sys.argv[2])
+print(*times, time.perf_counter() - start, *program)
 """
 
 
 def measure_start(device, runs):
-    def step(number):
-        command = [sys.executable, "-c", START, SOURCE, device]
+    def step(number, driver):
+        command = [sys.executable, "-c", START, SOURCE, device, driver]
         return lambda: 1e3 * float(run(command).expect("accumulate").words[number])
 
-    importing, first, later = medians(runs, *map(step, range(3)))
     print_heading("In a new process, ms", "package", "limit")
+    importing, compiling = medians(runs, step(0, "new"), step(1, "new"))
     print_row("import", importing, 50, 1)
-    print_row("first cached compile", first, 20, 1 if device == "cpu" else None)
-    print_row("next cached compile", later, 20, 1)
+    print_row("cached compile", compiling, 20, 1)
+    if device == "cuda":
+        print_row("the same, with a context", *medians(runs, step(1, "started")), 20, 1)
 
 
 def load_bare_launches(runner, tensors, folder):

@@ -44,3 +44,14 @@ func.func @with_a_token(%a: memref<i32>, %x: i32) {
   memref.store %x, %a[] : memref<i32>
   return
 }
+
+// An assertion waits only if it fails, and a tensor map reads no elements.
+// CHECK-LABEL: func @without_looking
+!Map = !nvgpu.tensormap.descriptor<tensor = memref<4xi32, 3>, swizzle = none, l2promo = none,
+                                   oob = zero, interleave = none>
+func.func @without_looking(%a: memref<4xi32>, %any: memref<*xi32>, %x: i32, %n: index, %holds: i1) {
+  gpu.memset %a, %x : memref<4xi32>, i32
+  cf.assert %holds, "it does not"
+  %map = nvgpu.tma.create.descriptor %any box[%n] : memref<*xi32> -> !Map
+  return
+}

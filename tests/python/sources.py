@@ -12,9 +12,11 @@ ROOT = Path(__file__).resolve().parents[2]
 SAXPY = ROOT / "examples/bare-kernel.mlir"
 TEST_DEVICE = os.environ.get("GPURUNNER_TEST_DEVICE", "cpu")
 
-LAYER = """
+# (x @ w) ** 2, by way of a temporary, an assertion and a constant.
+LAYER = """#all = affine_map<(i, j) -> (i, j)>
 func.func @layer(%x: tensor<?x8xf32>, %w: tensor<8x4xf32>) -> tensor<?x4xf32> {
   %c0 = arith.constant 0 : index
+  %signs = arith.constant dense<[1.0, -1.0, -1.0, 1.0]> : tensor<4xf32>
   %zero = arith.constant 0.0 : f32
   %rows = tensor.dim %x, %c0 : tensor<?x8xf32>
   %some = arith.cmpi sge, %rows, %c0 : index
@@ -24,8 +26,14 @@ func.func @layer(%x: tensor<?x8xf32>, %w: tensor<8x4xf32>) -> tensor<?x4xf32> {
                            outs(%zeros : tensor<?x4xf32>) -> tensor<?x4xf32>
   cf.assert %some, "a size is negative"
   %other = tensor.empty(%rows) : tensor<?x4xf32>
-  %y = linalg.mul ins(%product, %product : tensor<?x4xf32>, tensor<?x4xf32>)
-                  outs(%other : tensor<?x4xf32>) -> tensor<?x4xf32>
+  %y = linalg.generic {indexing_maps = [#all, affine_map<(i, j) -> (j)>, #all],
+                       iterator_types = ["parallel", "parallel"]}
+      ins(%product, %signs : tensor<?x4xf32>, tensor<4xf32>) outs(%other : tensor<?x4xf32>) {
+  ^element(%value: f32, %sign: f32, %old: f32):
+    %signed = arith.mulf %value, %sign : f32
+    %square = arith.mulf %signed, %signed : f32
+    linalg.yield %square : f32
+  } -> tensor<?x4xf32>
   return %y : tensor<?x4xf32>
 }"""
 

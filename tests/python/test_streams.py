@@ -32,6 +32,14 @@ func.func @plus_two(%x: !View) -> !View {
   gpu.dealloc %first : memref<?xi32>
   return %result : !View
 }
+memref.global "private" constant @weights : memref<4xi32> = dense<[10, 20, 30, 40]>
+func.func @add_weights(%x: !View) {
+  %all = memref.get_global @weights : memref<4xi32>
+  %some = memref.subview %all[1] [2] [2] : memref<4xi32> to memref<2xi32, strided<[2], offset: 1>>
+  %view = memref.cast %some : memref<2xi32, strided<[2], offset: 1>> to !View
+  call @accumulate(%view, %x) : (!View, !View) -> ()
+  return
+}
 func.func @same(%x: !View) -> !View { return %x : !View }"""
 LAUNCH, WAIT, ALLOCATE = "cuLaunchKernel", "cuStreamSynchronize", "cuMemAlloc_v2"
 
@@ -133,6 +141,15 @@ def test_host_arrays_and_messages_are_waited_for(driver, stream, program, capsys
     assert np.from_dlpack(program["plus_two"](y)).tolist() == [13, 24]
     program["print_each"](x)
     assert capsys.readouterr().out == "device 1\ndevice 2\n"
+
+
+def test_a_constant_is_uploaded_once(driver, stream, program):
+    x = make_library(stream)(driver, [1, 2])
+    with capturing(driver, stream):
+        program["add_weights"](x)
+    driver.take_calls()
+    program["add_weights"](x)
+    assert driver.take_calls() == [LAUNCH] and x.read(stream) == [41, 82]
 
 
 def test_a_capture(driver, stream):

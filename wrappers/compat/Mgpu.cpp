@@ -192,8 +192,9 @@ static void *createTensorMap(int64_t rank, MemRefHeader *header,
   encodeTensorMap(encoded.data(), dataType, rank, address, sizes.data(),
                   &strides[1], box.data(), steps.data(), interleave, swizzle,
                   l2Promotion, outOfBoundsFill);
-  return Run::current().askGpu<char *>(
-      [&](Gpu &gpu, Caller) { return gpu.intern(encoded); });
+  return Run::current().askGpu<char *>([&](Gpu &gpu, Caller) {
+    return gpu.getConstants().intern(gpu.getDevice(), encoded);
+  });
 }
 
 static void doNothing() {}

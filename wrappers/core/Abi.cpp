@@ -107,6 +107,13 @@ void gpurunner::gpurunnerUnregister(const Buffer *buffer) {
       [&](Gpu &gpu, Caller) { return gpu.unregisterHost(Range::of(*buffer)); });
 }
 
+void gpurunner::gpurunnerRegisterConstant(const Buffer *buffer) {
+  Run::current().onGpu([&](Gpu &gpu, Caller) {
+    gpu.getConstants().declare(Range::of(*buffer));
+    return Status();
+  });
+}
+
 void gpurunner::gpurunnerCopy(Token token, const Buffer *to,
                               const Buffer *from) {
   Run::current().onGpu([&](Gpu &gpu, Caller caller) {

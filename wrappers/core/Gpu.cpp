@@ -90,16 +90,6 @@ bool Gpu::isCallers(const char *address) const {
       callersRanges, [&](Range range) { return range.contains(address); });
 }
 
-Result<char *> Gpu::intern(std::span<const char> bytes) {
-  std::pair key(device, std::string(bytes.begin(), bytes.end()));
-  if (auto known = interned.find(key); known != interned.end())
-    return known->second->address;
-  GPURUNNER_LET(memory, allocations.obtain(*device, bytes.size(),
-                                           MemoryKind::DeviceOnly));
-  GPURUNNER_TRY(device->copyNow(memory->address, bytes.data(), bytes.size()));
-  return (interned[std::move(key)] = std::move(memory))->address;
-}
-
 Status Gpu::registerHost(Range range) {
   if (range.empty() || !device->canMap() || isCallers(range.begin) ||
       allocations.find(range.begin))
@@ -146,6 +136,9 @@ Result<char *> Gpu::locate(Range range) {
   GPURUNNER_LET(address, allocations.translate(*device, range));
   if (address || mirrors.overlaps(range))
     return address;
+  GPURUNNER_LET(constant, constants.find(*device, range));
+  if (constant)
+    return constant;
   return device->canReach(range.begin) ? range.begin : nullptr;
 }
 
@@ -339,10 +332,8 @@ Status Gpu::useCallersStream(const CallersStream *stream) {
   capture = found;
   wasCaptured |= isCapturing();
   mayHaveMessages = false;
-  // Freeing these waits for the kernels of earlier calls.
-  constexpr size_t maxInterned = 4096;
-  if (interned.size() > maxInterned && !wasCaptured)
-    interned.clear();
+  if (!wasCaptured)
+    constants.trimInterned();
 
   CallersStream given = stream ? *stream : CallersStream();
   callersRanges = given.deviceRanges;

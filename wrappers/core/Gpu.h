@@ -4,6 +4,7 @@
 #define GPURUNNER_CORE_GPU_H
 
 #include "core/Console.h"
+#include "core/Constants.h"
 #include "core/Extensions.h"
 #include "core/Kernels.h"
 #include "core/Mirrors.h"
@@ -79,9 +80,7 @@ public:
   /// Where kernels find `range`, which this registers if need be.
   Result<char *> findDeviceAddress(Range range);
   bool isDeviceOnly(char *address);
-  /// The address of a copy of `bytes` on the device, which nothing may write.
-  /// Equal ones share a copy, which lasts at least until the call returns.
-  Result<char *> intern(std::span<const char> bytes);
+  Constants &getConstants() { return constants; }
   Allocations &getAllocations() { return allocations; }
   /// Replaces `free`, deferring it while a device may still use the block.
   Status freeHost(void *block);
@@ -142,9 +141,9 @@ private:
   Kernels kernels;
   Streams streams;
   Allocations allocations{streams};
+  Constants constants{allocations};
   Mirrors mirrors{streams, allocations};
   std::vector<std::unique_ptr<KernelLibrary>> libraries;
-  std::map<std::pair<Device *, std::string>, std::unique_ptr<Memory>> interned;
 
   std::span<const Range> callersRanges;
   uint64_t capture = 0;

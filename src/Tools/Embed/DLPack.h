@@ -1,5 +1,4 @@
-// The part of the ABI of DLPack 1.3 that we use. A test compares it with the
-// real header.
+// The part of the ABI of DLPack 1.3 that we use.
 
 #ifndef GPURUNNER_TOOLS_EMBED_DLPACK_H
 #define GPURUNNER_TOOLS_EMBED_DLPACK_H

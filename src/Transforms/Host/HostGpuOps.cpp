@@ -240,7 +240,9 @@ LogicalResult HostOpLowering::run() {
                                  storeStruct(convert(fill.getValue()))});
       })
       .Case([&](gpu::HostRegisterOp) {
-        call(RuntimeCall::Register, storeBuffer(op->getOperand(0)));
+        call(op->hasAttr(constantBufferAttrName) ? RuntimeCall::RegisterConstant
+                                                 : RuntimeCall::Register,
+             storeBuffer(op->getOperand(0)));
       })
       .Case([&](gpu::HostUnregisterOp) {
         call(RuntimeCall::Unregister, storeBuffer(op->getOperand(0)));

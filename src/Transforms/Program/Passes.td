@@ -27,6 +27,9 @@ def ThawWrittenConstants : ModulePass<"thaw-written-constants",
 def MarkWrittenBuffers : ModulePass<"mark-written-buffers",
   "Record on each launch which operands its kernel may write through">;
 
+def RegisterConstants : ModulePass<"register-constants",
+  "Let the device keep the host's constants that it reads, from call to call">;
+
 def PassHostGlobals : ModulePass<"pass-host-globals",
   "Pass kernels the host's mutable globals as arguments">;
 

@@ -1,7 +1,8 @@
-// A worklist over the aliases of a buffer, and the two passes that use it.
+// A worklist over the aliases of a buffer, and the passes that use it.
 
 #include "Transforms/Program/Writes.h"
 #include "IR/Conventions.h"
+#include "IR/Emitter.h"
 #include "IR/Escapes.h"
 #include "IR/Search.h"
 #include "Transforms/Program/Passes.h"
@@ -117,8 +118,10 @@ void WriteAnalysis::recordAccess(OpOperand &use) {
                    nvgpu::WarpgroupGenerateDescriptorOp>(user);
   if (!found.isWriteCertain && (writes || (!reads && !found.writer)))
     std::tie(found.writer, found.isWriteCertain) = std::pair(user, writes);
-  if ((reads || writes) && !isa<gpu::GPUDialect>(user->getDialect()) &&
-      !user->getParentOfType<gpu::GPUModuleOp>())
+  if (isa<gpu::GPUDialect>(user->getDialect()) ||
+      user->getParentOfType<gpu::GPUModuleOp>())
+    found.reachesDevice = true;
+  else if (reads || writes)
     found.hostUsers.push_back(user);
   // Such an op may compute an address within the buffer.
   if (isPure(user))
@@ -179,11 +182,45 @@ static void thawWrittenConstants(ModuleOp module) {
       global->removeAttr(constantAttrName);
 }
 
+static void registerConstants(ModuleOp module) {
+  SymbolTableCollection symbols;
+  DenseSet<Operation *> mayChange;
+  SmallVector<std::pair<memref::GetGlobalOp, Operation *>> forDevice;
+  for (auto op : collect<memref::GetGlobalOp>(module)) {
+    if (op->getParentOfType<gpu::GPUModuleOp>())
+      continue;
+    auto global =
+        symbols.lookupSymbolIn<memref::GlobalOp>(module, op.getNameAttr());
+    if (!global || !global.getConstant())
+      continue;
+    BufferUse use = findUse(op, symbols);
+    if (use.writer)
+      mayChange.insert(global);
+    else if (use.reachesDevice)
+      forDevice.emplace_back(op, global);
+  }
+  for (auto [op, global] : forDevice) {
+    if (mayChange.contains(global))
+      continue;
+    Emitter emit(op);
+    emit.setInsertionPointAfter(op);
+    MemRefType type = op.getType();
+    Value unranked = memref::CastOp::create(
+        emit,
+        UnrankedMemRefType::get(type.getElementType(), type.getMemorySpace()),
+        op);
+    gpu::HostRegisterOp::create(emit, unranked)
+        ->setAttr(constantBufferAttrName, emit.getUnitAttr());
+  }
+}
+
 namespace gpurunner {
+#define GEN_PASS_DEF_REGISTERCONSTANTS
 #define GEN_PASS_DEF_THAWWRITTENCONSTANTS
 #define GEN_PASS_DEF_MARKWRITTENBUFFERS
 #include "Transforms/Program/Passes.h.inc"
 GPURUNNER_DEFINE_PASS(ThawWrittenConstants,
                       thawWrittenConstants(getOperation()))
+GPURUNNER_DEFINE_PASS(RegisterConstants, registerConstants(getOperation()))
 GPURUNNER_DEFINE_PASS(MarkWrittenBuffers, markWrittenBuffers(getOperation()))
 } // namespace gpurunner

@@ -13,6 +13,8 @@ struct BufferUse {
   bool isWriteCertain = false;
   /// The ops of the host that are known to access its elements.
   llvm::SmallVector<mlir::Operation *> hostUsers;
+  /// Whether a kernel or a GPU op accesses them.
+  bool reachesDevice = false;
 };
 
 /// Follows `buffer` through views, calls, launches and tensor maps.
