@@ -27,6 +27,7 @@ struct EmbedCommand {
 } // namespace
 
 void EmbedCommand::addTo(CLI::App &command) {
+  command.set_help_flag();
   program.compile.entry.clear();
   program.addTo(command);
   launch.addTo(command);

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import sys
+from collections.abc import Container
 from types import SimpleNamespace
 from typing import Any
 
@@ -11,8 +12,12 @@ from . import _native
 
 # DLPack's numbers for devices, and for the streams that have no handle of their own.
 _CPU, _CUDA, _ROCM, _CUDA_MANAGED = 1, 2, 10, 13
-_NO_STREAM, _LEGACY_STREAM = -1, 1
+_NO_STREAM, _LEGACY_STREAM, _PER_THREAD_STREAM = -1, 1, 2
 _VERSION = (1, 3)
+
+# A capsule or a buffer; the element type, if that one's is wrong; whether the array is immutable;
+# and the result of _find_current_stream().
+Export = tuple[Any, str | None, bool, int | None, object]
 
 atexit.register(_native.stop_releasing_arrays)
 
@@ -25,7 +30,7 @@ class Array:
     the GPU, and the types of ml_dtypes.
     """
 
-    __slots__ = ("_handle", "_stream_owner", "_itemsize", "_place", "_address", "_stream",
+    __slots__ = ("_handle", "_stream_owner", "_itemsize", "_place", "_address",
                  "dtype", "shape", "strides", "device", "__weakref__")
 
     dtype: str
@@ -39,7 +44,7 @@ class Array:
     def __init__(self, handle: _native.ArrayHandle, stream_owner: object) -> None:
         self._handle, self._stream_owner = handle, stream_owner
         (self.dtype, self.shape, self.strides, self._itemsize, self.device, self._place,
-         self._address, self._stream) = _native.describe(handle)
+         self._address, _) = _native.describe(handle)
 
     def __repr__(self) -> str:
         return f"<Array {'x'.join([*map(str, self.shape), self.dtype])} on {self.device}>"
@@ -55,7 +60,7 @@ class Array:
         copied = bool(moves or copy)
         handle = _native.copy(self._handle, moves) if copied else self._handle
         return _native.export(handle, None if stream == _NO_STREAM else get_handle(stream or 0),
-                              max_version is not None and max_version[0] >= 1, copied)
+                              max_version is not None and max_version[0] >= 1, copied, False)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         numpy: Any = __import__("numpy")
@@ -100,34 +105,48 @@ def _from_ml_dtypes(name: str) -> str:
 
 
 def get_handle(stream: Any) -> int:
-    """The driver's handle of any library's stream. The default stream is 0."""
+    """The driver's handle of any library's stream. The default stream is 0.
+
+    That also stands in for a thread's own default stream, which it synchronizes with, since a call
+    may move to another thread.
+    """
     if hasattr(stream, "__cuda_stream__"):
         stream = stream.__cuda_stream__()[1]
     handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
     if not isinstance(handle, int):
         raise TypeError(f"a {type(stream).__name__} is not a stream")
-    return 0 if handle == _LEGACY_STREAM else handle
+    return 0 if handle in (_LEGACY_STREAM, _PER_THREAD_STREAM) else handle
 
 
-def _find_current_stream(array: Any, libraries: set[str]) -> tuple[int | None, object]:
-    """Its handle and what keeps that valid, if the array's library has such a thing."""
-    if isinstance(array, Array):
-        return array._stream, array._stream_owner
+def _find_current_stream(libraries: Container[str], ordinal: int) -> tuple[int | None, object]:
+    """Its handle and what keeps that valid, if one of the libraries has such a thing."""
     if "torch" in libraries:
-        stream = sys.modules["torch"].cuda.current_stream(array.device)
+        stream = sys.modules["torch"].cuda.current_stream(ordinal)
     elif "cupy" in libraries:
-        stream = sys.modules["cupy"].cuda.get_current_stream(array.device.id)
+        stream = sys.modules["cupy"].cuda.get_current_stream(ordinal)
     else:
         return None, None
     return get_handle(stream), stream
 
 
-def export(array: Any, stream: int | None) -> tuple[Any, str | None, bool, int | None, object]:
-    """Exports an array that has neither DLPack's C API nor a buffer, for use on `stream`.
+def _export_own(array: Array, stream: int | None, owner: object) -> Export:
+    """It has no library, so it goes along with the one that is at work on the GPU."""
+    if stream is None and array._place[0] != _CPU:
+        has_torch = "torch" in sys.modules and sys.modules["torch"].cuda.is_initialized()
+        stream, owner = _find_current_stream(
+            ["torch"] if has_torch else sys.modules.keys() & {"cupy"}, array._place[1])
+    capsule = _native.export(array._handle, stream, True, False, True)
+    if stream == (own := _native.describe(array._handle)[-1]):
+        array._stream_owner = owner or array._stream_owner
+    elif stream is None:
+        stream, owner = own, array._stream_owner
+    return capsule, None, False, stream, owner
 
-    Returns a capsule or a buffer; the element type, if that one's is wrong; whether the array is
-    immutable; and the result of _find_current_stream().
-    """
+
+def export(array: Any, stream: int | None, stream_owner: object) -> Export:
+    """Exports an array that has neither DLPack's C API nor a buffer, for use on `stream`."""
+    if isinstance(array, Array):
+        return _export_own(array, stream, stream_owner)
     libraries = {base.__module__.partition(".")[0] for base in type(array).__mro__}
     if "numpy" in libraries:
         element = _from_ml_dtypes(array.dtype.name)
@@ -138,9 +157,9 @@ def export(array: Any, stream: int | None) -> tuple[Any, str | None, bool, int |
         array = array.detach()
 
     current, owner, keywords = None, None, {}
-    kind = array.__dlpack_device__()[0]
+    kind, ordinal = array.__dlpack_device__()
     if kind in (_CUDA, _ROCM, _CUDA_MANAGED):
-        current, owner = _find_current_stream(array, libraries)
+        current, owner = _find_current_stream(libraries, ordinal)
         handle = current if stream is None else stream
         keywords["stream"] = handle or (0 if kind == _ROCM else _LEGACY_STREAM)
     try:

@@ -38,7 +38,11 @@ def _find_runner() -> str:
 def _to_text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
-    return os.fsdecode(value) if isinstance(value, (bytes, os.PathLike)) else str(value)
+    if isinstance(value, (str, bytes, os.PathLike)):
+        return os.fsdecode(value)
+    # MLIR wants a point in a float, which 1e-05 lacks.
+    mantissa, e, exponent = str(value).partition("e")
+    return mantissa + (".0" if e and mantissa.lstrip("-").isdigit() else "") + e + exponent
 
 
 def _to_texts(name: str, value: Any) -> list[str]:
@@ -52,9 +56,11 @@ def _to_texts(name: str, value: Any) -> list[str]:
 def _spell(options: Mapping[str, Any]) -> Iterator[str]:
     for name, value in options.items():
         flag = _SHORT.get(name, "--" + name.replace("_", "-") if len(name) > 1 else "-" + name)
+        if name in _RUN_OPTIONS or value is False:
+            continue
         if value is True:
             yield flag
-        elif value is not False and name not in _RUN_OPTIONS:
+        else:
             for text in _to_texts(name, value):
                 yield from [f"{flag}={text}"] if flag.startswith("--") else [flag, text]
 
@@ -62,8 +68,11 @@ def _spell(options: Mapping[str, Any]) -> Iterator[str]:
 def _run_compiler(arguments: list[str], request: bytes) -> bytes:
     import subprocess  # A cache hit can do without.
 
-    done = subprocess.run([_find_runner(), _native.SUBCOMMAND, *arguments], input=request,
-                          capture_output=True)
+    try:
+        done = subprocess.run([_find_runner(), _native.SUBCOMMAND, *arguments], input=request,
+                              capture_output=True)
+    except (OSError, ValueError) as error:
+        raise Error(f"error: cannot start the compiler with these options: {error}", 2) from None
     messages = done.stderr.decode(errors="replace")
     if done.returncode in (1, 2, 3):
         raise Error(messages.replace(_native.SUBCOMMAND, "run").rstrip(), done.returncode)
@@ -83,15 +92,15 @@ def _show(is_warning: bool, text: str) -> None:
 
 
 def load(name: str, text: bytes | None, options: Mapping[str, Any]) -> tuple[
-        str, list[tuple[str, str, str, Function | None]]]:
-    """Compiles `text`, or else the file `name`. Returns what _native.load() does, less notes."""
+        _native.ProgramHandle, str, list[tuple[str, str, str, Function | None]]]:
+    """Compiles `text`, or else the file `name`. Also returns the device and the callables."""
     options = {key: value for key, value in options.items() if value is not None}
     for key in _VARIABLES:
         if setting := os.environ.get("MLIR_GPU_RUNNER_" + key.upper()):
             options.setdefault(key, setting)
     options = {"device": "auto", **_RUN_OPTIONS, **options}
-    for key, kind in ("timeout", (int, float)), ("schedule_seed", int):
-        if not isinstance(options[key], kind) or not options[key] >= 0:
+    for key, conversion in ("timeout", "__float__"), ("schedule_seed", "__index__"):
+        if not hasattr(options[key], conversion) or not options[key] >= 0:
             raise ArgumentError(f"error: {key}= takes a number from 0 on", 2)
     arguments = list(_spell(dict(sorted(options.items()))))
 
@@ -108,10 +117,10 @@ def load(name: str, text: bytes | None, options: Mapping[str, Any]) -> tuple[
         cache_dir=encode_last("cache_dir"), no_cache=bool(options.get("no_cache")),
         shared_libs=encode("shared_libs"), cuda_path=encode_last("cuda_path"),
         rocm_path=encode_last("rocm_path"), sanitize=bool(options.get("sanitize")),
-        sync_launches=options["sync_launches"], schedule_seed=options["schedule_seed"],
+        sync_launches=options["sync_launches"], schedule_seed=int(options["schedule_seed"]),
         timeout=options["timeout"])
     request = _native.get_request(handle)
     device, notes, callables = _native.load(handle, request and _run_compiler(arguments, request))
     for note in notes:
         _show(*note)
-    return device, callables
+    return handle, device, callables

@@ -23,6 +23,10 @@ def get_request(program: ProgramHandle, /) -> bytes | None:
     """What the runner's SUBCOMMAND is to read, or None if the cache has its reply."""
 
 
+def get_source(program: ProgramHandle, /) -> bytes:
+    """The text that was read, with its parameters replaced."""
+
+
 def load(program: ProgramHandle, reply: bytes | None, /) -> tuple[
         str, list[tuple[bool, str]], list[tuple[str, str, str, Function | None]]]:
     """The device; each note, after whether it is a warning; and each callable's module, name,
@@ -43,8 +47,9 @@ def copy(array: ArrayHandle, to_host: bool, /) -> ArrayHandle:
     """A copy with the same strides."""
 
 
-def export(array: ArrayHandle, stream: int | None, versioned: bool, copied: bool, /) -> object:
-    """A capsule of DLPack's, for a consumer on `stream`."""
+def export(array: ArrayHandle, stream: int | None, versioned: bool, copied: bool, moves: bool,
+           /) -> object:
+    """A capsule of DLPack's, for a consumer on `stream`, which the array then `moves` to."""
 
 
 def compare(slot: str, actual: ArrayHandle, expected: object, atol: float | None,

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
-from . import _compiler
+from . import _compiler, _native
 from ._errors import ArgumentError, UnknownNameError
 
 Size = int | Sequence[int]
@@ -32,8 +32,8 @@ class Program(Mapping[str, Function]):
     """Where its kernels run, such as "cpu" or "cuda:0"."""
 
     def __init__(self, name: str, text: bytes | None, options: Mapping[str, Any]) -> None:
-        self._source, self._options = (name, text), options
-        self.device, callables = _compiler.load(name, text, options)
+        self._name, self._options = name, options
+        self._handle, self.device, callables = _compiler.load(name, text, options)
         # By their full names. A kernel has None until it is compiled by itself.
         self._functions: dict[str, Function | None] = {}
         self._refusals: dict[str, str] = {}
@@ -48,10 +48,10 @@ class Program(Mapping[str, Function]):
                 self._functions[full] = function
 
     def _refuse(self, text: str) -> UnknownNameError:
-        return UnknownNameError(f"{self._source[0]}: error: {text}", 2)
+        return UnknownNameError(f"{self._name}: error: {text}", 2)
 
     def _resolve(self, name: str) -> str:
-        name = str(name).replace("@", "")
+        name = str(name).removeprefix("@").replace("::@", "::")
         found = [name] if name in self._functions else self._kernels.get(name, [name])
         if len(found) > 1:
             raise self._refuse(f"there are {len(found)} kernels of that name; choose one of "
@@ -67,7 +67,8 @@ class Program(Mapping[str, Function]):
         name = self._resolve(name)
         function = self._functions[name]
         if function is None:
-            alone = Program(*self._source, {**self._options, "kernel": name})
+            alone = Program(self._name, _native.get_source(self._handle),
+                            {**self._options, "device": self.device, "kernel": name})
             function = self._functions[name] = alone[name]
         return function
 
@@ -89,7 +90,7 @@ class Program(Mapping[str, Function]):
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __repr__(self) -> str:
-        return f"<Program {self._source[0]} on {self.device}: {', '.join(self)}>"
+        return f"<Program {self._name} on {self.device}: {', '.join(self)}>"
 
 
 def read_source(source: Any) -> tuple[str, bytes | None]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cmath
 import itertools
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from . import _native
@@ -72,7 +72,7 @@ def _measure(function: Function, arguments: Sequence[Any], launch: Mapping[str, 
                           | {f"ret{i}": result for i, result in enumerate(results)})
 
 
-def bench(function: Function, *arguments: Any, hot: bool = False, bytes: float = 0,
+def bench(function: Function | Sweep, *arguments: Any, hot: bool = False, bytes: float = 0,
           flops: float = 0, **launch: Any) -> list[Measurement]:
     """Times each launch that `function(*arguments, **launch)` makes, on the device.
 
@@ -81,6 +81,8 @@ def bench(function: Function, *arguments: Any, hot: bool = False, bytes: float =
     hot: Whether a sample may find its data in the device's cache.
     bytes, flops: What one launch moves and computes, for the rates.
     """
+    if isinstance(function, Sweep):
+        function, launch = function.function, function._complete(launch, arguments)
     return _measure(function, arguments, launch, hot, bytes, flops)[0]
 
 
@@ -107,8 +109,10 @@ class Sweep:
         self.program, self.function, self._launch = program, program[name], launch
 
     def __call__(self, *arguments: Any, **launch: Any) -> Any:
-        return self.function(
-            *arguments, **_shape_launch({**self._launch, **launch}, self.defines, arguments))
+        return self.function(*arguments, **self._complete(launch, arguments))
+
+    def _complete(self, launch: Mapping[str, Any], arguments: Sequence[Any]) -> dict[str, Any]:
+        return _shape_launch({**self._launch, **launch}, self.defines, arguments)
 
     def __repr__(self) -> str:
         return _tabulate(self.trials)
@@ -167,7 +171,7 @@ def sweep(source: Any, name: str, *arguments: Any, defines: Mapping[str, Any],
     """Compiles, checks and times a call with each combination of parameters.
 
     name, arguments: The function or kernel, and what to call it with. They do not change.
-    defines: Each parameter's value, or a list, tuple or range of those to try.
+    defines: Each parameter's value, or a list of those to try.
     expect: What is right, by slot: "arg2" for an argument after the call, "ret0" for a result.
         Without it, each combination must agree with the first that runs.
     atol, rtol: The tolerances for that. The defaults depend on the type, as for `--expect`.
@@ -177,7 +181,7 @@ def sweep(source: Any, name: str, *arguments: Any, defines: Mapping[str, Any],
     Raises Error if no combination is right.
     """
     launch = {key: keywords.pop(key) for key in _LAUNCH_KEYWORDS if key in keywords}
-    choices = [value if isinstance(value, (list, tuple, range)) else [value]
+    choices = [list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
                for value in defines.values()]
     combinations = [dict(zip(defines, values)) for values in itertools.product(*choices)]
     text = read_source(source)

@@ -10,7 +10,7 @@ namespace gpurunner::python {
 
 /// In the form of the vectorcall protocol.
 struct Arguments {
-  /// Sets all that `call` takes, and leaves no exception set. Returns false for
+  /// Sets all that `call` takes. Returns false for
   /// a launch of no blocks.
   Result<bool> bind(Call &call, ArrayReader &reader) const;
 

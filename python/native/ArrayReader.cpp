@@ -33,13 +33,20 @@ static const dl::ExchangeApi *findExchangeApi(PyTypeObject *type) {
   return known[type] = api && api->view ? api : nullptr;
 }
 
+/// As get_handle() of _arrays.py does.
+static void *normalize(void *stream) {
+  constexpr uintptr_t perThreadStream = 2;
+  return reinterpret_cast<uintptr_t>(stream) <= perThreadStream ? nullptr
+                                                                : stream;
+}
+
 ArrayReader::~ArrayReader() {
   for (Py_buffer &buffer : buffers)
     PyBuffer_Release(&buffer);
 }
 
 void ArrayReader::setStream(void *handle, PyObject *owner) {
-  stream = handle;
+  stream = normalize(handle);
   streamOwner.reset(Py_XNewRef(owner));
   isStreamGiven = true;
 }
@@ -72,9 +79,12 @@ Status ArrayReader::readExchanged(const dl::ExchangeApi &api, PyObject *object,
   void *current = nullptr;
   if (api.getCurrentStream(gpu->place.type, gpu->place.id, &current))
     return cannotRead();
+  current = normalize(current);
   stream = stream.value_or(current);
   hasOtherStreams |= current != *stream;
-  return current == *stream ? Status() : gpu->order(current, *stream);
+  if (current != *stream)
+    GPURUNNER_TRY(gpu->order(current, *stream));
+  return {};
 }
 
 /// Takes the `format` of the struct module, without a byte order.
@@ -159,9 +169,10 @@ static Status readCapsule(PyObject *capsule, ArrayReader::View &view) {
 
 Status ArrayReader::read(PyObject *object, View &view) {
   static PyObject *exporter = importOwn("_arrays", "export");
-  Ref exported(PyObject_CallFunction(exporter, "ON", object,
-                                     stream ? PyLong_FromVoidPtr(*stream)
-                                            : Py_NewRef(Py_None)));
+  Ref exported(PyObject_CallFunction(
+      exporter, "ONO", object,
+      stream ? PyLong_FromVoidPtr(*stream) : Py_NewRef(Py_None),
+      streamOwner ? streamOwner.get() : Py_None));
   PyObject *memory = nullptr, *current = nullptr, *owner = nullptr;
   const char *element = nullptr;
   int isImmutable = 0;

@@ -99,13 +99,13 @@ static PyObject *toCapsule(Managed managed, const Handle &array) {
 
 PyObject *python::exportArray(PyObject *, PyObject *arguments) {
   PyObject *handle = nullptr, *stream = nullptr;
-  int isVersioned = 0, isCopy = 0;
-  if (!PyArg_ParseTuple(arguments, "OOpp", &handle, &stream, &isVersioned,
-                        &isCopy))
+  int isVersioned = 0, isCopy = 0, moves = 0;
+  if (!PyArg_ParseTuple(arguments, "OOppp", &handle, &stream, &isVersioned,
+                        &isCopy, &moves))
     return nullptr;
   const Handle &array = unbox<Handle>(handle);
   if (stream != Py_None)
-    if (Status status = array->shareWith(PyLong_AsVoidPtr(stream));
+    if (Status status = array->shareWith(PyLong_AsVoidPtr(stream), moves);
         status.failed())
       return raise(status.failure());
   bool isPadded = toDataType(array->element).bits < 8;

@@ -76,8 +76,10 @@ static PyObject *openProgram(PyObject *, PyObject *positional,
     GPURUNNER_LET(choice, DeviceChoice::parse(device, target, rocmPath));
     options.device = std::move(choice);
     GPURUNNER_LET(source, readSource(name, text, size, definitions));
-    program.library =
-        std::make_shared<Library>(std::move(source), std::move(options));
+    // Unloading a program waits for the device.
+    program.library = {
+        new Library(std::move(source), std::move(options)),
+        [](Library *library) { withoutGil([&] { delete library; }); }};
     return program.library->open();
   });
   return status.failed() ? raise(status.failure()) : box(std::move(program));
@@ -89,6 +91,12 @@ static PyObject *getRequest(PyObject *, PyObject *handle) {
     Py_RETURN_NONE;
   std::string request = library.getRequest();
   return PyBytes_FromStringAndSize(request.data(), std::ssize(request));
+}
+
+static PyObject *getSource(PyObject *, PyObject *handle) {
+  llvm::StringRef text =
+      unbox<Program>(handle).library->getSource().getContents();
+  return PyBytes_FromStringAndSize(text.data(), std::ssize(text));
 }
 
 template <typename Items, typename Convert>
@@ -161,6 +169,7 @@ PyMODINIT_FUNC PyInit__native() {
   static PyMethodDef functions[] = {
       {"open", asMethod(openProgram), METH_VARARGS | METH_KEYWORDS},
       {"get_request", getRequest, METH_O},
+      {"get_source", getSource, METH_O},
       {"load", loadProgram, METH_VARARGS},
       {"bench", asMethod(benchFunction), METH_FASTCALL | METH_KEYWORDS},
       {"describe", describeArray, METH_O},

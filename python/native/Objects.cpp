@@ -28,6 +28,8 @@ std::string python::getTypeName(PyObject *object) {
 }
 
 std::string python::takeException() {
+  if (!PyErr_ExceptionMatches(PyExc_Exception))
+    return "";
   PyObject *type = nullptr, *value = nullptr, *trace = nullptr;
   PyErr_Fetch(&type, &value, &trace);
   PyErr_NormalizeException(&type, &value, &trace);
@@ -39,6 +41,8 @@ std::string python::takeException() {
 
 std::nullptr_t python::raise(const Failure &failure, const Source *source,
                              const char *type) {
+  if (PyErr_Occurred())
+    return nullptr;
   std::string text;
   llvm::raw_string_ostream stream(text);
   print(stream, failure, source);

@@ -50,10 +50,12 @@ PyObject *importOwn(const char *module, const char *name);
 /// Bytes that are not UTF-8 become replacement characters.
 PyObject *toPython(std::string_view text);
 std::string getTypeName(PyObject *object);
-/// Clears the exception that is set, and returns its text.
+/// Clears the exception that is set, and returns its text. One that is no
+/// error, such as KeyboardInterrupt, stays set.
 std::string takeException();
 
-/// Raises the package's exception of this name, with the located message.
+/// Raises the package's exception of this name, with the located message,
+/// unless another is set.
 std::nullptr_t raise(const Failure &failure, const Source *source = nullptr,
                      const char *type = "Error");
 

@@ -11,9 +11,9 @@
 #include "IR/Types.h"
 #include "Transforms/Program/Writes.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -141,24 +141,33 @@ static bool takesWords(const Callable &kernel, FunctionOpInterface launcher) {
          llvm::none_of(passed.getTypes(), llvm::IsaPred<ComplexType>);
 }
 
-/// Whether the host's code saves a pointer that may outlive the call.
-static bool savesPointer(Operation *op) {
-  if (op->getParentOfType<gpu::GPUModuleOp>())
-    return false;
-  if (auto store = dyn_cast<memref::StoreOp>(op))
-    return isa<BaseMemRefType>(store.getValue().getType());
-  auto store = dyn_cast<LLVM::StoreOp>(op);
-  return store &&
-         isa<LLVM::LLVMPointerType, LLVM::LLVMStructType>(
-             store.getValue().getType()) &&
-         store.getAddr().getDefiningOp<LLVM::AddressOfOp>();
+/// The functions that may return a buffer which the program has a pointer to:
+/// one that it has saved, or has loaded.
+static DenseSet<Operation *> findKeepers(ModuleOp module,
+                                         SymbolTableCollection &symbols) {
+  DenseSet<Operation *> keepers;
+  module.walk([&](Operation *op) {
+    if (op->getNumResults() == 0 ||
+        !isa<BaseMemRefType>(op->getResult(0).getType()) ||
+        op->getParentOfType<gpu::GPUModuleOp>())
+      return;
+    bool isNew = isa<memref::AllocOp, memref::ReallocOp, gpu::AllocOp>(op);
+    bool isLoaded = isa<memref::LoadOp, affine::AffineLoadOp>(op) &&
+                    !op->getOperand(0).getDefiningOp<memref::AllocaOp>();
+    if (!isNew && !isLoaded && !isa<UnrealizedConversionCastOp>(op))
+      return;
+    if (BufferUse use = findUse(op->getResult(0), symbols);
+        !isNew || use.isSaved)
+      keepers.insert_range(use.returners);
+  });
+  return keepers;
 }
 
 std::vector<Signature>
 gpurunner::finishCallables(ModuleOp module, std::vector<Callable> &callables) {
   SymbolTableCollection symbols;
   SymbolTable &table = symbols.getSymbolTable(module);
-  bool savesPointers = findOp(module, savesPointer);
+  DenseSet<Operation *> keepers = findKeepers(module, symbols);
   std::vector<Signature> exports;
   llvm::erase_if(callables, [&](Callable &callable) {
     Signature &signature = callable.signature;
@@ -180,7 +189,7 @@ gpurunner::finishCallables(ModuleOp module, std::vector<Callable> &callables) {
     findUses(callable, function, symbols);
     callable.takesWords =
         !callable.module.empty() && takesWords(callable, function);
-    callable.mayKeepResults = savesPointers;
+    callable.mayKeepResults = keepers.contains(function);
     return false;
   });
   return exports;

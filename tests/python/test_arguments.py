@@ -78,6 +78,15 @@ def test_pythons_own_buffers():
     y.append(0)  # The buffer has been released.
 
 
+def test_an_interrupt_is_no_wrong_argument():
+    class Interrupted(OnlyDLPack):
+        def __dlpack__(self, **_):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        copy()(Interrupted(np.ones((1, 1), "f4")), np.ones((1, 1), "f4"))
+
+
 def test_a_static_offset():
     kind = "memref<2xi32, strided<[3], offset: 5>>"
     got = mgr.compile(IDENTITY, defines={"T": kind})["f"](np.arange(6, dtype="i4")[1::3])

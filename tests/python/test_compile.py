@@ -43,6 +43,8 @@ def test_a_path_is_named_in_errors(tmp_path):
     (SAXPY, {"device": "tpu"}, 2, "unknown device 'tpu'"),
     (SAXPY, {"device": "cuda:99"}, 3, "error: "),
     (SAXPY, {"entry": "absent"}, 2, "@absent is not defined"),
+    (SAXPY, {"help": True}, 2, "--help"),
+    (SAXPY, {"defines": {"N": "\0"}}, 2, "null byte"),
     (SAXPY, {"timeout": "soon"}, 2, "timeout"),
     ("func.func private @g()\nfunc.func @f() {\n  call @g() : () -> ()\n  return\n}", {}, 2,
      "<string>:3:3: error: 'g' is declared but not defined")])
@@ -66,6 +68,14 @@ def test_options_reach_the_compiler():
     for contracts, expected in (False, 0), (True, 2 ** -24):
         mgr.compile(source, fp_contract=contracts)["f"](x, a, -(1 + 2 ** -11), block=1)
         assert x == expected
+
+
+def test_values_of_options():
+    source = ANSWER.replace("i32", "f64")
+    for value in 1e-5, -1e20, np.float32(2 ** -30), 0.5:
+        function = mgr.compile(source, defines={"N": value}, sync_launches=True,
+                               timeout=np.float32(60), schedule_seed=np.int64(1))["f"]
+        assert function() == pytest.approx(value, rel=1e-7)
 
 
 def test_a_hit_starts_no_process(monkeypatch):

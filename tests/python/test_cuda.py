@@ -83,6 +83,38 @@ def test_a_graph_keeps_its_program_and_its_memory():
     assert all((np.asarray(other) == 64).all() for other in others)
 
 
+def test_an_earlier_result_is_an_argument_in_a_graph():
+    layer = mgr.compile(LAYER, map_to_gpu=True)["layer"]
+    saxpy = mgr.compile(SAXPY.read_text().replace("?xf32", "?x4xf32").replace("[%i]", "[%c0, %c0]"))
+    w = layer(ones(8, 8) / 8, ones(8, 4))
+    x = ones(2, 8)
+    graph, y = capture(lambda: (saxpy["saxpy"](0.5, w, w, block=1), layer(x, w))[1])
+    for expected in 8.5, 9.25:
+        graph.replay()
+        assert torch.from_dlpack(y)[0, 0] == expected ** 2
+
+
+def test_a_program_is_dropped_before_its_work_is_done():
+    x = ones(4)
+    stall()
+    mgr.compile(SAXPY)["saxpy"](2, x, x, block=4)
+    assert x.tolist() == [3] * 4
+
+
+def test_programs_come_and_go_in_a_capture():
+    x = ones(4)
+    programs = [mgr.compile(SAXPY), mgr.compile(REPORTS), mgr.compile(LAYER, map_to_gpu=True)]
+    programs[2]["layer"](np.ones((1, 8), "f4"), np.ones((8, 4), "f4"))
+
+    def calls():
+        programs.clear()
+        mgr.compile(SAXPY)["saxpy"](2, x, x, block=4)
+        mgr.compile(REPORTS)
+
+    capture(calls)[0].replay()
+    assert x.tolist() == [3] * 4
+
+
 def test_tokens_are_captured():
     both = mgr.compile(SAXPY.read_text() + """
     func.func @both(%x: memref<?xf32>, %y: memref<?xf32>) {

@@ -170,3 +170,20 @@ def test_a_fork_and_an_exit_during_a_call():
             kernel(y, grid=8)
             print(y[0])
         """) == "1\n0\n"
+
+
+def test_a_crash_is_caught_after_faulthandler_has_left():
+    assert run_python("""
+        import faulthandler
+        import mlir_gpu_runner as mgr
+        from sources import ROOT
+
+        faulthandler.enable()
+        main = mgr.compile(ROOT / "tests/programs/errors/host-null-store.mlir")["main"]
+        for _ in range(2):
+            try:
+                main()
+            except mgr.Error as error:
+                print(error.status)
+            faulthandler.disable()
+        """) == "so far\n1\n" * 2

@@ -99,8 +99,8 @@ def test_dynamic_workgroup_memory():
         assert x.tolist() == list(range(size))[::-1]
 
 
-def test_a_kernel_that_the_file_launches_takes_other_sizes():
-    program = mgr.compile(SAXPY.read_text() + """
+def test_a_kernel_that_the_file_launches_takes_other_sizes(tmp_path):
+    (path := tmp_path / "twice.mlir").write_text(SAXPY.read_text() + """
     func.func @twice(%x: memref<?xf32>) {
       %c1 = arith.constant 1 : index
       %one = arith.constant 1.0 : f32
@@ -108,7 +108,8 @@ def test_a_kernel_that_the_file_launches_takes_other_sizes():
           args(%one : f32, %x : memref<?xf32>, %x : memref<?xf32>)
       return
     }""")
-    x = np.ones(4, "f4")
+    program, x = mgr.compile(path), np.ones(4, "f4")
+    path.unlink()
     program["twice"](x)
     program["saxpy"](3, np.ones(4, "f4"), x, grid=2, block=2)
     assert x.tolist() == [5, 4, 4, 4]

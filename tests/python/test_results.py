@@ -89,6 +89,53 @@ def test_a_buffer_that_the_program_keeps_is_copied():
         result[0] = 0
 
 
+def test_a_buffer_whose_address_the_program_keeps_is_copied():
+    program = mgr.compile("""
+    memref.global "private" @kept : memref<index> = uninitialized
+    func.func @make() -> memref<1xi32> {
+      %c0 = arith.constant 0 : index
+      %seven = arith.constant 7 : i32
+      %new = memref.alloc() : memref<1xi32>
+      memref.store %seven, %new[%c0] : memref<1xi32>
+      %address = memref.extract_aligned_pointer_as_index %new : memref<1xi32> -> index
+      %kept = memref.get_global @kept : memref<index>
+      memref.store %address, %kept[] : memref<index>
+      return %new : memref<1xi32>
+    }
+    func.func @unrelated() -> (memref<1xi32>, index) {
+      %new = memref.alloc() : memref<1xi32>
+      %address = memref.extract_aligned_pointer_as_index %new : memref<1xi32> -> index
+      return %new, %address : memref<1xi32>, index
+    }
+    func.func @get() -> index {
+      %kept = memref.get_global @kept : memref<index>
+      %address = memref.load %kept[] : memref<index>
+      return %address : index
+    }""")
+    assert np.asarray(program["make"]()).ctypes.data != program["get"]()
+    result, address = program["unrelated"]()
+    assert np.asarray(result).ctypes.data == address
+
+
+def test_a_view_becomes_dense():
+    kind = "memref<?x?xi32, strided<[?, ?], offset: ?>>"
+    same = mgr.compile(f"func.func @f(%x: {kind}) -> {kind} {{ return %x : {kind} }}")["f"]
+    x = np.arange(24, dtype="i4").reshape(4, 6)
+    for view in x[::-1, ::2], x.T, np.broadcast_to(x[0], (2, 6)):
+        result = same(view)
+        assert result.strides == (view.shape[1], 1) and (np.asarray(result) == view).all()
+
+
+def test_the_sanitizer_sees_a_result_that_was_freed():
+    with pytest.raises(mgr.Error, match="after.* dealloc"):
+        mgr.compile("""
+        func.func @f() -> memref<4xi32> {
+          %0 = memref.alloc() : memref<4xi32>
+          memref.dealloc %0 : memref<4xi32>
+          return %0 : memref<4xi32>
+        }""", sanitize=True)["f"]()
+
+
 def count_resident_bytes():
     with open("/proc/self/statm") as sizes:
         return int(sizes.read().split()[1]) * resource.getpagesize()

@@ -131,7 +131,33 @@ def test_a_consumer_on_another_stream_waits_and_keeps_the_block(driver, stream, 
     driver.take_calls()
     result = None
     program["same"](x)
-    assert driver.take_calls()[:2] == ["cuMemFree_v2", ALLOCATE]
+    assert driver.take_calls()[0] == ALLOCATE
+    for _ in range(300):
+        program["same"](x).__dlpack__()
+    assert "cuMemFree_v2" in driver.take_calls()
+
+
+def test_a_result_moves_to_the_stream_of_its_next_call(driver, stream, program):
+    other = driver.create("cuStreamCreate")
+    x, y = make_library(stream)(driver, [1, 2]), make_library(other)(driver, [10, 20])
+    result = program["plus_two"](x)
+    driver.take_calls()
+    with capturing(driver, other):
+        program["size"](result, stream=other)
+    program["accumulate"](y, result), program["add_one"](result)
+    assert driver.take_calls() == ["cuStreamWaitEvent", LAUNCH, LAUNCH]
+    assert np.asarray(result).tolist() == [14, 25]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_the_child_of_a_fork_has_no_gpu(driver, program):
+    if not (child := os.fork()):
+        try:
+            program["add_one"](np.ones(1, "i4"))
+        except mgr.Error as error:
+            os._exit(error.status)
+        os._exit(0)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 3
 
 
 def test_host_arrays_and_messages_are_waited_for(driver, stream, program, capsys):

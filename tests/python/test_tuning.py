@@ -83,6 +83,16 @@ def test_a_sweep_checks_results():
             mgr.sweep(LAYER, "layer", x, w, expect=expect, **how)
 
 
+def test_a_sweep_keeps_arguments_aliased():
+    source = SAXPY.read_text().replace("      %product", "memref.store %a, %y[%i] : memref<?xf32>\n"
+                                       "%new_x = memref.load %x[%i] : memref<?xf32>\n%product")
+    x = np.ones(4, "f4")
+    best = mgr.sweep(source.replace("%a, %from_x", "%a, %new_x"), "saxpy", 3, x, x, block=4,
+                     defines={"UNUSED": np.arange(2)}, expect={"arg2": np.full(4, 10.0)}, hot=True)
+    assert [trial.status for trial in best.trials] == ["ok"] * 2 and (x == 1).all()
+    assert mgr.bench(best, 3, x, x, hot=True)[0].block == [4, 1, 1]
+
+
 def test_a_mistake_that_all_share_is_raised():
     with pytest.raises(mgr.ArgumentError, match="arg0 .* has elements of f64"):
         mgr.sweep(ADD, "add", np.zeros(8), defines={"STEP": 1.0, "TRIPS": [1, 2], "BLOCK": 8},

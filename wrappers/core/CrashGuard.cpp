@@ -127,7 +127,9 @@ static void installHandlers() {
   action.sa_sigaction = handleSignal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
-    sigaction(signal, &action, &earlierActions[signal]);
+    if (struct sigaction earlier{}; sigaction(signal, &action, &earlier) == 0 &&
+                                    earlier.sa_sigaction != handleSignal)
+      earlierActions[signal] = earlier;
 }
 
 /// As Go preempts goroutines: with SIGURG, which programs rarely use and must
@@ -151,6 +153,20 @@ void gpurunner::interruptGuardedCall(pthread_t thread) {
     sigaction(SIGURG, &action, &earlierActions[SIGURG]);
   });
   pthread_kill(thread, SIGURG);
+}
+
+void gpurunner::restoreCrashHandlers() {
+  static std::mutex mutex;
+  auto isReset = [] {
+    struct sigaction current{};
+    return sigaction(SIGSEGV, nullptr, &current) == 0 &&
+           current.sa_handler == SIG_DFL;
+  };
+  if (!isReset())
+    return;
+  std::scoped_lock lock(mutex);
+  if (isReset())
+    installHandlers();
 }
 
 void gpurunner::keepSignalStack() {

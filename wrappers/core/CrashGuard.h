@@ -41,6 +41,10 @@ std::optional<Crash> callGuarded(const std::function<void()> &body,
 /// call's `code` right now. Otherwise it goes on, so the caller has to repeat.
 void interruptGuardedCall(pthread_t thread);
 
+/// Installs the handlers again if another library has reset them, as Python's
+/// faulthandler does when it is disabled.
+void restoreCrashHandlers();
+
 /// Leaves the signal stack of guarded calls installed until this thread ends,
 /// which saves each of them two system calls.
 void keepSignalStack();

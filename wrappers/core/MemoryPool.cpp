@@ -7,6 +7,9 @@
 
 using namespace gpurunner;
 
+static constexpr size_t maxShared = 256;
+static constexpr size_t maxSharedBytes = size_t(256) << 20;
+
 /// Four classes to each power of two.
 static size_t roundUp(size_t bytes) {
   constexpr size_t granule = 512;
@@ -21,13 +24,22 @@ MemoryPool::Block::Block(MemoryPool &pool, std::unique_ptr<Memory> memory,
 
 MemoryPool::Block::~Block() {
   std::scoped_lock lock(pool.mutex);
-  (isShared && !lane.capture ? pool.shared : pool.free[{lane, bytes}])
-      .push_back(std::move(memory));
+  if (isShared && !lane.capture) {
+    pool.shared.push_back(std::move(memory));
+    pool.sharedBytes += bytes;
+  } else {
+    pool.free[{lane, bytes}].push_back(std::move(memory));
+  }
+}
+
+void MemoryPool::freeShared() {
+  shared.clear();
+  sharedBytes = 0;
 }
 
 void MemoryPool::trim() {
   std::scoped_lock lock(mutex);
-  shared.clear();
+  freeShared();
   std::erase_if(free, [](auto &list) { return !list.first.first.capture; });
 }
 
@@ -41,8 +53,9 @@ Result<std::unique_ptr<MemoryPool::Block>> MemoryPool::allocate(size_t bytes,
       list.pop_back();
       return memory;
     }
-    if (!lane.capture)
-      shared.clear();
+    if (!lane.capture &&
+        (shared.size() > maxShared || sharedBytes > maxSharedBytes))
+      freeShared();
     return device.allocate(bytes, MemoryKind::DeviceOnly);
   };
   Result<std::unique_ptr<Memory>> memory = obtain();

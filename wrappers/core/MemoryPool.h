@@ -47,12 +47,15 @@ public:
   void trim();
 
 private:
+  void freeShared();
+
   Device &device;
   std::mutex mutex;
   /// By lane and size class.
   std::map<std::pair<Lane, size_t>, std::vector<std::unique_ptr<Memory>>> free;
-  /// These cannot be used again until the driver has waited for all streams.
+  /// These can only be freed, which waits for all streams, and so is put off.
   std::vector<std::unique_ptr<Memory>> shared;
+  size_t sharedBytes = 0;
 };
 
 } // namespace gpurunner

@@ -121,13 +121,17 @@ Status LoadedProgram::perform(const std::function<void()> &body,
   return status;
 }
 
+bool LoadedProgram::start() {
+  if (auto *constructors = std::exchange(options.start, nullptr))
+    constructors();
+  return !run->hasFailed();
+}
+
 Status LoadedProgram::call(WordsFunction function, uint64_t *words,
                            CallOptions how) {
   return perform(
       [&] {
-        if (auto *start = std::exchange(options.start, nullptr))
-          start();
-        if (!run->hasFailed())
+        if (start())
           function(words);
         if (options.ownsProcess && !run->hasFailed())
           options.finish();

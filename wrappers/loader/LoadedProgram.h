@@ -53,6 +53,9 @@ public:
 
   /// After a failure, no further call succeeds. See canBeDestroyed().
   Status call(WordsFunction function, uint64_t *words, CallOptions how = {});
+  /// Within perform(): runs the global constructors, unless they have run.
+  /// Returns whether the run is still sound.
+  bool start();
   /// Runs `body`, which may call the runtime, as if it were the program's code.
   Status perform(const std::function<void()> &body, CallOptions how = {});
 

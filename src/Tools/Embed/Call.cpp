@@ -137,7 +137,7 @@ Status Call::checkLayout(size_t index, const Buffer &buffer) const {
     return {};
   Failure failure = function.refuse(index, "has " + mismatch);
   if (mismatch.starts_with("the stride"))
-    failure.note("pass a contiguous array, or leave the layout open, as in "
+    failure.note("pass a contiguous array, or declare a layout, as in "
                  "memref<?xf32, strided<[?], offset: ?>>");
   return failure;
 }
@@ -229,7 +229,10 @@ Result<std::map<size_t, OwnedArray>> Call::useCopies() {
       std::tie(original.gpu, original.stream) =
           std::pair(function.gpu, stream.value_or(nullptr));
     GPURUNNER_LET(copy, original.clone());
-    buffer.header->aligned += copy.data - original.data;
+    // Those within it go along, so that a kernel can work in place.
+    for (Range range = original.getRange(); const Buffer &other : buffers)
+      if (range.contains(Range::of(other)))
+        other.header->aligned += copy.data - original.data;
     if (copy.gpu)
       deviceRanges.push_back(copy.getRange());
     copies[index] = std::move(copy);

@@ -119,6 +119,18 @@ Result<std::vector<Diagnostic>> Library::load() {
   return notes;
 }
 
+/// A GPU's driver has threads, which the child of a `fork` would wait for.
+static Status checkFork(DeviceKind kind) {
+  if (isHost(kind))
+    return {};
+  static const unsigned firstUser = Library::getGeneration();
+  if (firstUser == Library::getGeneration())
+    return {};
+  return Failure(ExitStatus::Unavailable,
+                 "the child of a fork cannot use a GPU once its parent has; "
+                 "start processes with 'spawn'");
+}
+
 /// Each instance has a driver of its own. That has a lock, which a leaked call
 /// or a thread from before a `fork` may hold for good.
 Result<FoundDevice> Library::takeDriver() {
@@ -146,6 +158,7 @@ Result<Library::InstancePtr> Library::instantiate(Interceptor *interceptor) {
   Result<std::unique_ptr<SavedDevice>> callersDevice = nullptr;
   std::unique_ptr<Device> device;
   if (compilation.use != DeviceUse::None) {
+    GPURUNNER_TRY(checkFork(shared->device.platform.kind));
     GPURUNNER_LET(started, takeDriver());
     found = std::move(started);
     callersDevice = found.driver->saveCurrentDevice();
@@ -180,8 +193,6 @@ Result<Library::InstancePtr> Library::instantiate(Interceptor *interceptor) {
         own.getDevice(),
         concat(callable.module, "::", callable.signature.name));
   }
-  // The first call runs the global constructors.
-  GPURUNNER_TRY(linked.getLoaded()->call([](uint64_t *) {}, nullptr));
   return instance;
 }
 
@@ -205,8 +216,10 @@ Status Library::perform(Instance &instance, Call &call,
     std::memcpy(&call.words[function.shapeWord], &call.shape,
                 sizeof(call.shape));
   WordsFunction entry = instance.entries[function.index];
+  LoadedProgram &loaded = *instance.linked.getLoaded();
   auto invoke = [&] {
-    entry(call.words.data());
+    if (loaded.start())
+      entry(call.words.data());
     if (!function.results.empty() && !Run::current().hasFailed())
       takeResults(call);
   };
@@ -233,7 +246,6 @@ Status Library::perform(Instance &instance, Call &call,
                        gpu ? &gpu->getPool() : nullptr, call.deviceRanges};
   CallOptions how{.stream = gpu ? &stream : nullptr,
                   .readsBuffers = call.waits || !call.isOnGpu()};
-  LoadedProgram &loaded = *instance.linked.getLoaded();
   auto run = [&] {
     keepSignalStack();
     return options.sanitize ? loaded.perform(std::ref(invokeSanitized), how)
@@ -242,6 +254,7 @@ Status Library::perform(Instance &instance, Call &call,
   if (!interruption)
     return run();
 
+  restoreCrashHandlers();
   Run::Interruptible thread(loaded.getRun());
   interruption->attach(&loaded.getRun());
   Status status = run();

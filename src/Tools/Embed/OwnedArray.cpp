@@ -4,7 +4,7 @@
 #include "Tools/Embed/OwnedArray.h"
 #include "Tools/Embed/DataTypes.h"
 
-#include <cstring>
+#include <numeric>
 
 using namespace gpurunner;
 
@@ -30,11 +30,18 @@ OwnedArray OwnedArray::view(ElementType element, const Buffer &buffer) {
 OwnedArray OwnedArray::view(ElementType element, const dl::Tensor &tensor) {
   OwnedArray array{element,
                    static_cast<char *>(tensor.data) + tensor.byteOffset,
-                   {tensor.shape, tensor.shape + tensor.rank},
-                   std::vector<int64_t>(tensor.rank)};
-  for (int64_t i = tensor.rank, dense = 1; i--; dense *= tensor.shape[i])
-    array.strides[i] = tensor.strides ? tensor.strides[i] : dense;
+                   {tensor.shape, tensor.shape + tensor.rank}};
+  if (tensor.strides)
+    array.strides.assign(tensor.strides, tensor.strides + tensor.rank);
+  else
+    array.setDenseStrides();
   return array;
+}
+
+void OwnedArray::setDenseStrides() {
+  strides.resize(shape.size());
+  std::exclusive_scan(shape.rbegin(), shape.rend(), strides.rbegin(),
+                      int64_t(1), std::multiplies());
 }
 
 Range OwnedArray::getRange() const {
@@ -50,14 +57,19 @@ dl::Tensor OwnedArray::getTensor() const {
           strides.data()};
 }
 
-size_t OwnedArray::getSkew() const {
-  return reinterpret_cast<uintptr_t>(getRange().begin) % keptAlignment;
+/// Keeps a copy as aligned as its original, so that a kernel takes both alike.
+static size_t getSkew(Range range) {
+  return reinterpret_cast<uintptr_t>(range.begin) % keptAlignment;
 }
 
-void OwnedArray::moveTo(std::unique_ptr<Memory> copy) {
-  Range range = getRange();
-  data = copy->address + (range.empty() ? 0 : getSkew() + (data - range.begin));
-  memory = std::move(copy);
+/// `copy` holds the range of `array`, after its skew.
+static OwnedArray moveTo(OwnedArray array, std::unique_ptr<Memory> copy) {
+  Range range = array.getRange();
+  array.data =
+      copy->address +
+      (range.empty() ? 0 : getSkew(range) + (array.data - range.begin));
+  array.memory = std::move(copy);
+  return array;
 }
 
 Result<OwnedArray> OwnedArray::clone() const {
@@ -65,24 +77,20 @@ Result<OwnedArray> OwnedArray::clone() const {
     return fetch();
   // The device's allocations are aligned, so the skew lies within this one.
   Range range = getRange();
-  GPURUNNER_LET(block, gpu->clone(range.begin - getSkew(),
-                                  getSkew() + range.size(), stream));
-  OwnedArray copy = *this;
-  copy.moveTo(std::move(block));
-  return copy;
+  GPURUNNER_LET(block, gpu->clone(range.begin - getSkew(range),
+                                  getSkew(range) + range.size(), stream));
+  return moveTo(*this, std::move(block));
 }
 
 Result<OwnedArray> OwnedArray::fetch() const {
   Range range = getRange();
-  GPURUNNER_LET(block, allocateOnHost(getSkew() + range.size()));
-  char *to = block->address + getSkew();
+  GPURUNNER_LET(block, allocateOnHost(getSkew(range) + range.size()));
+  char *to = block->address + getSkew(range);
   if (gpu)
     GPURUNNER_TRY(gpu->fetch(to, range.begin, range.size(), stream));
   else
     std::copy(range.begin, range.end, to);
-  OwnedArray copy{element, data, shape, strides};
-  copy.moveTo(std::move(block));
-  return copy;
+  return moveTo({element, data, shape, strides}, std::move(block));
 }
 
 Result<Array> OwnedArray::gather() const {
@@ -90,9 +98,12 @@ Result<Array> OwnedArray::gather() const {
   return Array::gather(element, onHost.data, shape, strides);
 }
 
-Status OwnedArray::shareWith(void *other) {
+Status OwnedArray::shareWith(void *other, bool moves) {
   if (!gpu || other == stream)
     return {};
   static_cast<MemoryPool::Block &>(*memory).isShared = true;
-  return gpu->order(stream, other);
+  GPURUNNER_LET(isOrdered, gpu->order(stream, other));
+  if (isOrdered && moves)
+    stream = other;
+  return {};
 }

@@ -24,19 +24,15 @@ struct OwnedArray {
 
   Range getRange() const;
   dl::Tensor getTensor() const;
-  /// Makes this a view of `copy`, which holds getRange() at the offset
-  /// getSkew().
-  void moveTo(std::unique_ptr<Memory> copy);
-  /// Keeps a copy as aligned as its original, so that a kernel takes both
-  /// alike.
-  size_t getSkew() const;
+  void setDenseStrides();
 
   /// These keep the strides. The first stays on its device.
   Result<OwnedArray> clone() const;
   Result<OwnedArray> fetch() const;
   Result<Array> gather() const;
-  /// Lets work that is later put on `other` use it.
-  Status shareWith(void *other);
+  /// Lets work that is later put on `other` use it. If it `moves` there, others
+  /// that it is shared with will wait for that work too.
+  Status shareWith(void *other, bool moves);
 
   ElementType element;
   char *data = nullptr;

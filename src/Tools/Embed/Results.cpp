@@ -1,10 +1,12 @@
 // A result that is a new allocation in the right place changes hands. Any other
-// is copied: a view of an argument, a global, or one of two in one allocation.
+// gets a dense copy: an argument, a global, a strided view, or one of two in
+// one allocation.
 
 #include "Tools/Embed/Results.h"
 #include "contracts/RuntimeCalls.h"
 #include "contracts/SanitizerAbi.h"
 #include "core/Run.h"
+#include "core/Strided.h"
 
 using namespace gpurunner;
 
@@ -23,22 +25,14 @@ void gpurunner::forgetForeign(const Buffer &buffer) {
 }
 
 namespace {
-/// A descriptor of plain bytes.
-struct Bytes {
-  Bytes(char *data, size_t size) : header{data, data, 0}, size(int64_t(size)) {}
-  Buffer asBuffer(bool isWritten) { return {&header, 1, 1, isWritten}; }
-
-  MemRefHeader header;
-  int64_t size, stride = 1;
-};
-
 class ResultTaker {
 public:
   ResultTaker(const Call &call, const Function::Slot &slot,
               const Buffer &buffer)
       : buffer(buffer), array(OwnedArray::view(slot.element, buffer)),
         gpu(call.isOnGpu() ? call.function.gpu : nullptr),
-        stream(call.stream.value_or(nullptr)) {}
+        stream(call.stream.value_or(nullptr)),
+        site(call.function.callable.signature.site) {}
 
   /// `isOurs` if nothing else refers to the buffer's allocation.
   OwnedArray take(bool isOurs);
@@ -53,6 +47,7 @@ private:
   OwnedArray array;
   SharedGpu *gpu;
   void *stream;
+  SiteId site;
 };
 } // namespace
 
@@ -65,43 +60,53 @@ std::unique_ptr<Memory> ResultTaker::takeBlock(char *address) {
   return block;
 }
 
+/// Whether the elements fill their range, forwards. Not every library takes any
+/// other layout.
+static bool isCompact(const Buffer &buffer) {
+  return std::ranges::all_of(buffer.strides(),
+                             [](int64_t one) { return one > 0; }) &&
+         Range::of(buffer).size() == countDenseBytes(buffer);
+}
+
 void ResultTaker::copy() {
-  Range range = array.getRange();
-  size_t skew = array.getSkew();
-  std::unique_ptr<Memory> memory;
+  array.setDenseStrides();
+  llvm::SmallVector<int64_t, 16> words(sizeof(MemRefHeader) / sizeof(int64_t));
+  llvm::append_range(words, array.shape);
+  llvm::append_range(words, array.strides);
+  Buffer target{reinterpret_cast<MemRefHeader *>(words.data()), buffer.rank,
+                buffer.elementBytes, /*isWritten=*/1};
+  Buffer source = buffer;
+  source.isWritten = 0;
   if (gpu) {
-    Bytes whole(nullptr, skew + range.size());
-    Buffer fresh = whole.asBuffer(true);
-    gpurunnerAlloc(&fresh, /*isHostShared=*/0);
-    // The block stays the run's until the copy is issued.
-    Bytes to(whole.header.aligned + skew, range.size()),
-        from(range.begin, range.size());
-    Buffer target = to.asBuffer(true), source = from.asBuffer(false);
+    gpurunnerAlloc(&target, /*isHostShared=*/0);
+    array.data = target.header->aligned;
     gpurunnerCopy(noToken, &target, &source);
-    memory = takeBlock(whole.header.allocated);
-  } else if (auto block = allocateOnHost(skew + range.size()); block.failed()) {
-    run.fail(block.failure());
-  } else {
-    memory = std::move(*block);
-    Bytes to(memory->address + skew, range.size()),
-        from(range.begin, range.size());
-    Buffer target = to.asBuffer(true), source = from.asBuffer(false);
-    if (run.hasGpu() && run.askGpu<bool>([&](Gpu &own, Caller) {
-          return own.isDeviceOnly(range.begin);
-        }))
-      gpurunnerCopy(noToken, &target, &source);
-    else if (!run.hasFailed())
-      std::copy(range.begin, range.end, to.header.aligned);
+    array.memory = takeBlock(array.data);
+    return;
   }
-  if (memory)
-    array.moveTo(std::move(memory));
+
+  auto block = allocateOnHost(countDenseBytes(target));
+  if (block.failed())
+    return run.fail(block.failure());
+  array.memory = std::move(*block);
+  array.data = target.header->aligned = array.memory->address;
+  if (run.hasGpu() && run.askGpu<bool>([&](Gpu &own, Caller) {
+        return own.isDeviceOnly(Range::of(source).begin);
+      }))
+    gpurunnerCopy(noToken, &target, &source);
+  else if (!run.hasFailed())
+    // It copies without a sanitizer too.
+    gpurunnerSanitizeCopyBuffer(&target, &source, site);
 }
 
 void ResultTaker::release() {
   char *allocated = buffer.header->allocated;
   if (run.getHeap()->remove(allocated)) {
     forgetForeign(buffer);
-    run.onGpu([&](Gpu &own, Caller) { return own.freeHost(allocated); });
+    if (run.hasGpu())
+      run.onGpu([&](Gpu &own, Caller) { return own.freeHost(allocated); });
+    else
+      std::free(allocated);
   } else if (run.hasGpu() && run.askGpu<bool>([&](Gpu &own, Caller) {
                return own.getAllocations().find(allocated) != nullptr;
              })) {
@@ -111,9 +116,10 @@ void ResultTaker::release() {
 
 OwnedArray ResultTaker::take(bool isOurs) {
   char *allocated = buffer.header->allocated;
-  if (isOurs && gpu) {
+  bool changesHands = isOurs && isCompact(buffer);
+  if (changesHands && gpu) {
     array.memory = takeBlock(allocated);
-  } else if (isOurs && run.getHeap()->remove(allocated)) {
+  } else if (changesHands && run.getHeap()->remove(allocated)) {
     array.memory = std::make_unique<HeapBlock>(allocated);
     forgetForeign(buffer);
   }

@@ -72,10 +72,17 @@ Status SharedGpu::fetch(char *to, const char *from, size_t bytes,
   });
 }
 
-Status SharedGpu::order(void *earlier, void *later) {
-  return onStream(earlier, [&](Queue &first) {
-    return onStream(later, [&](Queue &second) { return second.follow(first); });
-  });
+Result<bool> SharedGpu::order(void *earlier, void *later) {
+  bool isOrdered = false;
+  GPURUNNER_TRY(onStream(earlier, [&](Queue &first) -> Status {
+    GPURUNNER_LET(before, device->findCapture(earlier));
+    GPURUNNER_LET(after, device->findCapture(later));
+    isOrdered = before || !after;
+    return onStream(later, [&](Queue &second) {
+      return isOrdered ? second.follow(first) : Status();
+    });
+  }));
+  return isOrdered;
 }
 
 Status SharedGpu::callAfter(void *stream, std::function<void()> task) {

@@ -30,8 +30,10 @@ public:
                                                    size_t bytes, void *stream);
   /// Copies to the host, after the work that is on `stream`.
   Status fetch(char *to, const char *from, size_t bytes, void *stream);
-  /// Makes `later` wait for the work that is now on `earlier`.
-  Status order(void *earlier, void *later);
+  /// Makes `later` wait for the work that is now on `earlier`. A graph cannot
+  /// wait for work outside it, so this returns false if only `later` is being
+  /// captured.
+  Result<bool> order(void *earlier, void *later);
   /// Has a thread of the driver's call `task` after the work that is now on
   /// `stream`. If that is being captured, the work never ends.
   Status callAfter(void *stream, std::function<void()> task);

@@ -58,6 +58,7 @@ bool WriteAnalysis::enter(OpOperand &use, SymbolRefAttr callee,
 }
 
 bool WriteAnalysis::leave(func::FuncOp function, unsigned position) {
+  found.returners.push_back(function);
   auto uses = function.getSymbolUses(function->getParentOp());
   return uses && llvm::all_of(*uses, [&](auto use) {
            auto call = dyn_cast<func::CallOp>(use.getUser());
@@ -107,6 +108,14 @@ static CallFlags getBuiltInEffects(Operation *op) {
   return flags & NoCapture ? flags : NoFlags;
 }
 
+static bool writesOutsideStack(Operation *op) {
+  return llvm::any_of(op->getOperands(), [&](Value place) {
+    return hasEffect<MemoryEffects::Write>(op, place) &&
+           !isa_and_present<memref::AllocaOp, LLVM::AllocaOp>(
+               place.getDefiningOp());
+  });
+}
+
 void WriteAnalysis::recordAccess(OpOperand &use) {
   Operation *user = use.getOwner();
   CallFlags builtIn = getBuiltInEffects(user);
@@ -123,6 +132,7 @@ void WriteAnalysis::recordAccess(OpOperand &use) {
     found.reachesDevice = true;
   else if (reads || writes)
     found.hostUsers.push_back(user);
+  found.isSaved |= !reads && !writes && writesOutsideStack(user);
   // Such an op may compute an address within the buffer.
   if (isPure(user))
     aliases.insert_range(user->getResults());
@@ -133,8 +143,8 @@ BufferUse WriteAnalysis::trace(Value buffer) {
   // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
   for (size_t i = 0; i < aliases.size(); ++i)
     for (OpOperand &use : aliases[i].getUses())
-      if (!isa<memref::DimOp, gpu::HostRegisterOp, gpu::HostUnregisterOp>(
-              use.getOwner()) &&
+      if (!isa<memref::DimOp, memref::PrefetchOp, memref::RankOp,
+               gpu::HostRegisterOp, gpu::HostUnregisterOp>(use.getOwner()) &&
           !followOnHost(use.getOwner()) && !follow(use))
         recordAccess(use);
   return std::move(found);

@@ -15,6 +15,10 @@ struct BufferUse {
   llvm::SmallVector<mlir::Operation *> hostUsers;
   /// Whether a kernel or a GPU op accesses them.
   bool reachesDevice = false;
+  /// Whether it, or an address in it, is stored where it may outlive a call.
+  bool isSaved = false;
+  /// The functions that may return it.
+  llvm::SmallVector<mlir::Operation *> returners;
 };
 
 /// Follows `buffer` through views, calls, launches and tensor maps.
