@@ -184,6 +184,8 @@ int cuda::cuMemAllocManaged(char **address, size_t bytes, unsigned) {
 
 int cuda::cuMemFree_v2(char *address) {
   ENTER_CONTEXT();
+  if (int error = getCaptureError())
+    return error;
   return accept(gpu().release(address));
 }
 

@@ -39,6 +39,26 @@ def test_calls_follow_the_current_stream_and_do_not_wait():
             assert z.tolist() == [[32 ** 2] * 4]
 
 
+def test_numbers_of_each_size_between_arrays():
+    kernel = mgr.compile("""
+    gpu.module @kernels {
+      gpu.func @f(%a: i8, %b: f32, %c: i1, %out: memref<5xf64>, %d: f16, %e: index) kernel {
+        %0 = arith.sitofp %a : i8 to f64
+        %1 = arith.extf %b : f32 to f64
+        %2 = arith.uitofp %c : i1 to f64
+        %3 = arith.extf %d : f16 to f64
+        %all = vector.from_elements %0, %1, %2, %3 : vector<4xf64>
+        vector.store %all, %out[%e] : memref<5xf64>, vector<4xf64>
+        gpu.return
+      }
+    }""")["f"]
+    # The first call on a stream takes another way than the rest.
+    for _ in range(2):
+        out = torch.zeros(5, dtype=torch.float64, device="cuda")
+        kernel(-3, 0.5, True, out, 7, 1, block=1)
+        assert out.tolist() == [0, -3, 0.5, 1, 7]
+
+
 def test_streams_stay_independent():
     saxpy, busy, free = mgr.compile(SAXPY)["saxpy"], torch.cuda.Stream(), torch.cuda.Stream()
     x, y = ones(8), ones(8)

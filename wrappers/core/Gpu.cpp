@@ -85,11 +85,6 @@ static Failure refuseCapture() {
                               "cannot be captured in a graph"};
 }
 
-bool Gpu::isCallers(const char *address) const {
-  return std::ranges::any_of(
-      callersRanges, [&](Range range) { return range.contains(address); });
-}
-
 Status Gpu::registerHost(Range range) {
   if (range.empty() || !device->canMap() || isCallers(range.begin) ||
       allocations.find(range.begin))
@@ -267,20 +262,6 @@ Status Gpu::launch(const Caller &caller, Token token,
   return syncLaunches ? streams.drain(*stream, &caller.lock) : Status();
 }
 
-bool Gpu::launchDirectly(void *stream, const LoadedKernel &kernel,
-                         const Launch &launch) {
-  if (monitor || syncLaunches || !kernel.image->messages.empty() ||
-      !device->isCurrent() ||
-      checkLaunch(launch.shape, kernel.info, kernel.image->limits).failed())
-    return false;
-  Queue *queue = streams.findCallers(stream, *device);
-  Result<uint64_t> graph = device->findCapture(stream);
-  if (!queue || graph.failed())
-    return false;
-  wasCaptured |= *graph != 0;
-  return !queue->launch(kernel.choose(launch), launch).failed();
-}
-
 Status Gpu::callLibrary(const Caller &caller, Token token,
                         std::span<const Buffer> buffers,
                         const std::function<Status(Queue &)> &call) {
@@ -325,29 +306,6 @@ Status Gpu::finish(std::unique_lock<std::mutex> &lock) {
   Status status = streams.drainAll(&lock);
   return status.failed() ? explain(std::move(status.failure()))
                          : console.takeAssertionFailure();
-}
-
-Status Gpu::useCallersStream(const CallersStream *stream) {
-  GPURUNNER_LET(found, stream ? device->findCapture(stream->handle) : 0);
-  capture = found;
-  wasCaptured |= isCapturing();
-  mayHaveMessages = false;
-  if (!wasCaptured)
-    constants.trimInterned();
-
-  CallersStream given = stream ? *stream : CallersStream();
-  callersRanges = given.deviceRanges;
-  allocations.usePool(given.pool, {given.handle, capture}, *device);
-  return streams.useCallersStream(stream ? std::optional(given.handle)
-                                         : std::nullopt,
-                                  isCapturing(), *device);
-}
-
-Status Gpu::returnToCallersStream(const Caller &caller) {
-  if (!mirrors.empty() || allocations.hasMappings() ||
-      (mayHaveMessages && !isCapturing()))
-    return waitAll(caller);
-  return streams.handOver();
 }
 
 void Gpu::stop(std::unique_lock<std::mutex> &lock) {

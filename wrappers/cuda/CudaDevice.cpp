@@ -45,32 +45,24 @@ struct PrimaryContext : Context {
   ~PrimaryContext() { (void)api.call(&Api::primaryCtxRelease, device); }
 };
 
+/// While it lives, this thread may also allocate, free, and wait for our own
+/// streams, though the caller is capturing one of its own.
 struct SavedContext : SavedDevice {
-  explicit SavedContext(Context context) : context(context) {}
-  ~SavedContext() override { (void)context.enter(); }
+  explicit SavedContext(Context context) : context(context) {
+    swapCaptureMode();
+  }
+  ~SavedContext() override {
+    swapCaptureMode();
+    (void)context.enter();
+  }
+
+  void swapCaptureMode() {
+    if (auto *exchange = context.api.exchangeCaptureMode.function)
+      exchange(&captureMode);
+  }
 
   Context context;
-};
-
-/// While it lives, this thread may allocate, and wait for our own streams,
-/// though a stream of the caller's is being captured.
-class RelaxedCapture {
-public:
-  explicit RelaxedCapture(const Api &api)
-      : exchange(api.exchangeCaptureMode.function) {
-    swap();
-  }
-  RelaxedCapture(const RelaxedCapture &) = delete;
-  ~RelaxedCapture() { swap(); }
-
-private:
-  void swap() {
-    if (exchange)
-      exchange(&mode);
-  }
-
-  int (*exchange)(int *);
-  int mode = captureRelaxed;
+  int captureMode = captureRelaxed;
 };
 
 class CudaDevice : public Device {
@@ -91,7 +83,6 @@ public:
   }
 
   Status copyNow(char *to, const char *from, size_t bytes) override {
-    RelaxedCapture relaxed(context.api);
     if (!transfers.get())
       GPURUNNER_TRY(
           context.call(&Api::streamCreate, transfers.out(), streamNonBlocking));
@@ -154,7 +145,6 @@ private:
 
 Result<std::unique_ptr<Memory>> CudaDevice::allocate(size_t bytes,
                                                      MemoryKind kind) {
-  RelaxedCapture relaxed(context.api);
   size_t available = 0, total = 0;
   auto outOfMemory = [&] {
     return Failure(ExitStatus::Failed,
@@ -247,7 +237,6 @@ Result<std::unique_ptr<Memory>> CudaDevice::map(char *host, size_t bytes) {
 
 Result<std::unique_ptr<Module>> CudaDevice::load(const DeviceImage &image,
                                                  Console &console) {
-  RelaxedCapture relaxed(context.api);
   auto module = std::make_unique<CudaModule>(context);
   GPURUNNER_TRY(module->initialize(image, cache));
   if (image.messages.empty())
