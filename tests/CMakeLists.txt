@@ -112,7 +112,7 @@ endforeach()
 # The tensor-core examples, against NumPy and a GPU's results.
 
 function(require_numpy result python)
-  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE failed ERROR_QUIET)
+  execute_process(COMMAND ${python} -c "import numpy, pytest" RESULT_VARIABLE failed ERROR_QUIET)
   if(failed)
     set(${result} FALSE PARENT_SCOPE)
   endif()

@@ -1,15 +1,7 @@
 # The Python package: each file of tests/python is a test, which is skipped if pytest skips it all.
 
-function(require_pytest result python)
-  execute_process(COMMAND ${python} -c "import numpy, pytest" RESULT_VARIABLE failed ERROR_QUIET)
-  if(failed)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(GPURUNNER_PYTEST_PYTHON python3 VALIDATOR require_pytest REQUIRED)
-
 function(add_python_test name device file)
-  add_test(NAME ${name} COMMAND ${ARGN} ${GPURUNNER_PYTEST_PYTHON} -B -m pytest -q -rs
+  add_test(NAME ${name} COMMAND ${ARGN} ${GPURUNNER_NUMPY_PYTHON} -B -m pytest -q -rs
     -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python GPURUNNER_TEST_DEVICE=${device}
     GPURUNNER_FAKE_CUDA=$<TARGET_FILE:FakeCuda>)

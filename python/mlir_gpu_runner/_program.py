@@ -102,7 +102,8 @@ def read_source(source: Any) -> tuple[str, bytes | None]:
         return "<bytes>", bytes(source)
     if isinstance(source, str):
         if source.endswith((".mlir", ".mlirbc")) and "\n" not in source:
-            raise ArgumentError(f"error: a str is MLIR text; for the file, pass Path({source!r})", 2)
+            raise ArgumentError(
+                f"error: a str is MLIR text; for the file, pass Path({source!r})", 2)
         return "<string>", source.encode(errors="surrogateescape")
     # Other releases of MLIR write bytecode that this one cannot read, and text that it mostly can.
     operation = getattr(source, "operation", source)
@@ -129,5 +130,5 @@ def compile(source: str | bytes | os.PathLike[str] | Any, *, device: str | None 
     Raises Error if the program is rejected, or cannot run here.
     """
     name, text = read_source(source)
-    return Program(name, text,
-                   {"device": device, "defines": dict(defines or {}), "sanitize": sanitize, **options})
+    options.update(device=device, defines=dict(defines or {}), sanitize=sanitize)
+    return Program(name, text, options)

@@ -82,7 +82,8 @@ def bench(function: Function | Sweep, *arguments: Any, hot: bool = False, bytes:
     bytes, flops: What one launch moves and computes, for the rates.
     """
     if isinstance(function, Sweep):
-        function, launch = function.function, function._complete(launch, arguments)
+        launch = function._complete(launch, arguments)
+        function = function.function
     return _measure(function, arguments, launch, hot, bytes, flops)[0]
 
 
@@ -181,8 +182,8 @@ def sweep(source: Any, name: str, *arguments: Any, defines: Mapping[str, Any],
     Raises Error if no combination is right.
     """
     launch = {key: keywords.pop(key) for key in _LAUNCH_KEYWORDS if key in keywords}
-    choices = [list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-               for value in defines.values()]
+    choices = [one if isinstance(one, Iterable) and not isinstance(one, str) else [one]
+               for one in defines.values()]
     combinations = [dict(zip(defines, values)) for values in itertools.product(*choices)]
     text = read_source(source)
     programs = _compile_all(lambda one: Program(*text, {**keywords, "defines": one}), combinations)

@@ -164,7 +164,8 @@ static PyCFunction asMethod(Function *function) {
   return reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(function));
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming): Python chooses the name.
+// Python chooses the name.
+// NOLINTNEXTLINE(readability-identifier-naming, bugprone-reserved-identifier)
 PyMODINIT_FUNC PyInit__native() {
   static PyMethodDef functions[] = {
       {"open", asMethod(openProgram), METH_VARARGS | METH_KEYWORDS},

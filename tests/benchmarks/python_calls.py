@@ -33,7 +33,6 @@ gpu.module @kernels {
     gpu.return
   }
 }"""
-# These two were written after the tuning.
 HOST = SOURCE + """
 func.func @host(%a: !V, %b: !V, %c: !V) {
   %c1 = arith.constant 1 : index
@@ -42,7 +41,8 @@ func.func @host(%a: !V, %b: !V, %c: !V) {
       args(%a : !V, %b : !V, %c : !V)
   return
 }"""
-MATRICES = (SOURCE.replace("?xf32", "?x?xf32, strided<[?, ?], offset: ?>").replace("[%i]", "[%j, %i]")
+MATRICES = (SOURCE.replace("?xf32", "?x?xf32, strided<[?, ?], offset: ?>")
+            .replace("[%i]", "[%j, %i]")
             .replace("    %0 =", "    %j = gpu.block_id y\n    %0 ="))
 START = """
 import sys, time

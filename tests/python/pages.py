@@ -1,4 +1,4 @@
-"""Runs the `python` blocks of a page of the manual. A `text` block is what the one before prints."""
+"""Runs the `python` blocks of a page. A `text` block is what the one before it prints."""
 
 import contextlib
 import io

@@ -28,7 +28,7 @@ def test_a_path_is_named_in_errors(tmp_path):
     path = tmp_path / "a b\udcff.mlir"
     path.write_text(ANSWER)
     assert mgr.compile(path, defines={"N": -3})["f"]() == -3
-    with pytest.raises(mgr.Error, match=r"a b.\.mlir:2:\d+: error: (.|\n)*arith.constant x") as info:
+    with pytest.raises(mgr.Error, match=r"a b.\.mlir:2:\d+: error: (.|\n)*constant x") as info:
         mgr.compile(path, defines={"N": "x"})
     assert info.value.status == 2
     assert pickle.loads(pickle.dumps(info.value)).status == 2

@@ -24,7 +24,8 @@ gpu.module @kernels {
 
 
 def compile_sizes(attributes="", last="gpu.block_dim z", **options):
-    kernel = mgr.compile(SIZES, defines={"ATTRIBUTES": attributes, "LAST": last}, **options)["sizes"]
+    defines = {"ATTRIBUTES": attributes, "LAST": last}
+    kernel = mgr.compile(SIZES, defines=defines, **options)["sizes"]
 
     def launch(**sizes):
         out = np.zeros(6, "i8")

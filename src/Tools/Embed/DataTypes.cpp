@@ -4,6 +4,8 @@
 #include "Tools/Embed/DataTypes.h"
 #include "loader/Drivers.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 using namespace gpurunner;
 using Kind = ElementType::Kind;
 

@@ -5,26 +5,11 @@
 #include "Tools/Embed/Results.h"
 #include "Tools/Run/Interceptor.h"
 
+#include "llvm/ADT/Sequence.h"
+
 #include <pthread.h>
 
 using namespace gpurunner;
-
-void Interruption::request(const Failure &failure) {
-  std::scoped_lock lock(mutex);
-  reason = failure;
-  if (run)
-    run->interrupt(failure);
-}
-
-Status Interruption::getStatus() {
-  std::scoped_lock lock(mutex);
-  return reason ? Status(*reason) : Status();
-}
-
-void Interruption::attach(Run *target) {
-  std::scoped_lock lock(mutex);
-  run = target;
-}
 
 struct Library::Instance {
   std::shared_ptr<Shared> shared;

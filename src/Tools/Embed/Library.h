@@ -7,14 +7,13 @@
 #include "Jit/DeviceStart.h"
 #include "Tools/Embed/Call.h"
 #include "Tools/Embed/Compilation.h"
-#include "core/Output.h"
+#include "Tools/Embed/Interruption.h"
 
 #include <atomic>
 
 namespace gpurunner {
 
 class Interceptor;
-class Run;
 
 struct LibraryOptions {
   /// The runner's executable, and its options for compiling.
@@ -29,22 +28,6 @@ struct LibraryOptions {
   bool sanitize = false, syncLaunches = false;
   uint64_t scheduleSeed = 0;
   std::shared_ptr<Output> output;
-};
-
-/// Lets another thread end one call.
-class Interruption {
-public:
-  /// Has to be repeated until the call returns.
-  void request(const Failure &failure);
-
-private:
-  friend class Library;
-  Status getStatus();
-  void attach(Run *target);
-
-  std::mutex mutex;
-  std::optional<Failure> reason;
-  Run *run = nullptr;
 };
 
 /// Call open(), then findInCache() or else accept(), and then load(). From then

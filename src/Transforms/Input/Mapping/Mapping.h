@@ -7,6 +7,7 @@
 #include "IR/Emitter.h"
 #include "Transforms/Input/Mapping/Overlap.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
