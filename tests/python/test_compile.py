@@ -66,7 +66,8 @@ def test_options_reach_the_compiler():
     }"""
     x, a = np.zeros((), "f4"), 1 + 2 ** -12
     for contracts, expected in (False, 0), (True, 2 ** -24):
-        mgr.compile(source, fp_contract=contracts)["f"](x, a, -(1 + 2 ** -11), block=1)
+        program = mgr.compile(source, device="cpu", fp_contract=contracts)
+        program["f"](x, a, -(1 + 2 ** -11), block=1)
         assert x == expected
 
 

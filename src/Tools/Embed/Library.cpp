@@ -53,6 +53,7 @@ Library::Turns &Library::getTurns() {
 
 Status Library::open() {
   GPURUNNER_LET(device, chooseDevice(options.device, &shared->cache));
+  SharedGpu::keepDriver(device);
   shared->device = std::move(device);
   key = getCompilationKey(options.runner, source, options.arguments,
                           shared->device.platform);

@@ -13,33 +13,44 @@ struct Registry {
   }
 
   std::mutex mutex;
-  std::map<std::pair<int32_t, int>, SharedGpu> gpus;
+  std::map<DeviceKind, std::shared_ptr<Driver>> drivers;
+  /// Null for one that has failed to open.
+  std::map<std::pair<DeviceKind, int>, std::unique_ptr<SharedGpu>> gpus;
 };
 } // namespace
 
+void SharedGpu::keepDriver(const FoundDevice &found) {
+  Registry &registry = Registry::get();
+  std::scoped_lock lock(registry.mutex);
+  registry.drivers.try_emplace(found.description.target.kind, found.driver);
+}
+
 Result<SharedGpu *> SharedGpu::get(const FoundDevice &found) {
-  int32_t type = getDriver(found.description.target.kind).dlpackType;
-  if (!type)
+  DeviceKind kind = found.description.target.kind;
+  if (isHost(kind))
     return nullptr;
-  auto &[mutex, gpus] = Registry::get();
-  std::scoped_lock lock(mutex);
-  if (auto known = gpus.find({type, found.ordinal}); known != gpus.end())
-    return &known->second;
-  auto callersDevice = found.driver->saveCurrentDevice();
-  GPURUNNER_TRY(callersDevice);
-  GPURUNNER_LET(device, found.driver->open(found.ordinal));
-  return &gpus.try_emplace({type, found.ordinal},
-                           dl::Device{type, found.ordinal}, found.driver,
-                           std::move(device))
-              .first->second;
+  Registry &registry = Registry::get();
+  std::scoped_lock lock(registry.mutex);
+  std::unique_ptr<SharedGpu> &gpu = registry.gpus[{kind, found.ordinal}];
+  if (!gpu) {
+    auto callersDevice = found.driver->saveCurrentDevice();
+    GPURUNNER_TRY(callersDevice);
+    GPURUNNER_LET(device, found.driver->open(found.ordinal));
+    gpu = std::make_unique<SharedGpu>(
+        dl::Device{getDriver(kind).dlpackType, found.ordinal}, found.driver,
+        std::move(device));
+  }
+  return gpu->place.type ? gpu.get() : nullptr;
 }
 
 void SharedGpu::trimAll() {
-  auto &[mutex, gpus] = Registry::get();
-  std::scoped_lock lock(mutex);
-  for (auto &[place, gpu] : gpus) {
-    auto callersDevice = gpu.driver->saveCurrentDevice();
-    gpu.pool.trim();
+  Registry &registry = Registry::get();
+  std::scoped_lock lock(registry.mutex);
+  for (const auto &[place, gpu] : registry.gpus) {
+    if (!gpu)
+      continue;
+    auto callersDevice = gpu->driver->saveCurrentDevice();
+    gpu->pool.trim();
   }
 }
 

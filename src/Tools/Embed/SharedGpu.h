@@ -15,7 +15,10 @@ namespace gpurunner {
 /// them. Thread-safe. Each call leaves the thread's current device as it was.
 class SharedGpu {
 public:
-  /// Null for a kind of device that shares nothing.
+  /// Keeps a driver loaded for good. NVIDIA's for Vulkan can be loaded only a
+  /// few dozen times in one process.
+  static void keepDriver(const FoundDevice &found);
+  /// Null for a kind of device that shares nothing. A GPU stays open anyway.
   static Result<SharedGpu *> get(const FoundDevice &found);
   /// Has each pool give its free memory back.
   static void trimAll();
