@@ -32,7 +32,7 @@ prepare_runner() {
   [[ -f $build/build.ninja && $mlir_dir == "$configured_mlir_dir" ]] ||
     configure -DGPURUNNER_BUILD_TESTS=OFF
   # With nothing to build, there is nothing to say.
-  locked ninja -C "$build" mlir-gpu-runner 2>&1 |
+  locked ninja -C "$build" GpuRunnerInstalled 2>&1 |
     sed --unbuffered -E '/Entering directory|Re-checking globbed|no work to do/d' >&2
 }
 
@@ -42,14 +42,9 @@ prepare_tests() {
   locked ninja -C "$build"
 }
 
-prepare_installation() {
-  prepare_runner
-  locked ninja -C "$build" GpuRunnerInstalled
-}
-
 prepare_packages() {
   install_missing dpkg-dev file
-  prepare_installation
+  prepare_runner
 }
 
 prepare_lint() {

@@ -6,13 +6,12 @@
 #include "Compiler/Callables.h"
 #include "Compiler/BareKernel.h"
 #include "Compiler/Entry.h"
+#include "Compiler/Images.h"
 #include "IR/Search.h"
 #include "IR/Sites.h"
-#include "IR/Types.h"
 #include "Transforms/Program/Writes.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
@@ -52,12 +51,6 @@ static void launchThrough(Callable &callable, gpu::GPUFuncOp kernel,
   callable.dynamicWorkgroupBytes = shape.dynamicWorkgroupBytes;
 }
 
-static bool isVariable(Operation *op) {
-  auto global = dyn_cast<memref::GlobalOp>(op);
-  return global ? !isWorkgroupMemory(global.getType())
-                : isa<LLVM::GlobalOp>(op);
-}
-
 static FailureOr<Callable> addOneKernel(ModuleOp module,
                                         const BareLaunch &launch,
                                         const ArgumentNames &names) {
@@ -87,8 +80,9 @@ static std::vector<Callable> addAll(ModuleOp module,
   for (gpu::GPUFuncOp kernel : listKernels(module)) {
     Callable &callable = callables.emplace_back(describe(kernel, names));
     callable.signature.symbol.clear();
-    if (callable.refusal.empty() && (!launched.contains(kernel) ||
-                                     findOp(kernel->getParentOp(), isVariable)))
+    if (callable.refusal.empty() &&
+        (!launched.contains(kernel) ||
+         findOp(kernel->getParentOp(), isGlobalState)))
       launchThrough(callable, kernel, {{}, {}});
   }
   return callables;

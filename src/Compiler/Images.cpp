@@ -85,7 +85,7 @@ std::string gpurunner::printForKey(ModuleOp module) {
   return text;
 }
 
-static bool isGlobalState(Operation *op) {
+bool gpurunner::isGlobalState(Operation *op) {
   auto global = dyn_cast<memref::GlobalOp>(op);
   return global ? !isWorkgroupMemory(global.getType())
                 : isa<LLVM::GlobalOp, LLVM::InlineAsmOp>(op);

@@ -42,6 +42,9 @@ Status addImages(CompiledProgram &program, const SplitProgram &split,
 /// Prints `module` for a cache key: in generic form, without locations.
 std::string printForKey(mlir::ModuleOp module);
 
+/// Whether `op`, in a GPU module, may hold what lasts from launch to launch.
+bool isGlobalState(mlir::Operation *op);
+
 } // namespace gpurunner
 
 #endif // GPURUNNER_COMPILER_IMAGES_H
