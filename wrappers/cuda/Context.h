@@ -21,10 +21,7 @@ struct Context {
     return !api.ctxGetCurrent.function(&current) && current == handle;
   }
   /// Enough for a query, which no launch can affect.
-  Status makeCurrent() const {
-    // Asking is much quicker than setting.
-    return isCurrent() ? Status() : api.call(&Api::ctxSetCurrent, handle);
-  }
+  Status makeCurrent() const { return api.call(&Api::ctxSetCurrent, handle); }
   /// Submits the launches that are held back, and makes it the current context
   /// of this thread.
   Status enter() const;
