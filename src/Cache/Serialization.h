@@ -31,7 +31,7 @@ GPURUNNER_MEMBERS(CompiledProgram, host, images, arch, kind, limits, sites,
                   warnings, weights, callables)
 GPURUNNER_MEMBERS(NVPTXOptions, format, cudaPath)
 GPURUNNER_MEMBERS(AMDGPUOptions, rocmPath)
-GPURUNNER_MEMBERS(CPUOptions, alwaysUseCoroutines)
+GPURUNNER_MEMBERS(CPUOptions, alwaysUseCoroutines, isTraced)
 GPURUNNER_MEMBERS(KernelOptions, level, bitcodeFiles, sanitize, lineInfoFile,
                   floatMode, use, processor, nvptx, amdgpu, cpu)
 GPURUNNER_MEMBERS(PassDebugOptions, verifiesEach, before, after, beforeAll,
@@ -41,9 +41,10 @@ GPURUNNER_MEMBERS(LaunchShape, grid, block, cluster, dynamicBytes)
 GPURUNNER_MEMBERS(BareLaunch, isWanted, kernel, shape)
 GPURUNNER_MEMBERS(InputOptions, file, script, pipeline, unregistered, maps,
                   sparse)
+GPURUNNER_MEMBERS(ValueProbe, line, block, thread)
 GPURUNNER_MEMBERS(CompileOptions, entry, isDefault, isGuarded, result, level,
                   features, kernels, launch, input, isPackaged, isCallable,
-                  debug)
+                  probes, debug)
 
 } // namespace gpurunner
 

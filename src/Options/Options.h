@@ -24,6 +24,8 @@ struct AMDGPUOptions {
 struct CPUOptions {
   /// Even for the kernels that could run as loops.
   bool alwaysUseCoroutines = false;
+  /// Whether kernels tell `analyze` what the target would execute.
+  bool isTraced = false;
 };
 
 /// How the device images will be consumed.
@@ -33,6 +35,8 @@ enum class ImageUse : uint8_t {
   Package,
   /// All stay bitcode, without any vendor's library.
   Bitcode,
+  /// They are machine code as text, for people to read.
+  Listing,
 };
 
 struct KernelOptions {
@@ -91,6 +95,13 @@ struct InputOptions {
   SparseMode sparse = SparseMode::Host;
 };
 
+/// Asks for the values that a line of the source computes.
+struct ValueProbe {
+  uint32_t line = 0;
+  /// Which thread of a kernel prints them. -1 is any, along that axis.
+  Dim3 block{}, thread{};
+};
+
 struct CompileOptions {
   /// If empty, all public functions are compiled, and none can be run.
   std::string entry = "main";
@@ -112,6 +123,7 @@ struct CompileOptions {
   /// Whether CompiledProgram::callables are wanted. Without an `entry`, those
   /// are all public functions and all kernels.
   bool isCallable = false;
+  std::vector<ValueProbe> probes;
   PassDebugOptions debug;
 };
 
