@@ -14,23 +14,35 @@ static Failure cannotRead() {
   return reject("cannot be passed: ", takeException());
 }
 
-/// Null if the type has none that we can use.
-static const dl::ExchangeApi *findExchangeApi(PyTypeObject *type) {
+namespace {
+/// The attributes of a class of arrays. Each is null if the class lacks it.
+struct ArrayClass {
+  const dl::ExchangeApi *api;
+  PyObject *isNegated, *isConjugated;
+};
+} // namespace
+
+static ArrayClass findClass(PyObject *array) {
   // An entry keeps its type, so that no other comes to have that address.
-  static auto &known =
-      *new llvm::DenseMap<PyTypeObject *, const dl::ExchangeApi *>;
+  static auto &known = *new llvm::DenseMap<PyObject *, ArrayClass>;
+  auto *type = reinterpret_cast<PyObject *>(Py_TYPE(array));
   if (auto found = known.find(type); found != known.end())
     return found->second;
-  auto *object = reinterpret_cast<PyObject *>(type);
-  Ref capsule(PyObject_GetAttrString(object, "__dlpack_c_exchange_api__"));
+  auto find = [&](const char *name) {
+    PyObject *attribute = PyObject_GetAttrString(type, name);
+    PyErr_Clear();
+    return attribute;
+  };
+  Ref capsule(find("__dlpack_c_exchange_api__"));
   const auto *api = static_cast<const dl::ExchangeApi *>(
       capsule ? PyCapsule_GetPointer(capsule.get(), "dlpack_exchange_api")
               : nullptr);
   PyErr_Clear();
   while (api && api->version.major != dl::Version().major)
     api = api->previous;
-  Py_INCREF(object);
-  return known[type] = api && api->view ? api : nullptr;
+  ArrayClass found{api && api->view ? api : nullptr, find("is_neg"),
+                   find("is_conj")};
+  return known[Py_NewRef(type)] = found;
 }
 
 /// As get_handle() of _arrays.py does.
@@ -51,20 +63,21 @@ void ArrayReader::setStream(void *handle, PyObject *owner) {
   isStreamGiven = true;
 }
 
-/// PyTorch conjugates lazily, which DLPack cannot express. So the imaginary
-/// part of such a tensor is negated lazily too. That one is never contiguous.
+/// PyTorch negates and conjugates lazily, which DLPack cannot express.
 static Status refuseLazyView(PyObject *object, const dl::Tensor &tensor) {
-  uint8_t code = tensor.type.code;
-  bool isStrided =
-      !tensor.rank || (tensor.strides && tensor.strides[tensor.rank - 1] != 1);
-  if (code != dl::Complex && !(code == dl::Float && isStrided))
-    return {};
-  Ref isSet(PyObject_CallMethod(
-      object, code == dl::Complex ? "is_conj" : "is_neg", nullptr));
-  PyErr_Clear();
-  if (isSet.get() == Py_True)
-    return reject("is a lazy view; pass its ",
-                  code == dl::Complex ? "resolve_conj()" : "resolve_neg()");
+  auto ask = [&](PyObject *method) {
+    if (!method)
+      return false;
+    Ref answer(PyObject_CallFunctionObjArgs(method, object, nullptr));
+    if (!answer)
+      PyErr_Clear();
+    return answer.get() == Py_True;
+  };
+  ArrayClass methods = findClass(object);
+  if (ask(methods.isNegated))
+    return reject("is a lazy view; pass its resolve_neg()");
+  if (tensor.type.code == dl::Complex && ask(methods.isConjugated))
+    return reject("is a lazy view; pass its resolve_conj()");
   return {};
 }
 
@@ -136,7 +149,7 @@ Result<bool> ArrayReader::readBuffer(PyObject *object, View &view) {
 }
 
 Result<bool> ArrayReader::readQuickly(PyObject *object, View &view) {
-  const dl::ExchangeApi *api = findExchangeApi(Py_TYPE(object));
+  const dl::ExchangeApi *api = findClass(object).api;
   if (!api)
     return readBuffer(object, view);
   GPURUNNER_TRY(readExchanged(*api, object, view));

@@ -54,7 +54,14 @@ def test_wrong_tensors(make):
         mgr.compile(SAXPY)["saxpy"](1, make(), torch.ones(1), block=1)
 
 
-def test_a_conjugate_view_is_refused():
-    z = torch.full((1, 1), 1j)
-    with pytest.raises(mgr.ArgumentError, match="arg0 .* is a lazy view"):
-        copy("complex<f32>")(z.conj(), z)
+@pytest.mark.parametrize("kind", [torch.Tensor, WithoutExchangeApi])
+@pytest.mark.parametrize("element, make", [
+    ("complex<f32>", lambda: torch.full((2, 1), 1j).conj()),
+    ("complex<f32>", lambda: torch._neg_view(torch.full((2, 1), 1j))),
+    ("f32", lambda: torch.full((2,), 1j).conj().imag[:, None]),
+    ("f32", lambda: torch._neg_view(torch.ones(2, 2))),
+    ("i32", lambda: torch._neg_view(torch.ones(2, 2, dtype=torch.int32)))])
+def test_a_lazy_view_is_refused(kind, element, make):
+    view = make()
+    with pytest.raises(mgr.ArgumentError, match="arg0 .*(lazy view|conjugate bit)"):
+        copy(element)(view.as_subclass(kind), torch.empty(view.shape, dtype=view.dtype))
