@@ -50,13 +50,10 @@ Result<Compilation> EmbedCommand::compile(const Platform &platform,
   Redirection redirection(STDERR_FILENO);
   Build build(*source, options, cache, log);
   GPURUNNER_LET(use, build.getDeviceUse());
-  GPURUNNER_LET(kernels, build.findSelfContainedKernels());
+  GPURUNNER_LET(traits, build.findKernelTraits());
   GPURUNNER_LET(compiled, build.finish([&] { return platform; }));
-  Compilation compilation{std::move(compiled),
-                          use,
-                          {kernels.begin(), kernels.end()},
-                          cache.getMaxBytes(),
-                          build.getInputFiles()};
+  Compilation compilation{std::move(compiled), use, std::move(traits),
+                          cache.getMaxBytes(), build.getInputFiles()};
   compilation.inputFiles.push_back(options.input.transformFile);
   compilation.fingerprint = fingerprintFiles(compilation.inputFiles);
   return compilation;

@@ -43,15 +43,15 @@ Result<DeviceUse> Build::getDeviceUse() {
   return deviceUse;
 }
 
-Result<std::set<std::string>> Build::findSelfContainedKernels() {
-  BlobCache::Key key = {"self-contained kernels", sourceKey};
-  if (auto known = cache.findValue<std::vector<std::string>>(key))
-    return std::set(known->begin(), known->end());
+Result<KernelTraits> Build::findKernelTraits() {
+  BlobCache::Key key = {"kernel traits", sourceKey};
+  if (auto known = cache.findValue<KernelTraits>(key))
+    return std::move(*known);
   if (!compiler)
     GPURUNNER_TRY(startCompiler());
-  std::set<std::string> names = compiler->findSelfContainedKernels();
-  cache.store(key, serialize(std::vector(names.begin(), names.end())));
-  return names;
+  KernelTraits traits = compiler->findKernelTraits();
+  cache.store(key, serialize(traits));
+  return traits;
 }
 
 Result<CompiledProgram>

@@ -16,8 +16,8 @@ public:
   ~Build();
 
   Result<DeviceUse> getDeviceUse();
-  /// See Compiler::findSelfContainedKernels(). Call it before finish().
-  Result<std::set<std::string>> findSelfContainedKernels();
+  /// See Compiler::findKernelTraits(). Call it before finish().
+  Result<KernelTraits> findKernelTraits();
   /// Calls `getPlatform` as late as it can, and only if a device is used.
   Result<CompiledProgram>
   finish(llvm::function_ref<Result<Platform>()> getPlatform);

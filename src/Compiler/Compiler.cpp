@@ -11,6 +11,7 @@
 #include "Compiler/LargeGlobals.h"
 #include "Compiler/Pipelines.h"
 #include "Compiler/SelfContained.h"
+#include "Compiler/Unobserved.h"
 #include "IR/Sites.h"
 #include "Support/Guard.h"
 #include "Support/Processor.h"
@@ -33,7 +34,7 @@ public:
     GPURUNNER_TRY(runGuarded([&] { return parseAndPrepare(); }));
     return deviceUse;
   }
-  std::set<std::string> findSelfContainedKernels() const override;
+  KernelTraits findKernelTraits() const override;
   Status startHost() override {
     return runGuarded([&] { return findOrLowerHost(); });
   }
@@ -193,14 +194,23 @@ void CompilerImpl::splitDeviceCode() {
   }
 }
 
-std::set<std::string> CompilerImpl::findSelfContainedKernels() const {
-  std::set<std::string> names;
-  for (const OwningOpRef<Operation *> &code : deviceCode)
-    if (auto module = dyn_cast<gpu::GPUModuleOp>(*code))
-      for (auto kernel : module.getOps<gpu::GPUFuncOp>())
-        if (kernel.isKernel() && isSelfContained(kernel))
-          names.insert((module.getName() + "::" + kernel.getName()).str());
-  return names;
+KernelTraits CompilerImpl::findKernelTraits() const {
+  KernelTraits traits;
+  llvm::StringMap<gpu::GPUFuncOp> kernels;
+  for (const OwningOpRef<Operation *> &code : deviceCode) {
+    auto module = dyn_cast<gpu::GPUModuleOp>(*code);
+    if (!module)
+      continue;
+    for (auto kernel : module.getOps<gpu::GPUFuncOp>()) {
+      std::string name = (module.getName() + "::" + kernel.getName()).str();
+      kernels[name] = kernel;
+      if (kernel.isKernel() && isSelfContained(kernel))
+        traits.selfContained.push_back(name);
+    }
+  }
+  if (options.kernels.cpu.isTraced)
+    findUnobservedKernels(*host, entry, kernels, traits);
+  return traits;
 }
 
 /// Host code is cached separately, so editing a kernel does not recompile it.

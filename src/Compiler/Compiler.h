@@ -6,6 +6,7 @@
 
 #include "Backends/Common/Backend.h"
 #include "Cache/Cache.h"
+#include "Support/KernelTraits.h"
 #include "Support/Source.h"
 
 namespace gpurunner {
@@ -22,8 +23,8 @@ public:
 
   /// Parses the program, outlines its kernels and splits them from the host.
   virtual Result<DeviceUse> prepare() = 0;
-  /// After prepare(): "module::kernel" for each kernel that isSelfContained().
-  virtual std::set<std::string> findSelfContainedKernels() const = 0;
+  /// Call it after prepare(), and before startHost().
+  virtual KernelTraits findKernelTraits() const = 0;
   /// Lowers the host code, and leaves LLVM's part to another thread.
   virtual Status startHost() = 0;
   /// Waits for that thread.

@@ -32,9 +32,9 @@ Status JitProgram::compile() {
     // it.
     if (!start && (use != DeviceUse::None || options.device.driver))
       start.emplace(options.device, tuning, &cache);
-    if (options.selfContainedKernels) {
-      GPURUNNER_LET(found, build->findSelfContainedKernels());
-      *options.selfContainedKernels = std::move(found);
+    if (options.kernelTraits) {
+      GPURUNNER_LET(found, build->findKernelTraits());
+      *options.kernelTraits = std::move(found);
     }
     return build->finish([&]() -> Result<Platform> {
       auto timer = log.time(Stage::Device);

@@ -26,9 +26,8 @@ struct JitOptions {
   bool isOneOfMany = false;
   Output *output = &Output::getStandard();
   DiagnosticSink diagnose = [](const Diagnostic &) {};
-  /// If set, gets the kernels that write to nothing but their memref arguments,
-  /// as "module::kernel".
-  std::set<std::string> *selfContainedKernels = nullptr;
+  /// If set, it is filled in.
+  KernelTraits *kernelTraits = nullptr;
 };
 
 /// Call compile(), link() and load() once, and then call() any number of times.

@@ -5,7 +5,6 @@
 #include "LLVMTransforms/FastVersions.h"
 #include "IR/Conventions.h"
 #include "LLVMTransforms/KernelModule.h"
-#include "contracts/EmulatorCalls.h"
 #include "core/FastGuard.h"
 
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -142,7 +141,8 @@ static void assumeGuard(Function &kernel, ArrayRef<Role> roles) {
 }
 
 Function *gpurunner::applyLaunchFacts(Function &kernel,
-                                      const LaunchFacts &facts) {
+                                      const LaunchFacts &facts,
+                                      bool wantsGuard) {
   if (facts.roles.size() != kernel.arg_size())
     return nullptr;
   for (auto [position, value] : facts.constants) {
@@ -157,11 +157,7 @@ Function *gpurunner::applyLaunchFacts(Function &kernel,
     assumeGuard(kernel, facts.roles);
     return nullptr;
   }
-  // On the CPU, such a kernel spends its time in the runtime.
-  if (facts.versions == LaunchFacts::Versions::General ||
-      any_of(findReachable(kernel), [](Constant *reached) {
-        return isEmulatorCall(reached->getName());
-      }))
+  if (facts.versions == LaunchFacts::Versions::General || !wantsGuard)
     return nullptr;
   ValueToValueMapTy mapping;
   Function *fast = facts.versions == LaunchFacts::Versions::Fast

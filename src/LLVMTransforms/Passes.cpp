@@ -7,6 +7,7 @@
 #include "LLVMTransforms/KernelModule.h"
 #include "LLVMTransforms/LoadLoops.h"
 #include "Transforms/Workarounds/LLVMPasses.h"
+#include "contracts/EmulatorCalls.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -22,7 +23,13 @@ static Status addFastVersions(llvm::Module &module, PassContext &context) {
     if (own == context.facts.end())
       continue;
     Function *general = module.getFunction(kernel.name);
-    Function *fast = applyLaunchFacts(*general, own->second);
+    // On the CPU, such a kernel spends its time in the runtime.
+    bool isEmulated = !context.options.cpu.isTraced &&
+                      any_of(findReachable(*general), [](Constant *reached) {
+                        return isEmulatorCall(reached->getName());
+                      });
+    Function *fast =
+        applyLaunchFacts(*general, own->second, /*wantsGuard=*/!isEmulated);
     if (!fast)
       continue;
     KernelInfo &info = fast == general ? kernel : guarded.emplace_back(kernel);

@@ -1,3 +1,3 @@
 gpurunner_add_library(LLVM
-  SOURCES AMD.cpp CPU.cpp NVIDIA.cpp Platform.cpp TargetJson.cpp Targets.cpp Vulkan.cpp
+  SOURCES AMD.cpp CPU.cpp CoreModel.cpp NVIDIA.cpp Platform.cpp TargetJson.cpp Targets.cpp Vulkan.cpp
   USES Support)

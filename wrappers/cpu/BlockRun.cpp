@@ -118,11 +118,13 @@ void BlockRun::runRound(bool preempts) {
     for (Thread &thread : getSubgroup(subgroup))
       if (thread.wait == Wait::Ready)
         run(thread, preempts);
+  for (size_t subgroup = 0; tracer && subgroup < roundsHeld.size(); ++subgroup)
+    runInLockstep(subgroup);
   counts = {};
   for (Thread &thread : threads) {
     // A thread that has just had its turn must be seen to spin.
     if (thread.wait == Wait::Ready ||
-        (thread.wait == Wait::Yield && picked.empty()))
+        (thread.wait == Wait::Yield && picked.empty() && !tracer))
       run(thread, preempts);
     ++counts[size_t(thread.wait)];
   }
@@ -164,6 +166,32 @@ static void resumeLanes(std::span<Thread> lanes, uint64_t group) {
     Thread &thread = lanes[std::countr_zero(rest)];
     thread.wait = Wait::Ready;
     thread.lanes = group;
+  }
+}
+
+/// Goes on from join to join, for as long as the earliest lanes wait for
+/// nothing else. Unlike releaseLanes(), it does not wait for lanes that spin.
+void BlockRun::runInLockstep(size_t subgroup) {
+  std::span<Thread> lanes = getSubgroup(subgroup);
+  uint64_t group = select(lanes, [](const Thread &one) {
+    return one.wait == Wait::Ready || one.wait == Wait::Yield;
+  });
+  while (group) {
+    for (uint64_t rest = group; rest; rest &= rest - 1)
+      run(lanes[std::countr_zero(rest)], /*preempts=*/false);
+    tracer->flush(subgroup);
+
+    uint32_t first = UINT32_MAX;
+    for (const Thread &thread : lanes)
+      if (thread.wait == Wait::Converge || thread.wait == Wait::Lanes ||
+          thread.wait == Wait::Blocked)
+        first = std::min(first, thread.order);
+    group = select(lanes, [&](const Thread &one) {
+      return one.wait == Wait::Converge && one.order == first;
+    });
+    resumeLanes(lanes, group);
+    if (group)
+      roundsHeld[subgroup] = 0;
   }
 }
 

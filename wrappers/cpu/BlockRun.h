@@ -6,6 +6,7 @@
 #include "contracts/CpuAbi.h"
 #include "contracts/Device.h"
 #include "contracts/RuntimeCalls.h"
+#include "cpu/Tracing.h"
 #include "sanitizer/BlockTracker.h"
 
 #include <memory_resource>
@@ -15,11 +16,14 @@ namespace gpurunner::cpu {
 
 /// What all the blocks of a launch share.
 struct KernelLaunch {
-  const KernelEntry &entry;
+  KernelEntry entry;
   const DeviceImage &image;
   const std::string &name;
   LaunchShape shape;
   const void *arguments;
+  /// If set, it decides the order of the clusters, also after the trace.
+  LaunchObserver *observer = nullptr;
+  bool isTraced = false;
   /// Both are set with the sanitizer.
   std::optional<sanitizer::LaunchTracker> tracker;
   sanitizer::Schedule *schedule = nullptr;
@@ -108,6 +112,7 @@ public:
   /// Its place in its cluster.
   uint32_t rank = 0;
   std::optional<sanitizer::BlockTracker> tracker;
+  std::optional<Tracer> tracer;
   /// For each message its number, the count of its words, and the words.
   std::vector<uint64_t> messages;
 
@@ -124,6 +129,7 @@ private:
 
   std::span<Thread> getSubgroup(size_t index);
   void run(Thread &thread, bool preempts);
+  void runInLockstep(size_t subgroup);
   /// For the sanitizer: whether two threads wait in the same op, and in the
   /// same iteration of each enclosing loop.
   bool areTogether(const Thread &one, const Thread &other) const;

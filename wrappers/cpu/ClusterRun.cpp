@@ -14,7 +14,8 @@ static constexpr unsigned roundsPerSlice = 32;
 static constexpr int64_t costAfterSpin = 16;
 
 Dim3 ClusterRun::getSize(const KernelLaunch &launch) {
-  return launch.entry.startThread && launch.shape.hasCluster()
+  return (launch.entry.startThread || launch.observer) &&
+                 launch.shape.hasCluster()
              ? launch.shape.cluster
              : Dim3{1, 1, 1};
 }
@@ -46,10 +47,16 @@ void ClusterRun::begin(KernelLaunch &owner, int64_t clusterNumber) {
         static_cast<char *>(std::aligned_alloc(blockAlignment, bytes)));
     capacity = memory ? bytes : 0;
   }
+  int64_t place = owner.observer ? owner.observer->findCluster(number) : number;
   for (uint32_t rank = 0; rank < blocks.size(); ++rank) {
-    blocks[rank].rank = rank;
-    blocks[rank].begin(owner, findBlock(owner.shape.grid, size, number, rank),
-                       memory.get() + rank * stride);
+    BlockRun &block = blocks[rank];
+    block.rank = rank;
+    block.begin(owner, findBlock(owner.shape.grid, size, place, rank),
+                memory.get() + rank * stride);
+    block.tracer.reset();
+    if (owner.isTraced)
+      block.tracer.emplace(owner.observer->beginBlock(
+          number, {memory.get(), memory.get() + bytes}));
   }
   last = 0;
   hasSpun = false;
@@ -131,7 +138,10 @@ Result<ClusterRun::Outcome> ClusterRun::runCoroutines(unsigned spinsLeft) {
 ClusterRun::Outcome ClusterRun::proceed(unsigned numTurns, bool isBrief) {
   current = this;
   if (launch->entry.runBlock) {
-    blocks.front().runLoops();
+    for (BlockRun &block : blocks) {
+      last = block.rank;
+      block.runLoops();
+    }
     return Outcome::Finished;
   }
   do {

@@ -28,7 +28,8 @@ public:
   /// The blocks along each axis that must run together.
   static Dim3 getSize(const KernelLaunch &launch);
 
-  /// The clusters of a grid are numbered with x changing fastest.
+  /// The clusters of a grid are numbered with x changing fastest, unless the
+  /// launch has an observer.
   void begin(KernelLaunch &launch, int64_t number);
   /// Runs until it finishes, deadlocks, has been preempted `numTurns` times, or
   /// has spun for a time slice, which may be brief. After a failure, that is in

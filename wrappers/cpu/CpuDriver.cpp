@@ -39,6 +39,7 @@ public:
     GPURUNNER_LET(entry, object->find(info.symbol));
     auto kernel = std::make_unique<CpuKernel>();
     kernel->name = info.name;
+    kernel->symbol = info.symbol;
     kernel->entry = static_cast<const KernelEntry *>(entry);
     kernel->image = &image;
     kernel->object = object.get();

@@ -46,7 +46,7 @@ struct CpuTimestamp : Timestamp {
       std::make_shared<Clock::time_point>();
 };
 
-class CpuQueue : public Queue {
+class CpuQueue : public GridQueue {
 public:
   CpuQueue(Machine &machine, QueueKind kind) : machine(machine) {
     if (kind == QueueKind::Concurrent)
@@ -74,7 +74,11 @@ public:
     });
   }
 
-  Status launch(Kernel &kernel, const Launch &launch) override;
+  Status launch(Kernel &kernel, const Launch &launch) override {
+    return launchGrid(static_cast<CpuKernel &>(kernel), launch, {});
+  }
+  Status launchGrid(const CpuKernel &kernel, const Launch &launch,
+                    Trace trace) override;
   Status follow(Queue &other) override;
   Status drain() override;
   Status call(const std::function<Status()> &task) override {
@@ -199,17 +203,20 @@ Status CpuQueue::transfer(std::function<void()> body) {
   });
 }
 
-Status CpuQueue::launch(Kernel &kernel, const Launch &launch) {
-  auto &loaded = static_cast<CpuKernel &>(kernel);
-  auto grid = std::make_shared<Grid>(loaded, launch, machine.activity);
+Status CpuQueue::launchGrid(const CpuKernel &kernel, const Launch &launch,
+                            Trace trace) {
+  auto grid = std::make_shared<Grid>(kernel, launch, std::move(trace),
+                                     machine.activity);
   uint64_t number = 0;
-  if (!loaded.image->messages.empty()) {
+  if (!kernel.image->messages.empty()) {
     std::scoped_lock lock(machine.mutex);
     number = ++machine.numLaunches;
     covered.insert(number);
   }
   Status status = submit([this, grid, number] {
     machine.cores.run(*grid);
+    if (grid->endTrace())
+      machine.cores.run(*grid);
     if (grid->hasMessages()) {
       std::scoped_lock lock(machine.mutex);
       machine.unposted[number] = grid;

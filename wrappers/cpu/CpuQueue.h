@@ -31,6 +31,12 @@ struct Machine {
   unsigned numRunningTasks = 0;
 };
 
+class GridQueue : public Queue {
+public:
+  virtual Status launchGrid(const CpuKernel &kernel, const Launch &launch,
+                            Trace trace) = 0;
+};
+
 std::unique_ptr<Queue> createQueue(Machine &machine, QueueKind kind);
 
 } // namespace gpurunner::cpu

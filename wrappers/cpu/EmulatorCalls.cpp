@@ -201,6 +201,14 @@ void gpurunner::gpurunnerEmulateMBarrierWait(SiteId site, char *barrier,
 // Bulk copies
 //===----------------------------------------------------------------------===//
 
+static void trace(const Caller &caller, const BulkCopy &copy) {
+  if (caller.block->tracer)
+    for (const BulkCopy::Piece &piece : copy.pieces)
+      if (piece.from)
+        caller.block->tracer->observer->observeCopy(caller.site, piece.to,
+                                                    piece.from, piece.bytes);
+}
+
 /// Issues the copy that `describe(owner, to)` gives, for each block that it
 /// goes to. The mbarrier is that block's too.
 template <typename Describe>
@@ -215,6 +223,9 @@ static Status copyToWorkgroup(const Caller &caller, char *to, char *barrier,
     GPURUNNER_LET(signalled, cluster.map(caller, barrier, rank));
     GPURUNNER_LET(found, cluster.units.mbarriers.find(caller, signalled));
     GPURUNNER_LET(copy, describe(cluster.blocks[rank], place));
+    // A multicast reads its source once.
+    if (std::has_single_bit(multicast))
+      trace(caller, copy);
     GPURUNNER_TRY(found->issue(caller, std::move(copy)));
   }
   return {};
@@ -236,6 +247,7 @@ void gpurunner::gpurunnerEmulateBulkCopy(SiteId site, char *to, char *from,
     GPURUNNER_TRY(caller.checkInWorkgroup(*caller.block, {from, from + bytes},
                                           "a source"));
     GPURUNNER_LET(copy, BulkCopy::describe(caller, to, from, bytes, byteMask));
+    trace(caller, copy);
     return getUnits().copyGroups.issue(caller, std::move(copy));
   });
 }
@@ -265,6 +277,7 @@ void gpurunner::gpurunnerEmulateTensorStore(SiteId site, char *tile,
     GPURUNNER_LET(copy, map.describe(caller, *caller.block, tile, coordinates,
                                      /*isStore=*/true));
     copy.reduction = Reduction(reduction);
+    trace(caller, copy);
     return getUnits().copyGroups.issue(caller, std::move(copy));
   });
 }
@@ -282,4 +295,15 @@ void gpurunner::gpurunnerEmulateProxyFence(SiteId site, int32_t forWorkgroup,
                                            int32_t forGlobal) {
   Caller caller = getCaller(site);
   caller.getTracker()->fenceProxy(caller.getClock(), forWorkgroup, forGlobal);
+}
+
+//===----------------------------------------------------------------------===//
+// `analyze`
+//===----------------------------------------------------------------------===//
+
+void gpurunner::gpurunnerEmulateTrace(uint32_t point, uint64_t value,
+                                      uint64_t extra) {
+  BlockRun &block = BlockRun::getCurrent();
+  Tracer::record(block.getRunning() & (block.launch->entry.subgroupSize - 1),
+                 point, value, extra);
 }

@@ -25,12 +25,19 @@ static constexpr int64_t blocksAfterAssertion = 128;
 /// How long all must spin, with nothing changing, to count as a deadlock.
 static constexpr std::chrono::seconds deadlockTime(1);
 
-Grid::Grid(const CpuKernel &kernel, const Launch &issued, Activity &activity)
+Grid::Grid(const CpuKernel &kernel, const Launch &issued, Trace trace,
+           Activity &activity)
     : run(Run::current()), kernel(kernel), site(*issued.site),
       hostIsConcurrent(issued.hostIsConcurrent),
       arguments(issued.arguments.size() / sizeof(Chunk) + 1),
-      activity(activity), launch{*kernel.entry, *kernel.image, kernel.name,
-                                 issued.shape, arguments.data()},
+      activity(activity), observer(std::move(trace.observer)),
+      launch{observer ? *trace.entry : *kernel.entry,
+             *kernel.image,
+             kernel.name,
+             issued.shape,
+             arguments.data(),
+             observer.get(),
+             observer != nullptr},
       numClusters(volume(issued.shape.grid) /
                   volume(ClusterRun::getSize(launch))),
       end(numClusters) {
@@ -46,6 +53,8 @@ Grid::Grid(const CpuKernel &kernel, const Launch &issued, Activity &activity)
 }
 
 bool Grid::take(int64_t count, int64_t &first, int64_t &last) {
+  if (launch.isTraced && (next >= end || !observer->wants(next)))
+    return false;
   first = next.fetch_add(count, std::memory_order_relaxed);
   last = std::min<int64_t>(first + count, end);
   return first < last;
@@ -238,8 +247,8 @@ void Grid::work(unsigned numWorkers) {
   }
   std::optional<Crash> crash = callGuarded(
       [&] {
-        kernel.entry->runBlock ? runLoops(loops, numWorkers)
-                               : runCoroutines(current);
+        launch.entry.runBlock ? runLoops(loops, numWorkers)
+                              : runCoroutines(current);
       },
       kernel.code);
   if (crash) {
@@ -256,6 +265,13 @@ void Grid::work(unsigned numWorkers) {
     failures.emplace(numClusters, tracker->deferredFinding->locate(site));
     activity.hasFailed = true;
   }
+}
+
+bool Grid::endTrace() {
+  if (!std::exchange(launch.isTraced, false))
+    return false;
+  launch.entry = *kernel.entry;
+  return observer->endTrace() && hasBlocksLeft();
 }
 
 Status Grid::takeStatus() {

@@ -12,12 +12,18 @@
 namespace gpurunner::cpu {
 
 struct CpuKernel : Kernel {
-  std::string name;
+  std::string name, symbol;
   const KernelEntry *entry;
   const DeviceImage *image;
   LoadedObject *object;
   std::span<const char> code;
   Console *console;
+};
+
+/// Both are set if a launch starts with the traced version of its kernel.
+struct Trace {
+  const KernelEntry *entry = nullptr;
+  std::shared_ptr<LaunchObserver> observer;
 };
 
 /// Device-wide counters of host threads, for deadlock detection.
@@ -49,9 +55,12 @@ private:
 
 class Grid {
 public:
-  Grid(const CpuKernel &kernel, const Launch &issued, Activity &activity);
+  Grid(const CpuKernel &kernel, const Launch &issued, Trace trace,
+       Activity &activity);
 
-  int64_t getMaxWorkers() const { return launch.tracker ? 1 : numClusters; }
+  int64_t getMaxWorkers() const {
+    return launch.tracker || launch.isTraced ? 1 : numClusters;
+  }
   bool hasBlocksLeft() const { return next < end; }
 
   /// Runs blocks until none is left to take, and those taken have finished.
@@ -59,6 +68,8 @@ public:
   void work(unsigned numWorkers);
 
   // Once no thread is working any more:
+  /// Returns whether there are blocks left to run with the plain kernel.
+  bool endTrace();
   Status takeStatus();
   /// Posts the messages of the blocks in their order, whoever ran them.
   void postMessages();
@@ -84,6 +95,7 @@ private:
   bool hostIsConcurrent;
   std::vector<Chunk> arguments;
   Activity &activity;
+  std::shared_ptr<LaunchObserver> observer;
   KernelLaunch launch;
   int64_t numClusters;
 

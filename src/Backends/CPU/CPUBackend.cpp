@@ -37,7 +37,7 @@ private:
   bool runsOnHost() const override { return true; }
   void populateTargetLowering(mlir::OpPassManager &passes,
                               mlir::ModuleOp module) override {
-    populateCPUPipeline(passes, module, target, options.sanitize);
+    populateCPUPipeline(passes, module, target, options);
   }
   Result<std::unique_ptr<TargetMachine>> createMachine() override {
     return createHostMachine(options.optLevel, options.processor);
@@ -63,6 +63,8 @@ static bool isProvided(StringRef name) {
 
 Status CPUBackend::link(llvm::Module &module, PassContext &context) {
   DeviceImage &image = context.image;
+  if (options.cpu.isTraced)
+    GPURUNNER_TRY(context.run(module, "cpu-add-traced-kernels"));
   SmallVector<Function *> kernels = context.getKernels(module);
   // Simplifying shows which accesses are to private memory.
   if (options.sanitize)

@@ -4,6 +4,7 @@
 #include "Backends/CPU/Hooks.h"
 #include "IR/Conventions.h"
 #include "IR/Emitter.h"
+#include "Options/Options.h"
 #include "Target/Targets.h"
 #include "Transforms/Common/Passes.h"
 #include "Transforms/Emulation/Passes.h"
@@ -106,7 +107,9 @@ static void copyByValueArguments(ModuleOp module) {
 }
 
 void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
-                              const Target &target, bool sanitize) {
+                              const Target &target,
+                              const KernelOptions &options) {
+  bool sanitize = options.sanitize, isTraced = options.cpu.isTraced;
   passes.addPass(createCPURaiseNVVMIntrinsics());
   passes.addPass(createCPURefuseHardwareOps({target}));
   if (isNVIDIA(target))
@@ -119,10 +122,13 @@ void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
   passes.addPass(createCPUPrintInLockstep());
   populateKernelExpansions(passes, target);
   passes.addPass(createNumberMemorySpaces());
+  if (isTraced)
+    passes.addPass(createCPUMarkMatrixAccesses());
   bool isForAMD = usesDialect(module, "amdgpu") || usesDialect(module, "rocdl");
   if (isForAMD)
     passes.addPass(createCPUExpandAMDOps({target, sanitize}));
-  if (usesDialect(module, "nvgpu") || usesDialect(module, "nvvm"))
+  if (usesDialect(module, "nvgpu") || usesDialect(module, "nvvm") ||
+      (isTraced && hasNVVMOps(target)))
     passes.addPass(createAlignWorkgroupMemory());
   if (usesDialect(module, "nvgpu")) {
     passes.addPass(createExpandNarrowMatrixOps({target}));
@@ -135,6 +141,8 @@ void cpu::populateCPUPipeline(OpPassManager &passes, ModuleOp module,
   passes.addPass(createCPUExpandNVVMArithmetic({target}));
   if (sanitize)
     passes.addPass(createCPUTrackAsyncCopies());
+  if (isTraced)
+    passes.addPass(createCPUMarkAsyncCopies());
   passes.addPass(createCPUExpandSubgroupProducts({target}));
   passes.addPass(createExpandMatrixOps({target}));
   passes.addPass(createCPUExpandTensorCoreOps({target, sanitize}));

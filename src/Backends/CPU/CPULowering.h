@@ -7,6 +7,8 @@
 #include "contracts/CompiledProgram.h"
 
 namespace gpurunner {
+struct KernelOptions;
+
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "Backends/CPU/Passes.h.inc"
@@ -20,7 +22,7 @@ inline constexpr const char *deviceName = "the CPU device";
 bool hasNVVMOps(const Target &target);
 
 void populateCPUPipeline(mlir::OpPassManager &passes, mlir::ModuleOp module,
-                         const Target &target, bool sanitize);
+                         const Target &target, const KernelOptions &options);
 
 } // namespace gpurunner::cpu
 

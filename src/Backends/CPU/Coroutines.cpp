@@ -17,6 +17,16 @@ using namespace llvm;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 
+static bool syncsOnlyInHeader(Loop &loop) {
+  size_t count = 0;
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &instruction : *block)
+      if (getCalleeName(&instruction) == hook::syncPoint &&
+          (block != loop.getHeader() || count++))
+        return false;
+  return true;
+}
+
 /// Reconverges at the latch of each loop that contains a Wait::Converge. A lane
 /// that ran ahead into the next iteration would otherwise appear, by
 /// Thread::order, to be behind the others.
@@ -30,6 +40,8 @@ static void convergeAtLatches(Function &function) {
            loop = loop->getParentLoop())
         converging.insert(loop);
   for (Loop *loop : converging) {
+    if (syncsOnlyInHeader(*loop))
+      continue;
     SmallVector<BasicBlock *> latches;
     loop->getLoopLatches(latches);
     BasicBlock *latch = SplitBlockPredecessors(loop->getHeader(), latches, "",

@@ -39,8 +39,7 @@ static constexpr unsigned maxUnrolledLoops = 128;
 /// That of the workgroup memory of any block of the cluster.
 static constexpr unsigned clusterAddressSpace = 7;
 
-/// Declares the hooks, with attributes for the optimiser.
-static void declareHooks(llvm::Module &module) {
+void cpu::declareHooks(llvm::Module &module) {
   IRBuilder<> types(module.getContext());
   auto declare = [&](StringRef name, Type *result, auto... parameters) {
     auto *function = cast<Function>(
@@ -64,8 +63,8 @@ static void declareHooks(llvm::Module &module) {
     function->addFnAttr(Attribute::NoMerge);
 }
 
-static void foldBlockSize(Function &kernel, const Dim3 &block,
-                          int64_t maxThreads) {
+void cpu::foldBlockSize(Function &kernel, const Dim3 &block,
+                        int64_t maxThreads) {
   for (CallInst *call : findCalls(kernel, hook::id)) {
     Id id = getId(call);
     bool isKnown = block != Dim3{};

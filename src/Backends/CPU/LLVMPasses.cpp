@@ -1,10 +1,12 @@
 // The passes that turn the LLVM IR of one thread into code for a whole block.
 
 #include "Backends/CPU/ThreadCode.h"
+#include "Backends/CPU/Tracing.h"
 #include "IR/LLVMCalls.h"
 #include "IR/Primitives.h"
 #include "LLVMTransforms/KernelModule.h"
 #include "contracts/EmulatorCalls.h"
+#include "contracts/TraceAbi.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -99,7 +101,7 @@ static Constant *buildEntry(Function &kernel, const KernelInfo &info,
     compileInParts(*function, loops.function, context);
   if (!loops.function)
     buildCoroutine(*function);
-  if (!info.isGuarded)
+  if (!info.isGuarded && !kernel.hasMetadata(traceMetadata))
     context.remarks.push_back(concat("kernel ", info.name, " runs as ",
                                      loops.function ? "loops" : "coroutines",
                                      large ? ", in parts" : ""));
@@ -112,12 +114,22 @@ static Constant *buildEntry(Function &kernel, const KernelInfo &info,
        types.getInt64(loops.spillBytes), types.getInt64(target.subgroupSize)});
 }
 
+/// Returns the TracedEntry for the KernelEntry of a traced `kernel`.
+static Constant *addTable(Constant *entry, Function &kernel, MDNode &table) {
+  IRBuilder<> builder(kernel.getContext());
+  StringRef bytes = cast<MDString>(table.getOperand(0))->getString();
+  return ConstantStruct::getAnon(
+      {entry, builder.CreateGlobalString(bytes, "table", 0, kernel.getParent()),
+       builder.getInt64(bytes.size())});
+}
+
 static Status buildBlocks(llvm::Module &module, PassContext &context) {
   // Few of a large kernel's passes would gain from the guard of a fast version,
   // so the general version, which comes first, is enough.
   StringSet<> largeKernels;
   auto isNeedless = [&](const KernelInfo &info) {
-    return info.isGuarded && largeKernels.contains(info.name);
+    return info.isGuarded && largeKernels.contains(info.name) &&
+           !context.options.cpu.isTraced;
   };
   for (auto [kernel, info] :
        zip_equal(context.getKernels(module), context.image.kernels)) {
@@ -126,14 +138,21 @@ static Status buildBlocks(llvm::Module &module, PassContext &context) {
       if (large && !info.isGuarded)
         largeKernels.insert(info.name);
       Constant *entry = buildEntry(*kernel, info, large, context);
+      MDNode *table = kernel->getMetadata(traceMetadata);
+      if (table)
+        entry = addTable(entry, *kernel, *table);
       auto *global = new GlobalVariable(
           module, entry->getType(), /*isConstant=*/true,
-          GlobalValue::ExternalLinkage, entry, kernel->getName() + ".entry");
+          GlobalValue::ExternalLinkage, entry, getEntryName(*kernel));
+      if (table)
+        global->takeName(kernel);
       info.symbol = global->getName();
     }
     kernel->deleteBody();
   }
-  std::erase_if(context.image.kernels, isNeedless);
+  std::erase_if(context.image.kernels, [&](const KernelInfo &info) {
+    return isNeedless(info) || info.symbol.ends_with(TracedEntry::suffix);
+  });
   // No sync points remain, so `convergent` would only hinder the optimiser.
   for (Function &function : module)
     if (!function.isIntrinsic())
@@ -145,6 +164,9 @@ ArrayRef<LLVMPass> cpu::getLLVMPasses() {
   static constexpr LLVMPass passes[] = {
       {"cpu-instrument-syncs", "Tell the sanitizer of barriers for some lanes",
        instrumentSyncs},
+      {"cpu-add-traced-kernels",
+       "Copy each kernel, optimise it for the GPU, and add trace points",
+       addTracedKernels},
       {"cpu-inline", "Inline functions into the kernels", inlineAll},
       {"cpu-track-accumulators",
        "For the sanitizer, check each use of the result of a wgmma",

@@ -37,6 +37,12 @@ def CPUPrintInLockstep : ModulePass<"cpu-print-in-lockstep",
 def CPUTrackAsyncCopies : ModulePass<"cpu-track-async-copies",
   "For the sanitizer, tell when each async copy starts and ends">;
 
+def CPUMarkMatrixAccesses : ModulePass<"cpu-mark-matrix-accesses",
+  "For a trace, record memrefs' layouts and mark the accesses of fragments">;
+
+def CPUMarkAsyncCopies : ModulePass<"cpu-mark-async-copies",
+  "For a trace, mark each cp.async">;
+
 class EmulatorPass<string name, string text> : TargetPass<name, text> {
   let options = [
     Option<"target", "target", "::gpurunner::Target", "", "As --target takes it">,

@@ -20,6 +20,16 @@ Wait getWait(const llvm::CallInst *call);
 
 bool isThreadId(llvm::CallInst &call);
 
+/// Declares the hooks, with attributes for the optimiser.
+void declareHooks(llvm::Module &module);
+/// Bounds the ids, and folds the sizes unless `block` is zeros.
+void foldBlockSize(llvm::Function &kernel, const Dim3 &block,
+                   int64_t maxThreads);
+/// The symbol of the kernel's KernelEntry.
+inline std::string getEntryName(const llvm::Function &kernel) {
+  return kernel.getName().str() + ".entry";
+}
+
 llvm::CallInst *createId(llvm::IRBuilderBase &builder, Id id);
 llvm::CallInst *createSyncPoint(llvm::IRBuilderBase &builder, Wait wait);
 /// Calls hook::workgroup or hook::spill.

@@ -25,9 +25,7 @@ public:
   void setDevice(const DeviceDescription &description) override {
     device = description;
   }
-  std::set<std::string> *getSelfContainedKernels() override {
-    return &selfContainedKernels;
-  }
+  KernelTraits *getKernelTraits() override { return &traits; }
   Status intercept(const Op &op, const std::function<Status()> &issue) override;
 
   BenchResult takeResult();
@@ -48,7 +46,7 @@ private:
 
   Options options;
   DeviceDescription device;
-  std::set<std::string> selfContainedKernels;
+  KernelTraits traits;
   std::vector<Measurement> measurements;
   /// By the site and the sizes.
   std::map<const Site *, std::map<std::vector<int64_t>, Series>> seen;

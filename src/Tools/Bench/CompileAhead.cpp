@@ -23,7 +23,7 @@ static Result<CompiledProgram> compile(const SweepStep &step,
   StageLog log;
   Build build(step.source, step.options, cache, log);
   GPURUNNER_TRY(build.getDeviceUse());
-  GPURUNNER_TRY(build.findSelfContainedKernels());
+  GPURUNNER_TRY(build.findKernelTraits());
   return build.finish([&] { return platform; });
 }
 

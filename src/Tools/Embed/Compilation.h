@@ -5,6 +5,7 @@
 #define GPURUNNER_TOOLS_EMBED_COMPILATION_H
 
 #include "Cache/Cache.h"
+#include "Support/KernelTraits.h"
 #include "Support/Source.h"
 #include "Target/Platform.h"
 
@@ -33,8 +34,7 @@ struct Compilation {
 
   CompiledProgram program;
   DeviceUse use = DeviceUse::None;
-  /// As Compiler::findSelfContainedKernels() gives them.
-  std::vector<std::string> selfContainedKernels;
+  KernelTraits kernelTraits;
   uint64_t cacheBytes = 0;
   /// What it depends on that the key cannot cover, since only the compiler
   /// knows which files those are. ccache's direct mode works the same way.

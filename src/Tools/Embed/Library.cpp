@@ -155,10 +155,8 @@ Result<Library::InstancePtr> Library::instantiate(Interceptor *interceptor) {
       precompile(*device, compilation.program.images);
     if (interceptor) {
       interceptor->setDevice(found.description);
-      if (std::set<std::string> *kernels =
-              interceptor->getSelfContainedKernels())
-        kernels->insert(compilation.selfContainedKernels.begin(),
-                        compilation.selfContainedKernels.end());
+      if (KernelTraits *traits = interceptor->getKernelTraits())
+        *traits = compilation.kernelTraits;
       device = interceptDevice(std::move(device), *interceptor);
     }
   }

@@ -15,8 +15,8 @@ static JitOptions getJitOptions(const RunOptions &run, const Source &source) {
   if (!run.isQuiet)
     options.diagnose = makePrintingSink(source);
   for (Interceptor *interceptor : run.interceptors)
-    if (std::set<std::string> *kernels = interceptor->getSelfContainedKernels())
-      options.selfContainedKernels = kernels;
+    if (KernelTraits *traits = interceptor->getKernelTraits())
+      options.kernelTraits = traits;
   return options;
 }
 

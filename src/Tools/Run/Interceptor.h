@@ -4,6 +4,7 @@
 #ifndef GPURUNNER_TOOLS_RUN_INTERCEPTOR_H
 #define GPURUNNER_TOOLS_RUN_INTERCEPTOR_H
 
+#include "Support/KernelTraits.h"
 #include "contracts/Device.h"
 
 namespace gpurunner {
@@ -28,9 +29,8 @@ public:
   virtual ~Interceptor() = default;
   /// Called before the first op.
   virtual void setDevice(const DeviceDescription &) {}
-  /// If non-null, the set is filled before the first op with "module::kernel"
-  /// for each kernel that writes only to its memref arguments.
-  virtual std::set<std::string> *getSelfContainedKernels() { return nullptr; }
+  /// If non-null, it is filled before the first op.
+  virtual KernelTraits *getKernelTraits() { return nullptr; }
   /// Must perform the op, normally by calling `issue`.
   virtual Status intercept(const Op &op,
                            const std::function<Status()> &issue) = 0;
