@@ -1,11 +1,12 @@
 add_library(GpuRunnerTools INTERFACE)
 target_link_libraries(GpuRunnerTools INTERFACE
   gpurunner-Emit gpurunner-Tools-Run gpurunner-Tools-Harness gpurunner-Tools-Bench
-  gpurunner-Tools-Embed)
+  gpurunner-Tools-Analyze gpurunner-Tools-Embed)
 
 add_subdirectory(opt)
 
 add_executable(mlir-gpu-runner
+  Analyze.cpp
   Bench.cpp
   Cache.cpp
   Compile.cpp

@@ -35,6 +35,8 @@ static constexpr Subcommand subcommands[] = {
     {"test", "test PATH...", "Run files as tests of their CHECK lines",
      addTestCommand},
     {"bench", "bench FILE", "Time a program's kernels", addBenchCommand},
+    {"analyze", "analyze FILE", "Show the lines that slow its kernels",
+     addAnalyzeCommand},
     {"compile", "compile FILE --emit KIND",
      "Write kernels, a library or an executable", addCompileCommand},
     {"devices", "devices", "List this machine's devices", addDevicesCommand},

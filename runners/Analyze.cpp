@@ -1,0 +1,99 @@
+// `mlir-gpu-runner analyze FILE`.
+
+#include "Report.h"
+#include "Session.h"
+#include "Support/Redirection.h"
+#include "Support/Reject.h"
+#include "Tools/Analyze/Analyzer.h"
+#include "Tools/Analyze/Bounds.h"
+
+using namespace gpurunner;
+using namespace gpurunner::analysis;
+
+namespace {
+struct AnalyzeCommand {
+  void addTo(CLI::App &command);
+  ExitStatus run(Invocation &invocation);
+
+  Result<std::optional<Target>> chooseTarget() const;
+  Status show(const Report &report, const Source &source) const;
+
+  RunFlags flags;
+  std::vector<std::string> boundTexts;
+  std::vector<Bound> bounds;
+  std::shared_ptr<std::string> jsonPath;
+};
+} // namespace
+
+void AnalyzeCommand::addTo(CLI::App &command) {
+  flags.addTo(command);
+  for (const char *other : {"--watch", "--resident", "--schedules",
+                            "--schedule-seed", "--sanitize", "--profile"})
+    command.remove_option(command.get_option(other));
+  command.get_option("--device")
+      ->description("The GPU to count for; kernels run on the CPU");
+  command.option_defaults()->group("Options");
+  addRepeated(command, "--max", boundTexts,
+              "Fail over a count, or a multiple of the ideal")
+      ->option_text("KIND[@WHERE]=N[x]");
+  jsonPath = addJsonOption(command);
+}
+
+/// That of `--target`, or else of the device, unless that is the CPU.
+Result<std::optional<Target>> AnalyzeCommand::chooseTarget() const {
+  GPURUNNER_LET(choice, flags.program.getDeviceChoice());
+  if (!choice.target) {
+    GPURUNNER_LET(device, chooseDevice(choice));
+    choice.target = device.platform.target;
+  }
+  return isHost(choice.target->kind) ? std::nullopt : choice.target;
+}
+
+Status AnalyzeCommand::show(const Report &report, const Source &source) const {
+  if (report.kernels.empty())
+    return reject("there is nothing to analyze, for no kernel was launched");
+  GPURUNNER_TRY(present(toText(report, source), toJson(report), *jsonPath));
+  for (const Bound &bound : bounds)
+    GPURUNNER_TRY(bound.check(report));
+  return {};
+}
+
+ExitStatus AnalyzeCommand::run(Invocation &invocation) {
+  for (const std::string &text : boundTexts) {
+    Result<Bound> bound = Bound::parse(text);
+    if (bound.failed())
+      return report(bound.failure());
+    bounds.push_back(std::move(*bound));
+  }
+  Result<std::optional<Target>> target = chooseTarget();
+  if (target.failed()) {
+    invocation.isUnsupported =
+        target.failure().status == ExitStatus::Unavailable;
+    return report(target.failure());
+  }
+  flags.program.device = "cpu";
+  if (*target && flags.program.target.empty())
+    flags.program.target = (*target)->arch;
+  flags.program.compile.kernels.cpu.isTraced = true;
+
+  Analyzer analyzer({*target, /*runsAllBlocks=*/
+                     !flags.delivery.expectations.empty() ||
+                         !flags.delivery.outputs.empty() ||
+                         !flags.referenceDevice.empty()});
+  Session session(flags, invocation, &analyzer);
+  Status status = [&] {
+    std::optional<Redirection> redirection;
+    if (*jsonPath == "-")
+      redirection.emplace(STDERR_FILENO);
+    return session.run();
+  }();
+  if (!status.failed() || analyzer.hasEndedProgram())
+    status = show(analyzer.takeReport(), session.getSource());
+  return session.end(status);
+}
+
+Action gpurunner::addAnalyzeCommand(CLI::App &command) {
+  auto state = std::make_shared<AnalyzeCommand>();
+  state->addTo(command);
+  return [state](Invocation &invocation) { return state->run(invocation); };
+}

@@ -1,0 +1,3 @@
+gpurunner_add_library(LLVM
+  SOURCES Advice.cpp Analyzer.cpp Bounds.cpp Counter.cpp Profile.cpp Report.cpp Requests.cpp
+  USES cpu Support Options Target IR Tools/Run)
