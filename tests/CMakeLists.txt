@@ -15,6 +15,7 @@ find_program(GPURUNNER_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 set(toolkit ENV CUDA_ROOT ENV CUDA_HOME ENV CUDA_PATH ENV CONDA_PREFIX
   PATHS /usr/local/cuda /opt/cuda /usr/lib/cuda)
 find_program(GPURUNNER_PTXAS ptxas HINTS ${toolkit} PATH_SUFFIXES bin)
+find_program(GPURUNNER_NVDISASM nvdisasm HINTS ${toolkit} PATH_SUFFIXES bin)
 find_file(GPURUNNER_LIBDEVICE libdevice.10.bc HINTS ${toolkit} PATH_SUFFIXES nvvm/libdevice)
 find_path(GPURUNNER_CUDA_INCLUDE_DIR cuda.h HINTS ${toolkit}
   PATH_SUFFIXES include targets/x86_64-linux/include)

@@ -12,7 +12,7 @@ A test may use:
   %program   writes Inputs/kernels.mlir and then the test itself to ./program.mlir
   %opt       gpurunner-opt
 
-The features `ptxas` and `libdevice` say which parts of a CUDA toolkit are here. With
+The features `ptxas`, `nvdisasm` and `libdevice` say which parts of a CUDA toolkit are here. With
 `permissions`, a command that follows %unprivileged is bound by the modes of files. With
 `device-libs`, ROCm's device libraries are here; with `idle-hip`, the real HIP and no GPU for it;
 with `conformance`, the folder %conformance; and with `numpy`, %numpy is a Python that has NumPy.
@@ -48,6 +48,9 @@ for variable in ["CUDA_ROOT", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"]:
 if not config.ptxas.endswith("-NOTFOUND"):
     config.available_features.add("ptxas")
     config.environment["CUDA_ROOT"] = str(Path(config.ptxas).parents[1])
+if not config.nvdisasm.endswith("-NOTFOUND"):
+    config.available_features.add("nvdisasm")
+    config.environment["PATH"] += f":{Path(config.nvdisasm).parent}"
 if not config.libdevice.endswith("-NOTFOUND"):
     config.available_features.add("libdevice")
     config.environment["CUDA_HOME"] = str(Path(config.libdevice).parents[2])

@@ -2,6 +2,7 @@
 // and writes the output. No kind of output needs a GPU.
 
 #include "Emit/Emit.h"
+#include "Backends/Common/Listing.h"
 #include "Cache/Cache.h"
 #include "Compiler/Backends.h"
 #include "Compiler/Build.h"
@@ -22,6 +23,8 @@ std::span<const EmitKind> gpurunner::getEmitKinds() {
       {"hsaco", Form::Stage, Stage::KernelBinary, ImageFormat::Hsaco},
       {"spirv", Form::Stage, Stage::KernelBinary, ImageFormat::Spirv},
       {"bitcode", Form::Bitcode, Stage::KernelBinary},
+      {"sass", Form::Listing, Stage::KernelBinary, ImageFormat::Cubin},
+      {"asm", Form::Listing, Stage::KernelBinary},
       {"mlir", Form::Stage, Stage::Lowered},
       {"llvm", Form::Stage, Stage::HostLLVM},
       {"obj", Form::Object},
@@ -131,6 +134,8 @@ Status gpurunner::emit(EmitRequest request, StageLog &log) {
     request.options.kernels.use = ImageUse::Bitcode;
   else if (kind.isProgram())
     request.options.kernels.use = ImageUse::Package;
+  else if (kind.form == Form::Listing)
+    requestListing(request.options.kernels);
 
   CompiledProgram program;
   Package package{request.source.getName().str()};
@@ -152,5 +157,8 @@ Status gpurunner::emit(EmitRequest request, StageLog &log) {
   std::vector<StageLog::Output> outputs = log.takeCaptured();
   if (outputs.empty())
     return reject("there are no kernels to compile to ", kind.name);
+  if (kind.form == Form::Listing)
+    for (StageLog::Output &output : outputs)
+      output.bytes = quoteSource(output.bytes, request.source);
   return writeOutputs(outputs, request.path);
 }

@@ -14,6 +14,7 @@ struct EmitKind {
   enum class Form : uint8_t {
     Stage,
     Bitcode,
+    Listing,
     Object,
     Shared,
     Executable,

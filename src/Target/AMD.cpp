@@ -16,14 +16,20 @@ struct Architecture {
   Generation generation;
   int subgroupSize;
   int workgroupKiB;
+  /// Of a SIMD: the most resident waves, each lane's registers, and the unit in
+  /// which those are allocated.
+  int waves = 0, registers = 0, registerGranule = 0;
 };
 } // namespace
 
 static constexpr Architecture architectures[] = {
-    {"gfx908", CDNA1, 64, 64},  {"gfx90a", CDNA2, 64, 64},
-    {"gfx942", CDNA3, 64, 64},  {"gfx950", CDNA4, 64, 160},
-    {"gfx1030", Other, 32, 64}, {"gfx1100", RDNA3, 32, 64},
-    {"gfx1201", RDNA4, 32, 64}};
+    {"gfx908", CDNA1, 64, 64, 10, 256, 4},
+    {"gfx90a", CDNA2, 64, 64, 8, 512, 8},
+    {"gfx942", CDNA3, 64, 64, 8, 512, 8},
+    {"gfx950", CDNA4, 64, 160, 8, 512, 8},
+    {"gfx1030", Other, 32, 64, 16, 1024, 16},
+    {"gfx1100", RDNA3, 32, 64, 16, 1536, 24},
+    {"gfx1201", RDNA4, 32, 64, 16, 1536, 24}};
 
 // HIP shows each of an MI250X's two dies as a device, so its row is for one.
 // clang-format off
@@ -115,8 +121,30 @@ static bool adapt(Target &wanted, const Target &device) {
   return wanted.arch == device.arch;
 }
 
+static std::optional<CoreCapacity> findCapacity(const Target &target) {
+  const auto *known =
+      std::ranges::find(architectures, target.arch, &Architecture::name);
+  if (known == std::end(architectures))
+    return std::nullopt;
+  // On RDNA, blocks are placed on pairs of compute units.
+  bool isRDNA = known->subgroupSize == 32;
+  int64_t units = isRDNA ? 2 : 1;
+  int64_t waves = known->waves * CoreCapacity::schedulers;
+  // A unit has 16 barriers, and a block of one wave needs none.
+  return CoreCapacity{.subgroups = waves,
+                      .blocks = 16 * units,
+                      .smallBlocks = waves,
+                      .registers = known->registers,
+                      .registerGranule = known->registerGranule,
+                      .scalarRegisters = isRDNA ? 0 : 800,
+                      .workgroupBytes = units * known->workgroupKiB * 1024,
+                      .workgroupGranule =
+                          known->generation == CDNA4 ? 1280 : 512};
+}
+
 const Family &gpurunner::getAMDFamily() {
   static constexpr Family family{DeviceKind::Hip, "gfx942", listArchitectures,
-                                 products,        complete, adapt};
+                                 products,        complete, adapt,
+                                 findCapacity};
   return family;
 }

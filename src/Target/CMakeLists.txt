@@ -1,3 +1,4 @@
 gpurunner_add_library(LLVM
-  SOURCES AMD.cpp CPU.cpp CoreModel.cpp NVIDIA.cpp Platform.cpp TargetJson.cpp Targets.cpp Vulkan.cpp
+  SOURCES AMD.cpp CPU.cpp CoreModel.cpp NVIDIA.cpp Occupancy.cpp Platform.cpp TargetJson.cpp
+    Targets.cpp Vulkan.cpp
   USES Support)

@@ -3,8 +3,8 @@
 #ifndef GPURUNNER_TARGET_FAMILIES_H
 #define GPURUNNER_TARGET_FAMILIES_H
 
+#include "Target/Occupancy.h"
 #include "contracts/Status.h"
-#include "contracts/Target.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -37,6 +37,8 @@ struct Family {
   /// Narrows `wanted` to what the driver of `device` takes, and says whether
   /// `device` can run code for it.
   bool (*adapt)(Target &wanted, const Target &device);
+  /// Null if no chip's is known.
+  std::optional<CoreCapacity> (*findCapacity)(const Target &target) = nullptr;
 };
 
 const Family &getNVIDIAFamily();

@@ -17,14 +17,17 @@ struct Architecture {
   int workgroupKiB;
   /// The oldest PTX version that we emit for it, such as 78 for 7.8.
   int minPtx;
+  /// The most that are resident on a core.
+  int warps, blocks;
 };
 } // namespace
 
 static constexpr Architecture architectures[] = {
-    {70, 96, 63},   {72, 96, 63},   {75, 64, 63},   {80, 163, 70},
-    {86, 99, 71},   {87, 163, 74},  {89, 99, 78},   {90, 227, 80},
-    {100, 227, 86}, {101, 227, 86}, {103, 227, 88}, {110, 227, 90},
-    {120, 99, 87},  {121, 99, 88}};
+    {70, 96, 63, 64, 32},   {72, 96, 63, 64, 32},   {75, 64, 63, 32, 16},
+    {80, 163, 70, 64, 32},  {86, 99, 71, 48, 16},   {87, 163, 74, 48, 16},
+    {89, 99, 78, 48, 24},   {90, 227, 80, 64, 32},  {100, 227, 86, 64, 32},
+    {101, 227, 86, 48, 24}, {103, 227, 88, 64, 32}, {110, 227, 90, 48, 24},
+    {120, 99, 87, 48, 24},  {121, 99, 88, 48, 24}};
 
 // The matrix rates of narrow floats assume f32 accumulation.
 // clang-format off
@@ -167,9 +170,27 @@ static bool adapt(Target &wanted, const Target &device) {
              : version <= own;
 }
 
+static std::optional<CoreCapacity> findCapacity(const Target &target) {
+  const auto *known = std::ranges::find(architectures, getVersion(target),
+                                        &Architecture::version);
+  if (known == std::end(architectures))
+    return std::nullopt;
+  int64_t reserved = known->version < 80 ? 0 : 1024;
+  return CoreCapacity{.subgroups = known->warps,
+                      .blocks = known->blocks,
+                      .smallBlocks = known->blocks,
+                      .registers = 512,
+                      .registerGranule = 8,
+                      .workgroupBytes =
+                          known->workgroupKiB * int64_t(1024) + reserved,
+                      .workgroupGranule = known->version < 80 ? 256 : 128,
+                      .reservedBytes = reserved};
+}
+
 const Family &gpurunner::getNVIDIAFamily() {
   static constexpr Family family{DeviceKind::Cuda, "sm_90a", listArchitectures,
-                                 products,         complete, adapt};
+                                 products,         complete, adapt,
+                                 findCapacity};
   return family;
 }
 

@@ -133,6 +133,12 @@ Status gpurunner::adaptTarget(Target &wanted, const Target &device) {
                         "; --device cpu can stand in for that"));
 }
 
+std::optional<CoreCapacity> gpurunner::findCoreCapacity(const Target &target) {
+  const Family *family = findFamily(target.kind);
+  return family && family->findCapacity ? family->findCapacity(target)
+                                        : std::nullopt;
+}
+
 Target gpurunner::getDefaultTarget(DeviceKind kind) {
   const Family *family = findFamily(kind);
   return family ? *findTarget(family->defaultArch) : describeCpu();

@@ -29,7 +29,9 @@ add_unit_tests(gpurunner-unit-tests GpuRunnerTools
   HipAbiTest.cpp
   JitProgramTest.cpp
   NpyTest.cpp
+  OccupancyTest.cpp
   ParsersTest.cpp
+  ResourcesTest.cpp
   SerializationTest.cpp
   SparseAbiTest.cpp
   ValuesTest.cpp

@@ -3,8 +3,10 @@
 #include "Backends/AMDGPU/AMDGPUBackend.h"
 #include "Backends/AMDGPU/DeviceLibs.h"
 #include "Backends/AMDGPU/ROCDLLowering.h"
+#include "Backends/AMDGPU/Usage.h"
 #include "Backends/Common/LLVMBackend.h"
 #include "Backends/Common/Libraries.h"
+#include "Backends/Common/Listing.h"
 #include "Codegen/Lld.h"
 #include "IR/Conventions.h"
 #include "LLVMTransforms/KernelModule.h"
@@ -63,6 +65,8 @@ private:
   ArrayRef<LLVMPass> getPasses() const override;
   Status link(llvm::Module &module, PassContext &context) override;
   Status emit(llvm::Module &module, PassContext &context,
+              const KernelJob &job) override;
+  Status list(llvm::Module &module, PassContext &context,
               const KernelJob &job) override;
 
   DeviceLibs libraries;
@@ -176,6 +180,15 @@ Status AMDGPUBackend::emit(llvm::Module &module, PassContext &context,
   job.image.format = ImageFormat::Hsaco;
   job.image.bytes = std::move(linked);
   return job.recordImage(Stage::KernelBinary, "hsaco");
+}
+
+Status AMDGPUBackend::list(llvm::Module &module, PassContext &context,
+                           const KernelJob &job) {
+  DeviceImage &image = job.image;
+  std::vector<int64_t> arrayBytes = measureArrays(module, image);
+  GPURUNNER_TRY(LLVMBackend::list(module, context, job));
+  storeUsages(image, readAMDUsages(image, image.bytes), arrayBytes);
+  return {};
 }
 
 BackendInfo gpurunner::getAMDGPUBackend() {

@@ -3,6 +3,7 @@
 #include "Backends/Common/LLVMBackend.h"
 #include "Backends/Common/Arithmetic.h"
 #include "Backends/Common/Libraries.h"
+#include "Backends/Common/Listing.h"
 #include "Codegen/InstructionSites.h"
 #include "IR/Conventions.h"
 #include "IR/Messages.h"
@@ -123,6 +124,13 @@ static Status checkLimits(llvm::Module &module, const KernelJob &job) {
   return {};
 }
 
+Status LLVMBackend::list(llvm::Module &module, PassContext &context,
+                         const KernelJob &job) {
+  auto timer = job.log.time(Stage::KernelCode);
+  job.image.bytes = listAssembly(module, context.machine, job.image);
+  return job.recordImage(Stage::KernelBinary, "s");
+}
+
 Status LLVMBackend::generate(llvm::Module &module, PassContext &context,
                              const KernelJob &job) {
   llvm::TargetMachine &machine = context.machine;
@@ -152,7 +160,9 @@ Status LLVMBackend::generate(llvm::Module &module, PassContext &context,
     image.bytes = emitBitcode(module, machine);
     return job.recordImage(Stage::KernelBinary, "bc");
   }
-  Status emitted = emit(module, context, job);
+  Status emitted = options.use == ImageUse::Listing
+                       ? list(module, context, job)
+                       : emit(module, context, job);
   GPURUNNER_TRY(errors.check(image.sites));
   return emitted;
 }

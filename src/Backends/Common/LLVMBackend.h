@@ -43,6 +43,10 @@ protected:
   /// Fills in the image's bytes and format from the optimised module.
   virtual Status emit(llvm::Module &module, PassContext &context,
                       const KernelJob &job) = 0;
+  /// Takes the place of emit() for ImageUse::Listing; see Listing.h. By default
+  /// the text is LLVM's assembly, and what the kernels use is not known.
+  virtual Status list(llvm::Module &module, PassContext &context,
+                      const KernelJob &job);
 
   /// Fails unless the target's subgroup size is `size`.
   Status requireSubgroupSize(int64_t size) const;

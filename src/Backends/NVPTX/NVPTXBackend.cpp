@@ -3,6 +3,8 @@
 #include "Backends/NVPTX/NVPTXBackend.h"
 #include "Backends/Common/LLVMBackend.h"
 #include "Backends/Common/Libraries.h"
+#include "Backends/Common/Listing.h"
+#include "Backends/NVPTX/Cubin.h"
 #include "Backends/NVPTX/LLVMPasses.h"
 #include "Backends/NVPTX/NVVMLowering.h"
 #include "Backends/NVPTX/Toolkit.h"
@@ -44,7 +46,15 @@ private:
   Status link(llvm::Module &module, PassContext &context) override;
   Status emit(llvm::Module &module, PassContext &context,
               const KernelJob &job) override;
+  Status list(llvm::Module &module, PassContext &context,
+              const KernelJob &job) override;
+  Status emitPtx(llvm::Module &module, PassContext &context,
+                 const KernelJob &job);
   Status linkMath(llvm::Module &module, const DeviceImage &image);
+  bool needsAssembler() const {
+    return options.nvptx.format != ImageFormat::Ptx ||
+           options.use == ImageUse::Listing;
+  }
 
   Toolkit toolkit;
 };
@@ -53,7 +63,7 @@ private:
 std::vector<std::string> NVPTXBackend::listInputFiles() {
   std::vector<std::string> paths = LLVMBackend::listInputFiles();
   (void)toolkit.findLibdevice(&paths);
-  if (options.nvptx.format != ImageFormat::Ptx)
+  if (needsAssembler())
     for (const char *name : {"ptxas", "fatbinary"})
       (void)toolkit.findTool(name, &paths);
   return paths;
@@ -68,7 +78,9 @@ Result<std::unique_ptr<TargetMachine>> NVPTXBackend::createMachine() {
                "; give the newest architecture that the GPU can run"));
   GPURUNNER_TRY(requireSubgroupSize(known->subgroupSize));
   int64_t ptxVersion = std::min(target.extra("ptx"), getPtxVersion(INT32_MAX));
-  if (options.nvptx.format != ImageFormat::Ptx) {
+  if (options.use == ImageUse::Listing)
+    GPURUNNER_TRY(toolkit.findListingTool("ptxas", "cuda-nvcc-tools"));
+  if (needsAssembler()) {
     GPURUNNER_LET(newest, toolkit.getPtxVersion());
     ptxVersion = std::min(ptxVersion, newest);
   }
@@ -135,8 +147,8 @@ Status NVPTXBackend::link(llvm::Module &module, PassContext &context) {
   return context.run(module, "nvptx-bound-blocks");
 }
 
-Status NVPTXBackend::emit(llvm::Module &module, PassContext &context,
-                          const KernelJob &job) {
+Status NVPTXBackend::emitPtx(llvm::Module &module, PassContext &context,
+                             const KernelJob &job) {
   DeviceImage &image = job.image;
   {
     auto timer = job.log.time(Stage::KernelCode);
@@ -150,7 +162,13 @@ Status NVPTXBackend::emit(llvm::Module &module, PassContext &context,
     image.bytes = prepareForAssembler(
         emitCode(module, context.machine, CodeGenFileType::AssemblyFile));
   }
-  GPURUNNER_TRY(job.recordImage(Stage::KernelCode, "ptx"));
+  return job.recordImage(Stage::KernelCode, "ptx");
+}
+
+Status NVPTXBackend::emit(llvm::Module &module, PassContext &context,
+                          const KernelJob &job) {
+  DeviceImage &image = job.image;
+  GPURUNNER_TRY(emitPtx(module, context, job));
   if (options.nvptx.format == ImageFormat::Ptx)
     return {};
 
@@ -159,6 +177,27 @@ Status NVPTXBackend::emit(llvm::Module &module, PassContext &context,
   return job.recordImage(Stage::KernelBinary, image.format == ImageFormat::Cubin
                                                   ? "cubin"
                                                   : "fatbin");
+}
+
+Status NVPTXBackend::list(llvm::Module &module, PassContext &context,
+                          const KernelJob &job) {
+  DeviceImage &image = job.image;
+  std::vector<int64_t> arrayBytes = measureArrays(module, image);
+  GPURUNNER_TRY(emitPtx(module, context, job));
+
+  auto timer = job.log.time(Stage::KernelBinary);
+  std::string report;
+  GPURUNNER_TRY(
+      toolkit.assemble(image, target.arch, ImageFormat::Cubin, &report));
+  std::vector<KernelUsage> usages = readUsages(image, report);
+  // Only the text needs the disassembler, which many a toolkit lacks.
+  if (job.log.writes(Stage::KernelBinary)) {
+    GPURUNNER_LET(sass, toolkit.disassemble(image.bytes));
+    image.bytes = markSass(sass);
+    GPURUNNER_TRY(job.recordImage(Stage::KernelBinary, "sass"));
+  }
+  storeUsages(image, std::move(usages), arrayBytes);
+  return {};
 }
 
 BackendInfo gpurunner::getNVPTXBackend() {

@@ -9,6 +9,7 @@
 #include "loader/Toolkits.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Program.h"
 
 using namespace gpurunner;
 using namespace llvm;
@@ -35,6 +36,20 @@ Result<std::string> Toolkit::findTool(const std::string &name,
   return find("this --format needs " + name, {"bin/" + name}, tried);
 }
 
+Result<std::string> Toolkit::findListingTool(const std::string &name,
+                                             const char *package) const {
+  Result<std::string> path =
+      find("NVIDIA's machine code needs " + name, {"bin/" + name}, nullptr);
+  if (!path.failed())
+    return path;
+  // It may have been installed apart from the rest.
+  if (ErrorOr<std::string> alone = sys::findProgramByName(name);
+      alone && named.empty())
+    return *alone;
+  return path.failure().note(
+      concat("conda-forge's package ", package, " has it too"));
+}
+
 Result<int64_t> Toolkit::getPtxVersion() const {
   GPURUNNER_LET(ptxas, findTool("ptxas"));
   GPURUNNER_LET(output, runTool({ptxas, "--version"}));
@@ -49,7 +64,7 @@ Result<int64_t> Toolkit::getPtxVersion() const {
 }
 
 Status Toolkit::assemble(DeviceImage &image, const std::string &arch,
-                         ImageFormat format) const {
+                         ImageFormat format, std::string *report) const {
   GPURUNNER_LET(directory, TemporaryDirectory::create());
   std::string ptx = directory->getPath("kernel.ptx");
   std::string result = directory->getPath("kernel.cubin");
@@ -61,12 +76,16 @@ Status Toolkit::assemble(DeviceImage &image, const std::string &arch,
                                       ptx,   "-o",    result};
   if (image.hasLines)
     command.emplace_back("-lineinfo");
+  if (report)
+    command.emplace_back("-v");
   GPURUNNER_LET(assembled, runTool(command, directory.get()));
   if (!assembled.succeeded)
     return cuda::explainPtxLog(image, assembled.log)
         .note(concat("to repeat it, write the PTX with --dump-dir, and run "
                      "ptxas -arch ",
                      arch, " ", level, " on it"));
+  if (report)
+    *report = std::move(assembled.log);
 
   if (format == ImageFormat::Fatbin) {
     GPURUNNER_LET(fatbinary, findTool("fatbinary"));
@@ -86,4 +105,20 @@ Status Toolkit::assemble(DeviceImage &image, const std::string &arch,
   image.bytes = std::move(bytes);
   image.format = format;
   return {};
+}
+
+Result<std::string> Toolkit::disassemble(const std::string &cubin) const {
+  GPURUNNER_LET(nvdisasm, findListingTool("nvdisasm", "cuda-nvdisasm"));
+  GPURUNNER_LET(directory, TemporaryDirectory::create());
+  std::string path = directory->getPath("kernel.cubin");
+  GPURUNNER_TRY(writeFile(path, cubin));
+  GPURUNNER_LET(output,
+                runTool({nvdisasm, "--print-code", "--print-line-info", path},
+                        directory.get()));
+  if (!output.succeeded)
+    return Failure(ExitStatus::Unavailable,
+                   concat("'", nvdisasm,
+                          "' failed: ", StringRef(output.log).trim().str()))
+        .note("it must be at least as new as ptxas");
+  return std::move(output.log);
 }

@@ -18,12 +18,18 @@ public:
   Result<std::string> findLibdevice(Paths *tried = nullptr) const;
   Result<std::string> findTool(const std::string &name,
                                Paths *tried = nullptr) const;
+  /// For ImageUse::Listing. conda-forge has the tool in `package`.
+  Result<std::string> findListingTool(const std::string &name,
+                                      const char *package) const;
 
   /// The newest version of PTX that ptxas takes.
   Result<int64_t> getPtxVersion() const;
-  /// Turns an image of PTX into one of the given format.
+  /// Turns an image of PTX into one of the given format. `report`, if given,
+  /// gets what ptxas says of each kernel.
   Status assemble(DeviceImage &image, const std::string &arch,
-                  ImageFormat format) const;
+                  ImageFormat format, std::string *report = nullptr) const;
+  /// The code of a cubin as text, with its line table.
+  Result<std::string> disassemble(const std::string &cubin) const;
 
 private:
   Result<std::string> find(const std::string &what, const Paths &places,

@@ -37,6 +37,11 @@ private:
   Status link(llvm::Module &module, PassContext &context) override;
   Status emit(llvm::Module &module, PassContext &context,
               const KernelJob &job) override;
+  Status list(llvm::Module &, PassContext &, const KernelJob &) override {
+    return Failure(ExitStatus::Rejected,
+                   "only a Vulkan driver has the machine code for Vulkan; use "
+                   "--emit spirv, and read that with spirv-dis");
+  }
 };
 } // namespace
 
