@@ -103,6 +103,8 @@ ArrayRef<LLVMPass> gpurunner::getSharedLLVMPasses() {
        onFunctions<keepStoresBeforeExits>},
       {"nvptx-widen-bool-casts", "Avoid sitofp from i1 to bf16",
        onFunctions<widenBoolCasts>},
+      {"nvptx-keep-large-loads-in-place", "Keep a load and its store from becoming a late copy",
+       onFunctions<keepLargeLoadsInPlace>},
       {"nvptx-load-sub-bytes-as-words", "Keep loads of narrow elements whole",
        onFunctions<loadSubBytesAsWords>},
   };

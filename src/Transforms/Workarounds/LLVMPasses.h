@@ -23,6 +23,7 @@ void freezeShuffledLoads(llvm::Function &function);
 void separateLoopPhis(llvm::Function &function);
 void widenBoolCasts(llvm::Function &function);
 void loadSubBytesAsWords(llvm::Function &function);
+void keepLargeLoadsInPlace(llvm::Function &function);
 
 /// Rewrites the instructions that ptxas miscompiles. Line numbers are
 /// preserved.

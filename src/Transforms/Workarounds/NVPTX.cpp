@@ -47,6 +47,20 @@ void gpurunner::keepStoresBeforeExits(Function &function) {
   }
 }
 
+/// LLVM turns the store of a large loaded value into a loop that copies bytes,
+/// and so reads them only then, whatever has been written since the load.
+/// Test: upstream/nvptx-large-load-moves-to-its-store.ll
+void gpurunner::keepLargeLoadsInPlace(Function &function) {
+  constexpr uint64_t minBytes = 128;
+  for (Instruction &instruction : instructions(function)) {
+    auto *store = dyn_cast<StoreInst>(&instruction);
+    Value *value = store ? store->getValueOperand() : nullptr;
+    if (isa_and_present<LoadInst>(value) &&
+        function.getDataLayout().getTypeStoreSize(value->getType()) >= minBytes)
+      store->setOperand(0, IRBuilder<>(store).CreateFreeze(value));
+  }
+}
+
 /// Instruction selection loads a vector of sub-byte elements in pieces of one
 /// or two bytes, however aligned it is. So load words, and take those apart.
 /// Test: upstream/nvptx-sub-byte-load-is-split.ll
