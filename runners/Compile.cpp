@@ -100,12 +100,13 @@ Status CompileCommand::compile(const Source &source, StageLog &log) const {
   for (const std::string &target :
        targets.empty() ? std::vector{std::string()} : targets) {
     // MLIR_GPU_RUNNER_DEVICE selects a device at run time, so it must not
-    // override the --target of a standalone program.
+    // override the --target of a standalone program or a listing.
     bool isFromVariable = llvm::is_contained(
         readVariables({"MLIR_GPU_RUNNER_DEVICE"}), program.device);
     bool targetDecides =
         targets.size() > 1 ||
-        (wanted.isProgram() && !target.empty() && isFromVariable);
+        ((wanted.isProgram() || wanted.form == EmitKind::Form::Listing) &&
+         !target.empty() && isFromVariable);
     GPURUNNER_LET(choice,
                   DeviceChoice::parse(targetDecides ? "auto" : program.device,
                                       target, options.kernels.amdgpu.rocmPath));
