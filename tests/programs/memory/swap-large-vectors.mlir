@@ -1,6 +1,6 @@
 // Two vectors of 128 bytes change places, so each must be read before the other is written.
 //
-// ARGS: --kernel swap --input iota --output arg0:-
+// ARGS: --grid 1 --block 1 --input iota --output arg0:-
 // CHECK: 2x32xi32=32,33,34,{{.*}},62,63,0,1,2,{{.*}},30,31{{$}}
 
 gpu.module @kernels {
