@@ -76,7 +76,11 @@ static bool hasOneLoad(const Loop &loop) {
   return loads == 1;
 }
 
-bool gpurunner::unrollStreamingLoops(Function &kernel, bool hasFewThreads) {
+bool gpurunner::unrollStreamingLoops(Function &kernel, const Dim3 &grid,
+                                     const Dim3 &block) {
+  auto [x, y, z] = grid;
+  bool hasFewThreads = x && double(x) * double(y * z) * double(volume(block)) <=
+                                double(hopperThreads) / 2;
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   // A tiled kernel needs its registers for the tiles.

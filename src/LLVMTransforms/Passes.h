@@ -32,6 +32,12 @@ struct PassContext {
   /// In the order of `image.kernels`.
   llvm::SmallVector<llvm::Function *> getKernels(llvm::Module &module) const;
 
+  /// The size of every launch's grid, or zeros if that is not known.
+  Dim3 getGrid(const KernelInfo &kernel) const {
+    auto known = facts.find(kernel.name);
+    return known == facts.end() ? Dim3{} : known->second.grid;
+  }
+
   /// State that a backend's passes share. A context holds only one type of it.
   template <typename State>
   State &get() {

@@ -98,6 +98,8 @@ void cpu::optimiseForGpu(llvm::Module &module, ArrayRef<Function *> kernels,
     if (function.isDeclaration()) {
       assumeHardwareEffects(function);
     } else if (!is_contained(kernels, &function)) {
+      // Interprocedural passes would change an internal function even so.
+      function.setLinkage(GlobalValue::ExternalLinkage);
       function.removeFnAttr(Attribute::AlwaysInline);
       function.addFnAttr(Attribute::NoInline);
       function.addFnAttr(Attribute::OptimizeNone);

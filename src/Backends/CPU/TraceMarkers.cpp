@@ -10,8 +10,6 @@
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
-#include "mlir/IR/TypeUtilities.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace gpurunner;
@@ -19,7 +17,7 @@ using namespace gpurunner::cpu;
 
 static trace::Rows getRows(MemRefType type) {
   Type element = type.getElementType();
-  if (!getElementTypeOrSelf(element).isIntOrIndexOrFloat())
+  if (!element.isIntOrIndexOrFloat() && !isa<VectorType, ComplexType>(element))
     return {};
   auto bytes = uint32_t(DataLayout().getTypeSize(element));
   SmallVector<int64_t> strides;

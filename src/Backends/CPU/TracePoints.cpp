@@ -13,9 +13,11 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace gpurunner;
 using namespace gpurunner::cpu;
 using trace::Op;
@@ -124,6 +126,7 @@ private:
     addAccess(op, address, kernel.getDataLayout().getTypeStoreSize(type),
               alignment);
   }
+  void addLoad(Instruction &load, Value *address, Align alignment);
   void addAtomic(Instruction &atomic);
   void visit(Instruction &instruction);
   void visitCall(CallInst &call);
@@ -175,6 +178,39 @@ void PointInserter::addAccess(Op op, Value *address, uint64_t bytes,
   }
 }
 
+/// NVIDIA's assembler splits a vector of which at most half is used, as long as
+/// the parts are whole words.
+void PointInserter::addLoad(Instruction &load, Value *address,
+                            Align alignment) {
+  const DataLayout &layout = kernel.getDataLayout();
+  uint64_t bytes = layout.getTypeStoreSize(load.getType());
+  if (!isForNVIDIA || !load.getType()->isVectorTy() || !isPowerOf2_64(bytes) ||
+      bytes > CoreModel::maxAccessBytes)
+    return addAccess(Op::Load, address, bytes, alignment);
+
+  uint64_t width = layout.getTypeStoreSize(load.getType()->getScalarType());
+  uint32_t usedBytes = 0;
+  for (User *user : load.users()) {
+    uint64_t index = 0;
+    usedBytes |= match(user, m_ExtractElt(m_Value(), m_ConstantInt(index)))
+                     ? maskTrailingOnes<uint32_t>(width)
+                           << index * width % bytes
+                     : UINT32_MAX;
+  }
+  auto addPart = [&](auto &self, uint64_t offset, uint64_t size) -> void {
+    uint64_t used =
+        popcount(usedBytes >> offset & maskTrailingOnes<uint32_t>(size));
+    if (used && used <= size / 2 && size > CoreModel::bankBytes) {
+      self(self, offset, size / 2);
+      self(self, offset + size / 2, size / 2);
+    } else if (used) {
+      addAccess(Op::Load, CreatePtrAdd(address, getInt64(offset)), size,
+                commonAlignment(alignment, offset));
+    }
+  };
+  addPart(addPart, 0, bytes);
+}
+
 void PointInserter::addAtomic(Instruction &atomic) {
   uint64_t bytes =
       kernel.getDataLayout().getTypeStoreSize(atomic.getOperand(1)->getType());
@@ -215,9 +251,8 @@ void PointInserter::visitCall(CallInst &call) {
       addAccess(Op::Load, copy->getRawSource(), bytes, copy->getSourceAlign());
     addAccess(Op::Store, fill->getRawDest(), bytes, fill->getDestAlign());
   } else if (call.getIntrinsicID() == Intrinsic::masked_load) {
-    // What remains has a constant mask, and the target loads all of it.
-    addAccess(Op::Load, call.getArgOperand(0), call.getType(),
-              call.getParamAlign(0));
+    // Only the vectoriser's remain, which fill the gaps between loads.
+    addLoad(call, call.getArgOperand(0), call.getParamAlign(0).valueOrOne());
   } else if (call.getIntrinsicID() == Intrinsic::masked_store) {
     addAccess(Op::Store, call.getArgOperand(1),
               call.getArgOperand(0)->getType(), call.getParamAlign(1));
@@ -230,8 +265,7 @@ void PointInserter::visitCall(CallInst &call) {
 void PointInserter::visit(Instruction &instruction) {
   SetInsertPoint(&instruction);
   if (auto *load = dyn_cast<LoadInst>(&instruction))
-    addAccess(Op::Load, load->getPointerOperand(), load->getType(),
-              load->getAlign());
+    addLoad(*load, load->getPointerOperand(), load->getAlign());
   else if (auto *store = dyn_cast<StoreInst>(&instruction))
     addAccess(Op::Store, store->getPointerOperand(),
               store->getValueOperand()->getType(), store->getAlign());

@@ -85,6 +85,8 @@ Status cpu::addTracedKernels(llvm::Module &module, PassContext &context) {
     markBufferAccesses(*copy, facts);
     unrollStridedLoops(*copy);
     keepPipelinesRolled(*copy);
+    if (isNVIDIA(target) && info.requiredBlock != Dim3{})
+      unrollStreamingLoops(*copy, context.getGrid(info), info.requiredBlock);
   }
   optimiseForGpu(module, copies, *machine, context.options.optLevel);
 

@@ -30,17 +30,6 @@ static void markInlinePtx(llvm::Module &module) {
   }
 }
 
-/// Whether every launch of `kernel` would fill at most half of a Hopper GPU.
-static bool hasFewThreads(const KernelInfo &kernel,
-                          const PassContext &context) {
-  auto facts = context.facts.find(kernel.name);
-  if (facts == context.facts.end() || facts->second.grid == Dim3{})
-    return false;
-  auto [x, y, z] = facts->second.grid;
-  return double(x) * double(y * z) * double(volume(kernel.requiredBlock)) <=
-         double(hopperThreads) / 2;
-}
-
 static Status boundBlocks(llvm::Module &module, PassContext &context) {
   const KernelOptions &options = context.options;
   for (auto [function, kernel] :
@@ -54,7 +43,7 @@ static Status boundBlocks(llvm::Module &module, PassContext &context) {
     // Otherwise ptxas delays loads, to save registers for higher occupancy.
     if (options.optLevel && !options.sanitize &&
         !function->hasFnAttribute("nvvm.minctasm") &&
-        unrollStreamingLoops(*function, hasFewThreads(kernel, context)))
+        unrollStreamingLoops(*function, context.getGrid(kernel), block))
       function->addFnAttr("nvvm.minctasm", "1");
   }
   return {};

@@ -9,6 +9,7 @@
 
 #include "Backends/NVPTX/Prefetch.h"
 #include "LLVMTransforms/KernelModule.h"
+#include "LLVMTransforms/LoadLoops.h"
 #include "LLVMTransforms/LoopAnalyses.h"
 
 #include "llvm/Analysis/PostDominators.h"

@@ -11,9 +11,6 @@ class Function;
 
 namespace gpurunner {
 
-/// How many threads a Hopper GPU holds at once.
-inline constexpr int64_t hopperThreads = int64_t(132) * 2048;
-
 /// If each thread of `kernel` moves only a few bytes, has it prefetch what it
 /// would load in a later block. Must run after the optimiser.
 void prefetchForLaterBlocks(llvm::Function &kernel, const Dim3 &grid,

@@ -106,26 +106,30 @@ static std::string advisePadding(const Profile &profile, size_t index,
         std::max<uint64_t>(unit, isFragment ? CoreModel::maxAccessBytes
                                             : count.workgroup->request.bytes);
   }
-  auto countExcess = [&](uint64_t padding) {
+  // By what is left of this line's conflict, and then of the others.
+  auto rate = [&](uint64_t padding) {
     int64_t sum = 0;
     for (const Example *other : others)
       sum += tryPadding(model, *other, rowBytes, padding);
-    return sum;
+    return std::pair(tryPadding(model, worst, rowBytes, padding), sum);
   };
   uint64_t best = 0;
   for (uint64_t padding = unit;
        padding < uint64_t(model.core.banks * CoreModel::bankBytes);
        padding += unit)
-    if (!tryPadding(model, worst, rowBytes, padding) &&
-        countExcess(padding) < countExcess(best))
+    if (rate(padding) < rate(best) && rate(padding).second < rate(0).second)
       best = padding;
-  if (!best)
+  int64_t before = rate(0).first, after = rate(best).first;
+  // Without a layout, only complete success shows that these were rows.
+  if (after == before || (!rows.strideBytes && rate(best).second))
     return "";
   uint64_t padded = rowBytes + best;
-  return rows.elementBytes
-             ? concat("Rows of ", padded / rows.elementBytes,
-                      " elements would not conflict.")
-             : concat("Rows of ", padded, " bytes would not conflict.");
+  int64_t ideal = model.countWavefronts(worst.request).ideal;
+  return concat("Rows of ", padded / std::max(rows.elementBytes, 1U),
+                rows.elementBytes ? " elements" : " bytes", " would ",
+                after ? concat("take ", ideal + after, " wavefronts, and not ",
+                               ideal + before, ".")
+                      : "not conflict.");
 }
 
 static std::string adviseOnSectors(const Request &request,
@@ -184,6 +188,8 @@ static void adviseOnAccess(const Profile &profile, size_t index,
                                 strides ? strides->getGap(request.bytes) : 0);
   else if (strides)
     line.remedy = adviseOnSectors(request, *strides, rows, core.sectorBytes);
+  if (line.remedy.empty() && strides && std::abs(strides->step) > request.bytes)
+    line.remedy = "Let consecutive threads take consecutive elements.";
 }
 
 void analysis::advise(const Profile &profile, size_t point,

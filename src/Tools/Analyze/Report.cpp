@@ -32,8 +32,8 @@ analysis::rankLines(const Report &report) {
 
 /// To three digits, with a prefix of the SI.
 static std::string formatAmount(double amount, const char *unit) {
-  constexpr const char *prefixes[] = {"n", "u", "m", "", "k", "M", "G", "T"};
-  size_t index = 3;
+  constexpr const char *prefixes[] = {"p", "n", "u", "m", "", "k", "M", "G", "T"};
+  size_t index = 4;
   for (; amount >= 999.5 && index + 1 < std::size(prefixes); ++index)
     amount /= 1000;
   for (; amount > 0 && amount < 0.9995 && index > 0; --index)

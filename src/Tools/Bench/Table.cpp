@@ -102,6 +102,22 @@ static std::string layOut(const std::vector<Row> &rows) {
   return text;
 }
 
+/// Points to `analyze` if the kernel reaches under a quarter of each known
+/// peak.
+static std::string adviseOn(const Measurement &one) {
+  double share = 0;
+  for (auto [rate, peak] :
+       {std::pair{one.bytesPerSecond, one.peakBytesPerSecond},
+        {one.flops, one.peakFlops}})
+    if (rate && peak)
+      share = std::max(share, *rate / *peak);
+  if (share == 0 || share >= 0.25)
+    return "";
+  return formatv("{0} reaches {1:P0} of its roof; `mlir-gpu-runner analyze` "
+                 "may show why\n",
+                 one.kernel, share);
+}
+
 std::string gpurunner::toTable(const BenchResult &result) {
   std::set<std::string> swept;
   llvm::MapVector<Defines, Combination, std::map<Defines, unsigned>>
@@ -146,6 +162,9 @@ std::string gpurunner::toTable(const BenchResult &result) {
                                   result.isHot ? "with a warm cache"
                                                : "with its cache flushed",
                                   "\n", layOut(rows));
+  if (!ranking.empty())
+    for (const Measurement *one : ranking.front().second.kernels)
+      text += adviseOn(*one);
   for (auto [status, heading] :
        {std::pair{Measurement::doesNotFit, "Do not fit the device"},
         {Measurement::mismatch, "Wrong results"},

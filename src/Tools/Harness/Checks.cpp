@@ -74,13 +74,13 @@ bool gpurunner::hasChecks(const Source &source,
 
 /// Directives of lit and of this harness, and common comment tags.
 static bool isKnownLabel(StringRef name) {
-  return is_contained({"ARGS",     "ENV",         "EXIT",  "EXPECT-ERROR-LINE",
-                       "REQUIRES", "UNSUPPORTED", "XFAIL", "RUN",
-                       "DEFINE",   "REDEFINE",    "COM",   "ALLOW_RETRIES",
-                       "NOTE",     "NB",          "TODO",  "FIXME",
-                       "XXX",      "HACK",        "BUG",   "IMPORTANT",
-                       "WARNING"},
-                      name);
+  return is_contained(
+      {"ANALYZE",   "ARGS",        "ENV",           "EXIT", "EXPECT-ERROR-LINE",
+       "REQUIRES",  "UNSUPPORTED", "XFAIL",         "RUN",  "DEFINE",
+       "REDEFINE",  "COM",         "ALLOW_RETRIES", "NOTE", "NB",
+       "TODO",      "FIXME",       "XXX",           "HACK", "BUG",
+       "IMPORTANT", "WARNING"},
+      name);
 }
 
 /// The first line that is meant for FileCheck, and its prefix.

@@ -132,7 +132,8 @@ Status Suite::begin(Job &job, WorkerSlot &slot) {
 
   // A path must not pass for an option.
   std::vector<std::string> arguments = {
-      "run", result.path.starts_with('-') ? "./" + result.path : result.path,
+      file.analyzes ? "analyze" : "run",
+      result.path.starts_with('-') ? "./" + result.path : result.path,
       "--device=" + device.name};
   llvm::append_range(arguments, options.runArguments);
   llvm::append_range(arguments, file.arguments);

@@ -63,7 +63,8 @@ Status TestFile::readDirectives() {
         auto refuse = [&](const std::string &text) {
           return Failure(ExitStatus::Rejected, text, {line, 1});
         };
-        if (name == "ARGS")
+        analyzes |= name == "ANALYZE";
+        if (name == "ARGS" || name == "ANALYZE")
           appendWords(arguments, value, source.getName());
         if (name == "ENV") {
           appendWords(environment, value, source.getName());

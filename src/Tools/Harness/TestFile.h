@@ -27,6 +27,8 @@ struct TestFile {
   std::string findFault(const Outcome &outcome, llvm::StringRef output) const;
 
   Source source;
+  /// ANALYZE is like ARGS, and makes `analyze` the subcommand.
+  bool analyzes = false;
   std::vector<std::string> arguments, environment;
   std::vector<std::string> required, unsupported, expectedToFail;
   std::optional<int> exitStatus;
