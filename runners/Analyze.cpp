@@ -6,6 +6,7 @@
 #include "Support/Reject.h"
 #include "Tools/Analyze/Analyzer.h"
 #include "Tools/Analyze/Bounds.h"
+#include "Tools/Harness/Suite.h"
 
 using namespace gpurunner;
 using namespace gpurunner::analysis;
@@ -15,10 +16,12 @@ struct AnalyzeCommand {
   void addTo(CLI::App &command);
   ExitStatus run(Invocation &invocation);
 
+  Status readOptions();
   Result<std::optional<Target>> chooseTarget() const;
   Status show(const Report &report, const Source &source) const;
 
   RunFlags flags;
+  bool isAfterRun = false;
   std::vector<std::string> boundTexts;
   std::vector<Bound> bounds;
   std::shared_ptr<std::string> jsonPath;
@@ -27,9 +30,11 @@ struct AnalyzeCommand {
 
 void AnalyzeCommand::addTo(CLI::App &command) {
   flags.addTo(command);
-  for (const char *other : {"--watch", "--resident", "--schedules",
-                            "--schedule-seed", "--sanitize", "--profile"})
+  for (const char *other : {"--watch", "--resident"})
     command.remove_option(command.get_option(other));
+  for (const char *other : {"--sanitize", "--schedules", "--profile"})
+    command.get_option(other)->group("");
+  command.add_flag(afterRunOption, isAfterRun);
   command.get_option("--device")
       ->description("The GPU to count for; kernels run on the CPU");
   command.option_defaults()->group("Options");
@@ -37,6 +42,24 @@ void AnalyzeCommand::addTo(CLI::App &command) {
               "Fail over a count, or a multiple of the ideal")
       ->option_text("KIND[@WHERE]=N[x]");
   jsonPath = addJsonOption(command);
+}
+
+Status AnalyzeCommand::readOptions() {
+  bool &sanitizes = flags.program.compile.kernels.sanitize;
+  if (isAfterRun) {
+    flags.program.device = "cpu";
+    flags.profileFile.clear();
+    flags.numSchedules = 1;
+    sanitizes = false;
+  }
+  if (sanitizes || !flags.profileFile.empty())
+    return reject(sanitizes ? "--sanitize" : "--profile",
+                  " needs a run of its own, without analyze");
+  for (const std::string &text : boundTexts) {
+    GPURUNNER_LET(bound, Bound::parse(text));
+    bounds.push_back(std::move(bound));
+  }
+  return {};
 }
 
 /// That of `--target`, or else of the device, unless that is the CPU.
@@ -59,12 +82,8 @@ Status AnalyzeCommand::show(const Report &report, const Source &source) const {
 }
 
 ExitStatus AnalyzeCommand::run(Invocation &invocation) {
-  for (const std::string &text : boundTexts) {
-    Result<Bound> bound = Bound::parse(text);
-    if (bound.failed())
-      return report(bound.failure());
-    bounds.push_back(std::move(*bound));
-  }
+  if (Status status = readOptions(); status.failed())
+    return report(status);
   Result<std::optional<Target>> target = chooseTarget();
   if (target.failed()) {
     invocation.isUnsupported =

@@ -126,8 +126,6 @@ static RunTraits inspectRun(const std::vector<std::string> &arguments) {
   // Replace --help with a plain flag, so that parsing prints nothing.
   command.set_help_flag();
   const CLI::Option *help = command.add_flag("-h,--help");
-  // Those of `analyze` tell nothing here.
-  command.allow_extras();
   // The run itself reports invalid arguments.
   (void)parseOptions(command, llvm::ArrayRef(arguments).drop_front());
   Result<Definitions> definitions =

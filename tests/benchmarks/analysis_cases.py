@@ -144,4 +144,13 @@ CASES = [
          "-e matmul -D M=128 -D N=256 -D K=320 -D STAGES=3"),
     Case("wgmma-specialized", EXAMPLES / "warp-specialized-matmul.mlir",
          "-e matmul -D M=256 -D N=128 -D K=448 -D STAGES=3"),
+
+    # These were written after the model was fixed.
+    Case("bitonic-sort", OWN / "bitonic-sort.mlir", launch(4, 256, "4x512xi32")),
+    Case("walsh", OWN / "walsh.mlir", launch(8, 128, "8x512xf32")),
+    Case("planes", OWN / "planes.mlir", launch("2,5", "32,4", "40x110x3xi8", "3x20x55xf16")),
+    Case("scatter", OWN / "scatter.mlir", launch("1,16", "8,16")),
+    Case("row-norms", OWN / "row-norms.mlir", launch(4, 64)),
+    Case("manual-fragments", OWN / "manual-fragments.mlir", launch(1, 128, ROW=80)),
+    Case("search", OWN / "search.mlir", launch(4, 256, "1024xf32", "1024xf32", "1024xi32")),
 ]

@@ -27,6 +27,8 @@ namespace {
 struct Job {
   TestResult result;
   const TestDevice *device;
+  /// Whether its run has passed, and its ANALYZE line is left.
+  bool isAnalyzing = false;
 };
 
 /// A test that a worker is running.
@@ -51,9 +53,11 @@ public:
 private:
   Status plan(const std::vector<std::string> &files);
   Status begin(Job &job, WorkerSlot &slot);
+  void judgeAnalysis(Attempt &attempt, const Outcome &outcome);
+  void settle(Attempt &attempt, const std::string &fault);
   void judge(Attempt &attempt, const Outcome &outcome, StringRef output);
   void conclude(Job &job, Verdict verdict, std::string reason = "");
-  void waitForAny();
+  Status waitForAny();
 
   const SuiteOptions &options;
   Descriptor noInput{open("/dev/null", O_RDONLY | O_CLOEXEC)};
@@ -132,8 +136,7 @@ Status Suite::begin(Job &job, WorkerSlot &slot) {
 
   // A path must not pass for an option.
   std::vector<std::string> arguments = {
-      file.analyzes ? "analyze" : "run",
-      result.path.starts_with('-') ? "./" + result.path : result.path,
+      "run", result.path.starts_with('-') ? "./" + result.path : result.path,
       "--device=" + device.name};
   llvm::append_range(arguments, options.runArguments);
   llvm::append_range(arguments, file.arguments);
@@ -144,6 +147,12 @@ Status Suite::begin(Job &job, WorkerSlot &slot) {
     return {};
   }
   file.substitute(traits.definitions);
+  if (job.isAnalyzing) {
+    arguments.front() = "analyze";
+    arguments.emplace_back(afterRunOption);
+    llvm::append_range(arguments, file.analysisArguments);
+  }
+  result.command.clear();
   Request request = Request::inherit(arguments);
   request.isLast = options.isolate ||
                    llvm::any_of(file.environment, isStartupVariable) ||
@@ -203,14 +212,33 @@ void Suite::judge(Attempt &attempt, const Outcome &outcome, StringRef output) {
       return conclude(job, Verdict::Unresolved, mismatch.failure().error.text);
     fault = *mismatch;
   }
-  if (!file.isExpectedToFail(job.device->features))
+  job.isAnalyzing = fault.empty() && !file.analysisArguments.empty();
+  if (!job.isAnalyzing)
+    settle(attempt, fault);
+}
+
+void Suite::judgeAnalysis(Attempt &attempt, const Outcome &outcome) {
+  TestResult &result = attempt.job->result;
+  std::string error = findError(result.output + result.errors);
+  result.isUnchecked = false;
+  if (outcome.isUnsupported)
+    conclude(*attempt.job, Verdict::Unsupported, error);
+  else if (outcome.signal || outcome.status)
+    settle(attempt, "ANALYZE: " + (error.empty() ? describe(outcome) : error));
+  else
+    settle(attempt, "");
+}
+
+void Suite::settle(Attempt &attempt, const std::string &fault) {
+  Job &job = *attempt.job;
+  if (!attempt.file.isExpectedToFail(job.device->features))
     return conclude(job, fault.empty() ? Verdict::Pass : Verdict::Fail, fault);
   conclude(job, fault.empty() ? Verdict::XPass : Verdict::XFail,
            fault.empty() ? "it passed, though XFAIL says that it fails"
                          : fault);
 }
 
-void Suite::waitForAny() {
+Status Suite::waitForAny() {
   using Seconds = std::chrono::duration<double>;
   double timeout = options.timeoutSeconds, wait = 3600;
   std::vector<pollfd> channels;
@@ -237,13 +265,19 @@ void Suite::waitForAny() {
     std::string output = slot.attempt->output.read();
     job.result.output = abridge(output);
     job.result.errors = abridge(slot.attempt->errors.read());
-    if (channel.revents)
-      judge(*slot.attempt, outcome, output);
-    else
+    bool wasAnalyzing = std::exchange(job.isAnalyzing, false);
+    if (!channel.revents)
       conclude(job, Verdict::Timeout,
                concat("still running after ", timeout, " s"));
+    else if (wasAnalyzing)
+      judgeAnalysis(*slot.attempt, outcome);
+    else
+      judge(*slot.attempt, outcome, output);
     slot.attempt.reset();
+    if (job.isAnalyzing)
+      GPURUNNER_TRY(begin(job, slot));
   }
+  return {};
 }
 
 Result<std::vector<TestResult>>
@@ -258,7 +292,7 @@ Suite::run(const std::vector<std::string> &files) {
        next != jobs.end() || llvm::any_of(slots, isBusy);) {
     auto free = llvm::find_if_not(slots, isBusy);
     if (next == jobs.end() || free == slots.end())
-      waitForAny();
+      GPURUNNER_TRY(waitForAny());
     else
       GPURUNNER_TRY(begin(*next++, *free));
   }

@@ -9,6 +9,10 @@
 
 namespace gpurunner {
 
+/// Tells `analyze` that it has the options of a test's run, of which it ignores
+/// the device and those that it lacks.
+inline constexpr const char *afterRunOption = "--after-run";
+
 /// What the arguments of a run say about it.
 struct RunTraits {
   bool needsOwnProcess = false;

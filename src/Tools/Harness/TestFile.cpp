@@ -63,8 +63,11 @@ Status TestFile::readDirectives() {
         auto refuse = [&](const std::string &text) {
           return Failure(ExitStatus::Rejected, text, {line, 1});
         };
-        analyzes |= name == "ANALYZE";
-        if (name == "ARGS" || name == "ANALYZE")
+        if (name == "ANALYZE" && value.empty())
+          return refuse("ANALYZE takes options, such as --max workgroup=1x");
+        if (name == "ANALYZE")
+          appendWords(analysisArguments, value, source.getName());
+        if (name == "ARGS")
           appendWords(arguments, value, source.getName());
         if (name == "ENV") {
           appendWords(environment, value, source.getName());

@@ -27,9 +27,9 @@ struct TestFile {
   std::string findFault(const Outcome &outcome, llvm::StringRef output) const;
 
   Source source;
-  /// ANALYZE is like ARGS, and makes `analyze` the subcommand.
-  bool analyzes = false;
   std::vector<std::string> arguments, environment;
+  /// If there are any, a run that passes is followed by `analyze` with these.
+  std::vector<std::string> analysisArguments;
   std::vector<std::string> required, unsupported, expectedToFail;
   std::optional<int> exitStatus;
   std::optional<uint32_t> errorLine;
