@@ -199,7 +199,7 @@ ExitStatus BenchCommand::run(Invocation &invocation) {
     if (status.failed())
       return report(status);
   Result<std::vector<Definitions>> combinations =
-      Definitions::parse(flags.program.definitions)->sweep();
+      Definitions::sweep(flags.program.definitions);
   if (combinations.failed())
     return report(combinations.failure());
   if (compilesAhead)

@@ -82,7 +82,8 @@ static std::string normalizeDashes(StringRef argument,
 
 /// Substitutes the `-D` values into the other arguments. A sweep uses the first
 /// value of each list, so that its command line parses.
-static Status applyDefinitions(std::vector<std::string> &words, bool isSweep) {
+static Status applyDefinitions(std::vector<std::string> &words,
+                               const CLI::App &command) {
   std::vector<std::string> texts;
   std::vector<std::string *> others;
   for (size_t i = 0; i < words.size(); ++i) {
@@ -93,9 +94,13 @@ static Status applyDefinitions(std::vector<std::string> &words, bool isSweep) {
     else
       others.push_back(&words[i]);
   }
-  GPURUNNER_LET(definitions, Definitions::parse(texts));
-  for (auto &[name, value] : definitions.values)
-    value = isSweep ? value.substr(0, value.find(',')) : value;
+  if (command.get_option_no_throw(sweepStepOption))
+    for (std::string &text : texts)
+      text = text.substr(0, text.find(','));
+  // Each file of `test` may define further parameters.
+  StringRef name = StringRef(command.get_name()).split(' ').second;
+  bool expectsMore = name == "test" || name == probeSubcommand;
+  GPURUNNER_LET(definitions, Definitions::parse(texts, expectsMore));
   for (std::string *word : others)
     *word = definitions.apply(*word);
   return {};
@@ -106,8 +111,7 @@ Result<bool> gpurunner::parseOptions(CLI::App &command,
   std::vector<std::string> words;
   for (StringRef argument : arguments)
     words.push_back(normalizeDashes(argument, command));
-  GPURUNNER_TRY(
-      applyDefinitions(words, command.get_option_no_throw(sweepStepOption)));
+  GPURUNNER_TRY(applyDefinitions(words, command));
   // CLI11 expects the arguments in reverse order.
   std::ranges::reverse(words);
   try {

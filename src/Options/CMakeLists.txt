@@ -1,2 +1,3 @@
 gpurunner_add_library(LLVM
-  SOURCES Definitions.cpp Expression.cpp)
+  SOURCES Definitions.cpp Expression.cpp
+  USES Support)

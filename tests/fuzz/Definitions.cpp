@@ -29,7 +29,10 @@ static Verdict checkDefinitions(std::string_view input) {
   // A long sweep would only slow the search.
   if (list.count(',') > 10)
     return acceptIf(keepsLines(*definitions));
-  return acceptIf(llvm::all_of(*definitions->sweep(), keepsLines));
+  Result<std::vector<Definitions>> combinations = Definitions::sweep(texts);
+  return combinations.failed()
+             ? Verdict::Refused
+             : acceptIf(llvm::all_of(*combinations, keepsLines));
 }
 
 static Verdict checkExpression(std::string_view input) {
@@ -48,7 +51,7 @@ static Verdict checkExpression(std::string_view input) {
 Parser fuzz::getDefinitionParser() {
   return {"definition",
           checkDefinitions,
-          {"N=1, 2;TILE_M=${N};N=4,8|${N}x${TILE_M}\n${other} ${"}};
+          {"N=1, 2;TILE_M=${N}/2;N=4,8|${N}x${TILE_M}\n${other} ${"}};
 }
 
 Parser fuzz::getExpressionParser() {

@@ -189,3 +189,10 @@ def test_what_an_unknown_function_gets_may_be_written():
     program["known"](read_only(np.ones(1, "f4")))
     with pytest.raises(mgr.ArgumentError, match="is read-only, but may be written"):
         program["unknown"](read_only(np.ones(1, "f4")))
+
+
+def test_defines_use_each_other():
+    source = "func.func @f() -> i32 { %x = arith.constant ${HALF} : i32\n return %x : i32 }"
+    assert mgr.compile(source, defines={"HALF": "${K}/2", "K": 64})["f"]() == 32
+    with pytest.raises(mgr.Error, match="HALF depends on itself"):
+        mgr.compile(source, defines={"HALF": "${K}/2", "K": "2*${HALF}"})
