@@ -3,8 +3,10 @@
 
 #include "Flags.h"
 #include "Compiler/Pipelines.h"
+#include "LaunchFlags.h"
 #include "Options/Definitions.h"
 #include "Support/Files.h"
+#include "Support/Reject.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -161,12 +163,9 @@ void ProgramFlags::addTo(CLI::App &command) {
       ->option_text("FILE");
   command
       .add_option("--cuda-path", compile.kernels.nvptx.cudaPath,
-                  "The CUDA toolkit, for libdevice and ptxas")
+                  "The CUDA toolkit; --rocm-path DIR is the same for ROCm")
       ->option_text("DIR");
-  command
-      .add_option("--rocm-path", compile.kernels.amdgpu.rocmPath,
-                  "ROCm, for HIP and its device libraries")
-      ->option_text("DIR");
+  command.add_option("--rocm-path", compile.kernels.amdgpu.rocmPath)->group("");
   command
       .add_option("--cpu-mode", cpuMode, "How the CPU runs a block's threads")
       ->check(CLI::IsMember({"auto", "coroutines"}))
@@ -198,6 +197,9 @@ void ProgramFlags::addTo(CLI::App &command) {
                    "Let foreign attributes through");
   command.add_flag("-g,--line-info", wantsLines,
                    "Name the source's lines in kernels, for profilers");
+  addRepeated(command, "--print-line", probes,
+              "Show its values; add :block=X,Y,Z or :thread=X,Y,Z")
+      ->option_text("LINE");
   command.add_flag("--timing", showTiming, "Show each stage's time on stderr");
   command.add_option("--dump-dir", dumpDirectory, "Write each stage's output")
       ->option_text("DIR");
@@ -242,6 +244,12 @@ ProgramFlags::getCompileOptions(const Source &source) const {
     GPURUNNER_LET(script, Source::read(compile.input.transformFile));
     GPURUNNER_LET(defined, Definitions::parse(definitions));
     options.input.transformScript = defined.apply(script.getContents());
+  }
+  for (const std::string &text : probes) {
+    if (source.isBytecode())
+      return reject("--print-line needs text, since bytecode has no lines");
+    GPURUNNER_LET(probe, parseProbe(text));
+    options.probes.push_back(probe);
   }
   if (wantsLines) {
     llvm::SmallString<128> path = source.getName();

@@ -33,7 +33,7 @@ struct ProgramFlags {
   Result<CompileOptions> getCompileOptions(const Source &source) const;
 
   std::string file;
-  std::vector<std::string> definitions;
+  std::vector<std::string> definitions, probes;
   std::string device = "auto";
   std::string target;
   std::string format = "isa";

@@ -68,3 +68,35 @@ Result<BareLaunch> LaunchFlags::get() const {
                     kernel,
                     {blocks, threads, clustered, bytes}};
 }
+
+/// An id that is left out is 0, except that a lone `*` stands for all three.
+static Result<Dim3> parseIds(llvm::StringRef text) {
+  if (text == "*")
+    return Dim3{-1, -1, -1};
+  Dim3 ids{};
+  int64_t *next = ids.data();
+  for (llvm::StringRef part : llvm::split(text, ',')) {
+    GPURUNNER_LET(
+        number, part == "*" ? Result<int64_t>(-1)
+                            : parseCount("--print-line", part, 0, UINT32_MAX));
+    *next++ = number;
+  }
+  return ids;
+}
+
+Result<ValueProbe> gpurunner::parseProbe(llvm::StringRef text) {
+  Failure usage = reject("--print-line takes LINE[:block=X,Y,Z][:thread=X,Y,Z]"
+                         ", with * for any id, not ",
+                         quoteInput(text));
+  ValueProbe probe;
+  if (text.split(':').first.getAsInteger(10, probe.line) || !probe.line)
+    return usage;
+  for (llvm::StringRef part : llvm::drop_begin(llvm::split(text, ':'))) {
+    auto [name, list] = part.split('=');
+    if ((name != "block" && name != "thread") || list.count(',') > 2)
+      return usage;
+    GPURUNNER_LET(ids, parseIds(list));
+    (name == "block" ? probe.block : probe.thread) = ids;
+  }
+  return probe;
+}

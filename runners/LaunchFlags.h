@@ -6,6 +6,8 @@
 #include "Options/Options.h"
 #include "contracts/Status.h"
 
+#include "llvm/ADT/StringRef.h"
+
 #include <CLI/CLI.hpp>
 
 namespace gpurunner {
@@ -16,6 +18,9 @@ struct LaunchFlags {
 
   std::string kernel, grid, block, cluster, dynamicBytes;
 };
+
+/// Parses the `LINE[:block=X,Y,Z][:thread=X,Y,Z]` of `--print-line`.
+Result<ValueProbe> parseProbe(llvm::StringRef text);
 
 } // namespace gpurunner
 

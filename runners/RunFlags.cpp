@@ -24,12 +24,14 @@ void RunFlags::addValueOptions(CLI::App &command) {
       })
       ->option_text("DEVICE|host");
   command
-      .add_option("--atol", delivery.tolerance.atol,
-                  "The absolute tolerance for those")
+      .add_option(
+          "--atol", delivery.tolerance.atol,
+          "The absolute tolerance for those; --rtol X is the relative one")
       ->check(checkNonNegative)
       ->option_text("X");
   command.add_option("--rtol", delivery.tolerance.rtol, "The relative one")
       ->check(checkNonNegative)
+      ->group("")
       ->option_text("X");
 }
 

@@ -12,6 +12,7 @@
 #include "Compiler/Pipelines.h"
 #include "Compiler/SelfContained.h"
 #include "Compiler/Unobserved.h"
+#include "IR/Probes.h"
 #include "IR/Sites.h"
 #include "Support/Guard.h"
 #include "Support/Processor.h"
@@ -122,7 +123,13 @@ Status CompilerImpl::parseAndPrepare() {
     auto timer = log.time(Stage::Parse);
     context = createContext();
     prepareContext(*context, source, options.input);
-    GPURUNNER_LET(unit, parse(source, *context, program.warnings));
+    auto annotate = [&](Unit &unit, ArrayRef<NamedValue> values) -> Status {
+      for (const ValueProbe &probe : options.probes)
+        GPURUNNER_TRY(insertProbe(*unit.module, probe, values, unit.sites));
+      return {};
+    };
+    GPURUNNER_LET(unit, parse(source, *context, program.warnings,
+                              options.probes.empty() ? Annotator() : annotate));
     host = std::move(unit.module);
     program.sites = std::move(unit.sites);
     argumentNames = std::move(unit.argumentNames);

@@ -26,6 +26,8 @@ void gpurunner::populatePreparePipeline(OpPassManager &passes,
   passes.addPass(createAvoidLibraryNames({entry}));
   passes.addPass(createPrepareLaunches());
   passes.addPass(createGpuKernelOutliningPass());
+  if (!options.probes.empty())
+    passes.addPass(createLowerProbes());
   passes.addPass(createThawWrittenConstants());
   passes.addPass(createWidenVectorArguments());
   passes.addPass(createPassHostGlobals());

@@ -68,6 +68,15 @@ static Value getWordsSlot(Emitter &emit, Type type) {
   return fresh;
 }
 
+Value gpurunner::toDoubleBits(Emitter &emit, Value value) {
+  Type type = value.getType();
+  if (type.getIntOrFloatBitWidth() < 64)
+    value = arith::ExtFOp::create(emit, emit.getF64Type(), value);
+  else if (!type.isF64())
+    value = arith::TruncFOp::create(emit, emit.getF64Type(), value);
+  return emit.bitsOf(value);
+}
+
 Value gpurunner::storeWords(Emitter &emit, ArrayRef<Value> words) {
   Type word = emit.getI64Type();
   Value slot = getWordsSlot(emit, LLVM::LLVMArrayType::get(word, words.size()));

@@ -37,6 +37,9 @@ private:
   size_t numStored = 0;
 };
 
+/// A float of any type as a word: the bits of a double.
+mlir::Value toDoubleBits(Emitter &emit, mlir::Value value);
+
 /// Stores i64 `words` in a stack array, and returns its address.
 mlir::Value storeWords(Emitter &emit, llvm::ArrayRef<mlir::Value> words);
 

@@ -3,6 +3,7 @@
 
 #include "compat/Compat.h"
 #include "core/Float16.h"
+#include "core/Format.h"
 #include "core/Run.h"
 
 #include <chrono>
@@ -17,6 +18,13 @@ static void printText(const char *text) { Run::print(text); }
 static void printFloat(double value) {
   char text[32];
   Run::print({text, size_t(std::snprintf(text, sizeof(text), "%g", value))});
+}
+
+static void printProbe(const char *format, const uint64_t *words,
+                       size_t count) {
+  std::string text;
+  appendFormatted(text, format, {words, count});
+  Run::printError(text);
 }
 
 template <typename Duration>
@@ -37,6 +45,7 @@ void gpurunner::addScalarUtilSymbols(SymbolTable &table) {
   table.add("printClose", +[] { printText(" )"); });
   table.add("printComma", +[] { printText(", "); });
   table.add("printNewline", +[] { printText("\n"); });
+  table.add(probeFunction, printProbe);
   table.add(
       "printFlops", +[](double flops) {
         Run::printError(std::to_string(flops / 1e9) + " GFLOPS\n");

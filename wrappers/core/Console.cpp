@@ -23,7 +23,9 @@ void Console::post(const DeviceImage &image, uint32_t message,
       return;
     line.clear();
     appendFormatted(line, posted.text, arguments);
-    if (printer)
+    if (posted.text.starts_with(probeMark))
+      output.printError(std::string_view(line).substr(probeMark.size()));
+    else if (printer)
       printer(image, line);
     else
       output.print(line);

@@ -11,6 +11,13 @@
 
 namespace gpurunner {
 
+/// A kernel's format that starts with this is a probe of `--print-line`. The
+/// rest of it is printed on standard error.
+inline constexpr std::string_view probeMark = "\x7Fprobe:";
+/// The host's probes call `void(const char *format, const uint64_t *words,
+/// size_t count)` by this name.
+inline constexpr const char *probeFunction = "__gpurunner_probe";
+
 /// What a conversion takes. Every argument travels as 64 bits: an integer
 /// extended to them, or a double.
 enum class FormatArgument : uint8_t { Signed, Unsigned, Float };

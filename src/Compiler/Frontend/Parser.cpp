@@ -63,8 +63,39 @@ readArgumentNames(FunctionOpInterface function,
   return names;
 }
 
+static std::vector<NamedValue> listNamedValues(const AsmParserState &positions,
+                                               const llvm::SourceMgr &sources) {
+  std::vector<NamedValue> all;
+  auto add = [&](ValueRange group, SMRange range) {
+    if (!range.isValid())
+      return;
+    std::string name(range.Start.getPointer(), range.End.getPointer());
+    auto [line, column] = sources.getLineAndColumn(range.Start);
+    for (auto [i, value] : llvm::enumerate(group))
+      all.push_back({value, group.size() > 1 ? concat(name, "#", i) : name,
+                     line, column});
+  };
+  for (const auto &block : positions.getBlockDefs())
+    for (auto [value, argument] :
+         llvm::zip(block.block->getArguments(), block.arguments))
+      add(value, argument.loc);
+  for (const auto &op : positions.getOpDefs()) {
+    ArrayRef groups = op.resultGroups;
+    for (auto [i, group] : llvm::enumerate(groups)) {
+      unsigned end = i + 1 < groups.size() ? groups[i + 1].startIndex
+                                           : op.op->getNumResults();
+      add(ValueRange(op.op->getResults())
+              .take_front(end)
+              .drop_front(group.startIndex),
+          group.definition.loc);
+    }
+  }
+  return all;
+}
+
 Result<Unit> gpurunner::parse(const Source &source, MLIRContext &context,
-                              std::vector<Diagnostic> &warnings) {
+                              std::vector<Diagnostic> &warnings,
+                              Annotator annotate) {
   if (!source.isBytecode())
     GPURUNNER_TRY(checkBrackets(source.getContents()));
 
@@ -118,6 +149,8 @@ Result<Unit> gpurunner::parse(const Source &source, MLIRContext &context,
   for (auto function : collect<FunctionOpInterface>(*unit.module))
     unit.argumentNames[getSiteId(function.getLoc())] =
         readArgumentNames(function, positions);
+  if (annotate)
+    GPURUNNER_TRY(annotate(unit, listNamedValues(positions, sources)));
   GPURUNNER_TRY(diagnostics.check(serializeSpirvModules(*unit.module)));
   GPURUNNER_TRY(diagnostics.check(callFp8Products(*unit.module)));
   addImplicitIR(*unit.module);

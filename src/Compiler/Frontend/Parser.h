@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_COMPILER_FRONTEND_PARSER_H
 #define GPURUNNER_COMPILER_FRONTEND_PARSER_H
 
+#include "IR/NamedValue.h"
 #include "Support/Source.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -23,8 +24,13 @@ struct Unit {
 void registerDialects(mlir::DialectRegistry &registry);
 std::unique_ptr<mlir::MLIRContext> createContext();
 
+/// Gets the module as it was written, with sites but not yet verified, and the
+/// values that have names. Bytecode has none.
+using Annotator =
+    llvm::function_ref<Status(Unit &, llvm::ArrayRef<NamedValue>)>;
+
 Result<Unit> parse(const Source &source, mlir::MLIRContext &context,
-                   std::vector<Diagnostic> &warnings);
+                   std::vector<Diagnostic> &warnings, Annotator annotate = {});
 
 } // namespace gpurunner
 

@@ -42,11 +42,7 @@ Value MessageExpansion::toWord(Value value, FormatArgument kind) {
     return bitsOf(value).to(getI64Type(), kind == FormatArgument::Signed &&
                                               !type.isInteger(1) &&
                                               !type.isUnsignedInteger());
-  if (type.getIntOrFloatBitWidth() < 64)
-    value = arith::ExtFOp::create(*this, getF64Type(), value);
-  else if (!type.isF64())
-    value = arith::TruncFOp::create(*this, getF64Type(), value);
-  return bitsOf(value);
+  return toDoubleBits(*this, value);
 }
 
 LogicalResult MessageExpansion::print(const std::string &format,

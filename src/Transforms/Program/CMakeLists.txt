@@ -1,3 +1,4 @@
 gpurunner_add_library(MLIR
-  SOURCES HostGlobals.cpp KernelVersions.cpp LaunchFacts.cpp Launches.cpp Symbols.cpp Writes.cpp
+  SOURCES HostGlobals.cpp KernelVersions.cpp LaunchFacts.cpp Launches.cpp Probes.cpp Symbols.cpp
+    Writes.cpp
   USES core loader IR)

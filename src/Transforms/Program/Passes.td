@@ -18,6 +18,9 @@ def DropUnreachable : ModulePass<"drop-unreachable",
 def PrepareLaunches : ModulePass<"prepare-launches",
   "Check launches, and sink constants into each gpu.launch before outlining">;
 
+def LowerProbes : ModulePass<"lower-probes",
+  "Make the probes of --print-line print, in the chosen threads or on the host">;
+
 def FoldLaunchSizes : ModulePass<"fold-launch-sizes",
   "Constant-fold the sizes and integer arguments of launches">;
 

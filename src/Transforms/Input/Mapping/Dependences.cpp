@@ -6,6 +6,7 @@
 // which is conservative. Upstream's test is not: it applies an `affine.if`'s
 // condition to the `else` too, and considers only one lane of a vector access.
 
+#include "IR/Probes.h"
 #include "Transforms/Input/Mapping/Mapping.h"
 
 #include "mlir/Analysis/FlatLinearValueConstraints.h"
@@ -210,6 +211,8 @@ static bool isPrivate(AffineForOp loop, Value memref) {
 static std::optional<SmallVector<Access>> findAccesses(AffineForOp loop) {
   SmallVector<Access> accesses;
   auto isUnknown = [&](Operation *op) {
+    if (isProbe(op))
+      return false;
     auto interface = dyn_cast<MemoryEffectOpInterface>(op);
     if (!interface)
       return !op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();

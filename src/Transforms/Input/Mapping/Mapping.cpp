@@ -1,6 +1,7 @@
 // The map-to-gpu pass: turns the outermost mappable parallel ops into launches.
 
 #include "Transforms/Input/Mapping/Mapping.h"
+#include "IR/Probes.h"
 #include "Transforms/Input/Passes.h"
 #include "contracts/Status.h"
 
@@ -60,6 +61,8 @@ std::string KernelSelector::findOwnObstacle(Operation *op) {
     callees.pop_back();
     return obstacle.empty() ? "" : calls + obstacle;
   }
+  if (isProbe(op))
+    return "";
   if (isa<vector::PrintOp>(op))
     return "prints, and threads would print in any order";
   if (isa<memref::AllocOp, memref::AllocaOp>(op) && !fitsOnStack(op))
