@@ -1,13 +1,14 @@
 add_library(GpuRunnerTools INTERFACE)
 target_link_libraries(GpuRunnerTools INTERFACE
   gpurunner-Emit gpurunner-Tools-Run gpurunner-Tools-Harness gpurunner-Tools-Bench
-  gpurunner-Tools-Analyze gpurunner-Tools-Embed)
+  gpurunner-Tools-Analyze gpurunner-Tools-Bisect gpurunner-Tools-Embed)
 
 add_subdirectory(opt)
 
 add_executable(mlir-gpu-runner
   Analyze.cpp
   Bench.cpp
+  Bisect.cpp
   Cache.cpp
   Compile.cpp
   Devices.cpp

@@ -35,6 +35,7 @@ Action addRunCommand(CLI::App &command);
 Action addTestCommand(CLI::App &command);
 Action addBenchCommand(CLI::App &command);
 Action addAnalyzeCommand(CLI::App &command);
+Action addBisectCommand(CLI::App &command);
 Action addCompileCommand(CLI::App &command);
 Action addDevicesCommand(CLI::App &command);
 Action addTargetsCommand(CLI::App &command);

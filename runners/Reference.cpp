@@ -10,6 +10,7 @@
 #include "Compiler/Schedule.h"
 #include "Report.h"
 #include "Support/Spawn.h"
+#include "Tools/Run/Answer.h"
 #include "Tools/Run/Recorder.h"
 #include "Tools/Worker/Worker.h"
 
@@ -33,49 +34,9 @@ struct Job {
   uint64_t cacheBytes = 0;
 };
 
-struct Slot {
-  std::string name, element;
-  std::vector<int64_t> shape;
-};
-
-/// The header of the answer file. The raw data of each slot follows it.
-struct Answer {
-  ExitStatus status = ExitStatus::Success;
-  /// After a failure, the error and its notes.
-  std::vector<Diagnostic> diagnostics;
-  Printout printout;
-  std::vector<Slot> slots;
-};
-
 GPURUNNER_MEMBERS(Job, parent, name, text, device, target, compile, libraries,
                   inputs, cacheDirectory, cacheBytes)
-GPURUNNER_MEMBERS(Slot, name, element, shape)
-GPURUNNER_MEMBERS(Answer, status, diagnostics, printout, slots)
 } // namespace
-
-namespace gpurunner {
-GPURUNNER_MEMBERS(Printout::Piece, offset, size)
-GPURUNNER_MEMBERS(Printout, text, unordered)
-} // namespace gpurunner
-
-static Status writeAll(int file, llvm::ArrayRef<StringRef> parts) {
-  llvm::raw_fd_ostream stream(file, /*shouldClose=*/false, /*unbuffered=*/true);
-  for (StringRef part : parts)
-    stream << part;
-  std::error_code error = stream.error();
-  stream.clear_error();
-  if (error)
-    return Failure(ExitStatus::Failed,
-                   "cannot pass data between the two runs: " + error.message());
-  return {};
-}
-
-/// Empty if it cannot be read.
-static std::unique_ptr<llvm::MemoryBuffer> readAll(int file) {
-  auto buffer = llvm::MemoryBuffer::getOpenFile(
-      file, "", /*FileSize=*/-1, /*RequiresNullTerminator=*/false);
-  return buffer ? std::move(*buffer) : llvm::MemoryBuffer::getMemBuffer("");
-}
 
 //===----------------------------------------------------------------------===//
 // The child process
@@ -83,36 +44,17 @@ static std::unique_ptr<llvm::MemoryBuffer> readAll(int file) {
 
 /// Writes the answer and exits, skipping teardown.
 [[noreturn]] static void answer(Result<Observation> seen) {
-  Answer answer;
-  std::vector<StringRef> parts(1);
-  if (seen.failed()) {
-    const Failure &failure = seen.failure();
-    answer = {failure.status, {failure.error}};
-    llvm::append_range(answer.diagnostics, failure.notes);
-  } else {
-    answer.printout = std::move(seen->printout);
-    for (const auto &[name, value] : seen->values) {
-      answer.slots.push_back({name, value.element().spelling(), value.shape()});
-      parts.emplace_back(value.data(), value.bytes());
-    }
-  }
-  std::string header = serialize(answer);
-  parts.front() = header;
-  exitQuickly(report(writeAll(answerFile, parts)));
+  exitQuickly(report(writeAnswer(answerFile, std::move(seen))));
 }
 
 static Result<Observation> observe(Execution &execution, Recorder &recorder) {
-  recorder.start();
-  Result<NamedValues> values = execution.run();
-  Result<Printout> printout = recorder.stop();
-  GPURUNNER_TRY(values);
-  GPURUNNER_TRY(printout);
+  GPURUNNER_LET(seen, recorder.observe(execution));
   if (!execution.hasReturned())
     return Failure(ExitStatus::Failed,
                    "--compare-with needs a program that returns, and this one "
                    "calls exit",
                    execution.getEntrySite());
-  return Observation{std::move(*values), std::move(*printout)};
+  return std::move(seen);
 }
 
 [[noreturn]] static void serve(const Job &job) {
@@ -203,29 +145,6 @@ static Result<Outcome> runProcess(int job, int answer, int messages,
   return Outcome::fromWaitStatus(status);
 }
 
-static Result<Observation> decode(std::string_view bytes,
-                                  const Outcome &outcome) {
-  Answer answer;
-  if (outcome.status || !serialization::read(bytes, answer))
-    return Failure(ExitStatus::Failed,
-                   concat("the run ended with ", describe(outcome),
-                          " before it had any result"));
-  if (answer.status != ExitStatus::Success) {
-    Failure failure(answer.status, "");
-    failure.error = answer.diagnostics.front();
-    failure.notes = llvm::ArrayRef(answer.diagnostics).drop_front();
-    return failure;
-  }
-  Observation seen{{}, std::move(answer.printout)};
-  for (const Slot &slot : answer.slots) {
-    GPURUNNER_LET(value,
-                  Array::create(*ElementType::parse(slot.element), slot.shape));
-    bytes.remove_prefix(bytes.copy(value.data(), value.bytes()));
-    seen.values.emplace_back(slot.name, std::move(value));
-  }
-  return seen;
-}
-
 Result<Observation>
 gpurunner::runReference(const Source &source, const RunFlags &flags,
                         const RunOptions &options,
@@ -254,7 +173,8 @@ gpurunner::runReference(const Source &source, const RunFlags &flags,
   GPURUNNER_LET(outcome, runProcess(question.get(), answer.get(),
                                     messages.get(), environment));
   Result<Observation> seen =
-      decode(readAll(answer.get())->getBuffer(), outcome);
+      readAnswer(answer.get(), concat("the run ended with ", describe(outcome),
+                                      " before it had any result"));
   if (!seen.failed())
     return seen;
   llvm::errs() << messages.read();

@@ -37,6 +37,8 @@ static constexpr Subcommand subcommands[] = {
     {"bench", "bench FILE", "Time a program's kernels", addBenchCommand},
     {"analyze", "analyze FILE", "Show the lines that slow its kernels",
      addAnalyzeCommand},
+    {"bisect", "bisect FILE", "Find the pass that breaks a program",
+     addBisectCommand},
     {"compile", "compile FILE --emit KIND",
      "Write kernels, a library or an executable", addCompileCommand},
     {"devices", "devices", "List this machine's devices", addDevicesCommand},

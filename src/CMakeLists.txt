@@ -23,6 +23,7 @@ foreach(folder
     Codegen LLVMTransforms
     Backends/Common Backends/NVPTX Backends/AMDGPU Backends/SPIRV Backends/CPU
     Compiler Jit Emit
-    Tools/Values Tools/Run Tools/Worker Tools/Harness Tools/Bench Tools/Analyze Tools/Embed)
+    Tools/Values Tools/Run Tools/Worker Tools/Harness Tools/Bench Tools/Analyze Tools/Bisect
+    Tools/Embed)
   add_subdirectory(${folder})
 endforeach()

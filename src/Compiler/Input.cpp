@@ -3,6 +3,7 @@
 
 #include "Compiler/Input.h"
 #include "Compiler/Scripts.h"
+#include "Compiler/UserPasses.h"
 #include "IR/Search.h"
 #include "IR/Sites.h"
 #include "IR/Types.h"

@@ -1,4 +1,4 @@
-// The user's own schedule: transform scripts, and `--pass-pipeline`.
+// The user's transform scripts.
 
 #ifndef GPURUNNER_COMPILER_SCRIPTS_H
 #define GPURUNNER_COMPILER_SCRIPTS_H
@@ -20,9 +20,6 @@ parseScript(mlir::MLIRContext &context, const InputOptions &options,
 /// Moves all of the transform dialect out of `module`.
 mlir::OwningOpRef<mlir::ModuleOp> takeScript(mlir::ModuleOp module);
 mlir::LogicalResult applyScript(mlir::ModuleOp script, mlir::ModuleOp module);
-
-mlir::LogicalResult runUserPasses(mlir::ModuleOp module, llvm::StringRef text,
-                                  PassRunner &runner);
 
 } // namespace gpurunner
 

@@ -1,7 +1,9 @@
-// Runs `--pass-pipeline`, nesting the passes that need it.
+// Parses `--pass-pipeline`, nesting the passes that need it, and runs it whole
+// or splits it into single passes.
 
+#include "Compiler/UserPasses.h"
 #include "Compiler/Pipelines.h"
-#include "Compiler/Scripts.h"
+#include "Support/Reject.h"
 
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -59,17 +61,20 @@ static std::string explain(StringRef element, StringRef report) {
   return (line.contains("error: ") ? line.split("error: ").second : line).str();
 }
 
-LogicalResult gpurunner::runUserPasses(ModuleOp module, StringRef text,
-                                       PassRunner &runner) {
-  registerPasses();
+/// The elements of the pipeline `text`, less a `builtin.module(...)` around
+/// all.
+static SmallVector<StringRef> splitPipeline(StringRef text) {
   text = text.trim();
   SmallVector<StringRef> elements = splitElements(text);
   if (elements.size() == 1 && text.consume_back(")") &&
       text.consume_front("builtin.module("))
-    elements = splitElements(text);
+    return splitElements(text);
+  return elements;
+}
 
-  PassManager passes(module.getContext(), ModuleOp::getOperationName());
-  for (StringRef element : elements) {
+static Status addUserPasses(OpPassManager &passes, StringRef text) {
+  registerPasses();
+  for (StringRef element : splitPipeline(text)) {
     std::string report;
     llvm::raw_string_ostream stream(report);
     if (element.empty() ||
@@ -78,8 +83,62 @@ LogicalResult gpurunner::runUserPasses(ModuleOp module, StringRef text,
     // A pass on functions is nested, as it is when it is a flag of mlir-opt.
     if (failed(parsePassPipeline(element, passes.nest("func.func"),
                                  llvm::nulls())))
-      return emitError(UnknownLoc::get(module.getContext()))
-             << "--pass-pipeline: " << explain(element, report);
+      return reject("--pass-pipeline: ", explain(element, report));
   }
+  return {};
+}
+
+LogicalResult gpurunner::runUserPasses(ModuleOp module, StringRef text,
+                                       PassRunner &runner) {
+  PassManager passes(module.getContext(), ModuleOp::getOperationName());
+  if (Status status = addUserPasses(passes, text); status.failed())
+    return emitError(UnknownLoc::get(module.getContext()))
+           << status.failure().error.text;
   return runner.run("pass-pipeline", module, passes);
+}
+
+/// Appends the passes of `elements`, which lie within `outer`.
+static void flatten(ArrayRef<StringRef> elements, const UserPass &outer,
+                    std::vector<UserPass> &passes) {
+  for (StringRef element : elements) {
+    StringRef name =
+        element.take_until([](char c) { return c == '{' || c == '('; });
+    StringRef rest = element.drop_front(name.size());
+    name = name.trim();
+    UserPass inner = outer;
+    OpPassManager expanded;
+    if (rest.consume_front("(") && rest.consume_back(")")) {
+      inner.anchors.push_back(name.str());
+      flatten(splitElements(rest), inner, passes);
+    } else if (PassPipelineInfo::lookup(name) &&
+               succeeded(parsePassPipeline(element, expanded, llvm::nulls()))) {
+      inner.pipeline = element;
+      for (Pass &pass : expanded) {
+        std::string text;
+        llvm::raw_string_ostream stream(text);
+        pass.printAsTextualPipeline(stream);
+        flatten(splitElements(text), inner, passes);
+      }
+    } else if (!element.empty()) {
+      inner.text = element;
+      // The defaults of all its options would bury the name.
+      inner.name = outer.pipeline.empty() ? element : name;
+      passes.push_back(std::move(inner));
+    }
+  }
+}
+
+Result<std::vector<UserPass>> gpurunner::splitUserPasses(StringRef text) {
+  OpPassManager whole(ModuleOp::getOperationName());
+  GPURUNNER_TRY(addUserPasses(whole, text));
+  std::vector<UserPass> passes;
+  flatten(splitPipeline(text), {}, passes);
+  return passes;
+}
+
+std::string UserPass::getPipeline() const {
+  std::string nested = "builtin.module(";
+  for (const std::string &anchor : anchors)
+    nested += anchor + "(";
+  return nested + text + std::string(anchors.size() + 1, ')');
 }

@@ -34,7 +34,16 @@ Result<Printout> Recorder::stop() {
   if (capture.isFull())
     return Failure(ExitStatus::Failed,
                    concat("the program prints over ", Capture::maxBytes >> 20,
-                          " MiB, which is too much for --compare-with"));
+                          " MiB, which is too much to compare"));
   std::scoped_lock lock(mutex);
   return Printout{capture.read(), std::move(unordered)};
+}
+
+Result<Observation> Recorder::observe(Execution &execution) {
+  start();
+  Result<NamedValues> values = execution.run();
+  Result<Printout> printout = stop();
+  GPURUNNER_TRY(values);
+  GPURUNNER_TRY(printout);
+  return Observation{std::move(*values), std::move(*printout)};
 }

@@ -1,12 +1,12 @@
-// Keeps what a run prints, for `--compare-with`.
+// Keeps what a run prints, for `--compare-with` and `bisect`.
 
 #ifndef GPURUNNER_TOOLS_RUN_RECORDER_H
 #define GPURUNNER_TOOLS_RUN_RECORDER_H
 
 #include "Support/Capture.h"
 #include "Support/Redirection.h"
-#include "Tools/Run/Interceptor.h"
-#include "Tools/Values/Printout.h"
+#include "Tools/Run/Execution.h"
+#include "Tools/Values/Delivery.h"
 
 #include <mutex>
 
@@ -21,6 +21,8 @@ public:
   /// Standard output is captured from start() to stop().
   void start() { redirection.emplace(capture.get()); }
   Result<Printout> stop();
+  /// Runs `execution`, which has this interceptor, between the two.
+  Result<Observation> observe(Execution &execution);
 
 private:
   void print(const DeviceImage &image, std::string_view text);
