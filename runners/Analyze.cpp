@@ -2,10 +2,12 @@
 
 #include "Report.h"
 #include "Session.h"
+#include "Support/Files.h"
 #include "Support/Redirection.h"
 #include "Support/Reject.h"
 #include "Tools/Analyze/Analyzer.h"
 #include "Tools/Analyze/Bounds.h"
+#include "Tools/Analyze/Html.h"
 #include "Tools/Harness/Suite.h"
 
 using namespace gpurunner;
@@ -25,6 +27,7 @@ struct AnalyzeCommand {
   std::vector<std::string> boundTexts;
   std::vector<Bound> bounds;
   std::shared_ptr<std::string> jsonPath;
+  std::string htmlPath;
 };
 } // namespace
 
@@ -42,6 +45,8 @@ void AnalyzeCommand::addTo(CLI::App &command) {
               "Fail over a count, or a multiple of the ideal")
       ->option_text("KIND[@WHERE]=N[x]");
   jsonPath = addJsonOption(command);
+  addReport(command, "--html", htmlPath,
+            "Write the annotated source as a web page");
 }
 
 Status AnalyzeCommand::readOptions() {
@@ -55,6 +60,8 @@ Status AnalyzeCommand::readOptions() {
   if (sanitizes || !flags.profileFile.empty())
     return reject(sanitizes ? "--sanitize" : "--profile",
                   " needs a run of its own, without analyze");
+  if (!htmlPath.empty() && htmlPath == *jsonPath)
+    return reject("--html and --json name the same file");
   for (const std::string &text : boundTexts) {
     GPURUNNER_LET(bound, Bound::parse(text));
     bounds.push_back(std::move(bound));
@@ -75,7 +82,10 @@ Result<std::optional<Target>> AnalyzeCommand::chooseTarget() const {
 Status AnalyzeCommand::show(const Report &report, const Source &source) const {
   if (report.kernels.empty())
     return reject("there is nothing to analyze, for no kernel was launched");
-  GPURUNNER_TRY(present(toText(report, source), toJson(report), *jsonPath));
+  GPURUNNER_TRY(present(htmlPath == "-" ? "" : toText(report, source),
+                        toJson(report), *jsonPath));
+  if (!htmlPath.empty())
+    GPURUNNER_TRY(writeFile(htmlPath, toHtml(report, source)));
   for (const Bound &bound : bounds)
     GPURUNNER_TRY(bound.check(report));
   return {};
@@ -102,7 +112,7 @@ ExitStatus AnalyzeCommand::run(Invocation &invocation) {
   Session session(flags, invocation, &analyzer);
   Status status = [&] {
     std::optional<Redirection> redirection;
-    if (*jsonPath == "-")
+    if (*jsonPath == "-" || htmlPath == "-")
       redirection.emplace(STDERR_FILENO);
     return session.run();
   }();

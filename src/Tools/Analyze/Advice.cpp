@@ -160,6 +160,9 @@ static void adviseOnAccess(const Profile &profile, size_t index,
   });
   lowest -= lowest % (core.banks * CoreModel::bankBytes);
   line.bytesPerLane = request.bytes;
+  line.isLoad = request.op == Op::Load;
+  line.takesTurns =
+      request.op == Op::Atomic && request.variant != trace::Variant::Increment;
   line.laneOffsets.assign(core.lanes, -1);
   forEachLane(request.lanes, [&](int lane) {
     line.laneOffsets[lane] = int64_t(request.addresses[lane] - lowest);

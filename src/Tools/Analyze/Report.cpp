@@ -30,9 +30,9 @@ analysis::rankLines(const Report &report) {
   return ranking;
 }
 
-/// To three digits, with a prefix of the SI.
-static std::string formatAmount(double amount, const char *unit) {
-  constexpr const char *prefixes[] = {"p", "n", "u", "m", "", "k", "M", "G", "T"};
+std::string analysis::formatAmount(double amount, const char *unit) {
+  constexpr const char *prefixes[] = {"p", "n", "u", "m", "",
+                                      "k", "M", "G", "T", "P"};
   size_t index = 4;
   for (; amount >= 999.5 && index + 1 < std::size(prefixes); ++index)
     amount /= 1000;
@@ -86,15 +86,19 @@ std::vector<std::string> analysis::describeKernel(const KernelReport &kernel) {
   return sentences;
 }
 
-static void printKernel(llvm::raw_ostream &out, const KernelReport &kernel) {
-  out << "kernel " << kernel.name << ", for " << kernel.arch;
+std::string analysis::describeLaunch(const KernelReport &kernel) {
+  std::string text = kernel.arch;
   if (!kernel.chip.name.empty())
-    out << " (" << kernel.chip.name << ")";
-  out << ": ";
+    text += concat(" (", kernel.chip.name, ")");
+  text += ": ";
   if (kernel.launches > 1)
-    out << kernel.launches << " launches, the largest with ";
-  out << "grid " << formatSize(kernel.grid) << ", block "
-      << formatSize(kernel.block) << "\n";
+    text += concat(kernel.launches, " launches, the largest with ");
+  return concat(text, "grid ", formatSize(kernel.grid), ", block ",
+                formatSize(kernel.block));
+}
+
+static void printKernel(llvm::raw_ostream &out, const KernelReport &kernel) {
+  out << "kernel " << kernel.name << ", for " << describeLaunch(kernel) << "\n";
   for (const std::string &sentence : describeKernel(kernel))
     out << "  " << sentence << "\n";
   out << "\n";

@@ -50,6 +50,8 @@ struct LineReport {
   /// if it is idle. Offsets keep their bank and their place in a sector.
   std::vector<int64_t> laneOffsets;
   int64_t bytesPerLane = 0;
+  /// Lanes that have one address share an access, unless they take turns.
+  bool isLoad = false, takesTurns = false;
 
   /// For a branch, how often it split a subgroup. The line then counts the code
   /// that ran with lanes idle because of it, which that code's own lines count
@@ -105,6 +107,10 @@ struct Report {
 std::vector<std::pair<const KernelReport *, const LineReport *>>
 rankLines(const Report &report);
 
+/// To three digits, with a prefix of the SI.
+std::string formatAmount(double amount, const char *unit);
+/// Such as "sm_80 (A100): grid 4, block 32x8".
+std::string describeLaunch(const KernelReport &kernel);
 /// Such as "32768 wavefronts where 1024 would do (32x)".
 std::string describeCounts(const LineReport &line);
 /// Sentences on a kernel as a whole: its sample, work, roofs and resources.
