@@ -34,7 +34,8 @@ COLUMNS = [*EXECUTED, *METRICS["workgroup"], *METRICS["global"]]
 # For each line with accesses of one kind: the actual count and the ideal. Nsight Compute's are
 # followed by how many of those instructions were executed, by warps and by threads.
 Lines = dict[int, list[int]]
-# A case's "source", which is a digest, and for each kind a list of [line, counts...].
+# A case's "source", which is a digest; for each kind a list of [line, counts...]; and the lines
+# that are "uncounted", since Nsight Compute shows nothing for a predicated `cp.async.cg`.
 Record = dict[str, Any]
 
 
@@ -71,18 +72,22 @@ class Profiler:
 
         listing = ["line executed  threads wavefronts  ideal  sectors    ideal"]
         kinds: dict[str, Lines] = {kind: {} for kind in METRICS}
+        uncounted = set()
         for address, row in sorted(counts.items()):
             place = kernel.source_info(address)
             line = place.line() if place else 0
             figures = "".join(f"{row[name]:9}" for name in COLUMNS)
-            listing.append(f"{line:4}{figures} {kernel.sass_by_pc(address)}")
+            sass = kernel.sass_by_pc(address)
+            listing.append(f"{line:4}{figures} {sass}")
+            if "LDGSTS" in sass and row[EXECUTED[1]] and not row[METRICS["global"][0]]:
+                uncounted.add(line)
             for kind, names in METRICS.items():
                 if row[names[0]]:
                     add(kinds[kind], line, [row[name] for name in (*names, *EXECUTED)])
         report.with_suffix(".txt").write_text("\n".join(listing) + "\n")
         rows = {kind: [[n, *lines[n]] for n in sorted(lines)] for kind, lines in kinds.items()}
         return {"source": digest(case), "gpu": kernel["device__attribute_display_name"].value(),
-                **rows}
+                **rows, "uncounted": sorted(uncounted)}
 
     def measure(self, cases: list[Case]) -> dict[str, Record]:
         # Nsight Compute takes the GPU in turns; only the starts overlap.
@@ -172,9 +177,13 @@ def main() -> None:
                 print(f"{case.name:<24}skipped: its present source has not been recorded")
                 continue
             ours = analyze(options.runner, case, folder)
-            verdicts.append(all([
-                compare(case.name, kind, ours[kind], {n: row for n, *row in record[kind]},
-                        options.lines) for kind in METRICS]))
+            theirs = {kind: {line: row for line, *row in record[kind]} for kind in METRICS}
+            for line in record["uncounted"]:
+                print(f"{case.name:<24}leaves out line {line}, of which ncu counts only a part")
+                for lines in *ours.values(), *theirs.values():
+                    lines.pop(line, None)
+            verdicts.append(all([compare(case.name, kind, ours[kind], theirs[kind], options.lines)
+                                 for kind in METRICS]))
     print(f"{sum(verdicts)} of {len(verdicts)} kernels are within {TOLERANCE:.0%}, "
           "with the same worst line")
     if len(verdicts) < (1 if options.pattern else FEWEST_RECORDED):
