@@ -86,8 +86,9 @@ class Profiler:
                     add(kinds[kind], line, [row[name] for name in (*names, *EXECUTED)])
         report.with_suffix(".txt").write_text("\n".join(listing) + "\n")
         rows = {kind: [[n, *lines[n]] for n in sorted(lines)] for kind, lines in kinds.items()}
+        gaps = {"uncounted": sorted(uncounted)} if uncounted else {}
         return {"source": digest(case), "gpu": kernel["device__attribute_display_name"].value(),
-                **rows, "uncounted": sorted(uncounted)}
+                **rows, **gaps}
 
     def measure(self, cases: list[Case]) -> dict[str, Record]:
         # Nsight Compute takes the GPU in turns; only the starts overlap.
@@ -178,7 +179,7 @@ def main() -> None:
                 continue
             ours = analyze(options.runner, case, folder)
             theirs = {kind: {line: row for line, *row in record[kind]} for kind in METRICS}
-            for line in record["uncounted"]:
+            for line in record.get("uncounted", []):
                 print(f"{case.name:<24}leaves out line {line}, of which ncu counts only a part")
                 for lines in *ours.values(), *theirs.values():
                     lines.pop(line, None)
