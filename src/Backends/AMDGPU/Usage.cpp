@@ -56,6 +56,7 @@ std::vector<KernelUsage> gpurunner::readAMDUsages(const DeviceImage &image,
   readSpills(listing, functions);
   readSizes(listing, functions);
   std::vector<KernelUsage> usages;
+  usages.reserve(image.kernels.size());
   for (const KernelInfo &kernel : image.kernels)
     usages.push_back(functions.lookup(kernel.symbol));
   return usages;

@@ -2,6 +2,7 @@
 
 #include "Tools/Analyze/Html.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cmath>

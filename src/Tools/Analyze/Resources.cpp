@@ -51,6 +51,7 @@ static std::vector<StringRef> nameLimits(const Occupancy &occupancy) {
   static constexpr StringLiteral names[] = {"warps", "blocks", "registers",
                                             "workgroup memory"};
   std::vector<StringRef> result;
+  result.reserve(occupancy.limits.size());
   for (Occupancy::Limit limit : occupancy.limits)
     result.push_back(names[size_t(limit)]);
   return result;
