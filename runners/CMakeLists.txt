@@ -40,3 +40,6 @@ target_precompile_headers(mlir-gpu-runner PRIVATE <CLI/CLI.hpp>)
 # The user's libraries are to find those of ExitGuard.cpp.
 target_link_options(mlir-gpu-runner PRIVATE
   -Wl,--export-dynamic-symbol=_exit,--export-dynamic-symbol=_Exit)
+# Debuggers are to find their interface to the JIT, even once the runner is stripped.
+target_link_options(mlir-gpu-runner PRIVATE
+  -Wl,--export-dynamic-symbol=__jit_debug_descriptor,--export-dynamic-symbol=__jit_debug_register_code)

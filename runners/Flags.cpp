@@ -196,7 +196,7 @@ void ProgramFlags::addTo(CLI::App &command) {
                    compile.input.allowsUnregistered,
                    "Let foreign attributes through");
   command.add_flag("-g,--line-info", wantsLines,
-                   "Name the source's lines in kernels, for profilers");
+                   "Debug information, for gdb, lldb and profilers");
   addRepeated(command, "--print-line", probes,
               "Show its values; add :block=X,Y,Z or :thread=X,Y,Z")
       ->option_text("LINE");

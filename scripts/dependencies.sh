@@ -17,24 +17,24 @@ build_packages=(
   python3-dev spirv-headers zlib1g-dev
 )
 test_packages=(
-  libgmock-dev libgtest-dev mesa-vulkan-drivers python3 python3-numpy python3-pytest spirv-tools
+  gdb libgmock-dev libgtest-dev mesa-vulkan-drivers python3 python3-numpy python3-pytest spirv-tools
   vulkan-validationlayers
 )
 if [[ $mlir_dir == "$packaged_mlir_dir" ]]; then
   # The CMake packages of LLVM and MLIR import programs from their tools' packages, and do not
   # load without them.
   build_packages+=({clang,clang-tools,lld}-"$llvm" {liblld,libmlir,llvm}-"$llvm"-dev "mlir-$llvm-tools")
-  test_packages+=("llvm-$llvm-tools")
+  test_packages+=("lldb-$llvm" "llvm-$llvm-tools")
 fi
 # The tests that need these are skipped without them, and their names vary among Ubuntu's releases.
-debian_only=(libamdhip64-dev rocm-device-libs)
+debian_only=(libamdhip64-dev linux-perf rocm-device-libs)
 test_packages+=("${debian_only[@]}")
 
 explain_needs() {
   say "building needs LLVM $llvm with MLIR, Clang and lld, named by" \
     "MLIR_DIR=PREFIX/lib/cmake/mlir; CMake 3.25; Ninja; the static libstdc++; and the headers of" \
     "Python 3.11, CLI11, Vulkan, volk and SPIR-V. Testing needs lit, FileCheck, GoogleTest, NumPy," \
-    "pytest, SPIRV-Tools, lavapipe and Vulkan's validation layers too."
+    "pytest, GDB, SPIRV-Tools, lavapipe and Vulkan's validation layers too."
   exit 3
 }
 

@@ -11,16 +11,20 @@ A test may use:
   %exits N   runs the command that follows, with its stderr on stdout, and wants exit status N
   %program   writes Inputs/kernels.mlir and then the test itself to ./program.mlir
   %opt       gpurunner-opt
+  %gdb P     runs GDB on the command that follows, and checks the session: the test's lines
+             "P: (gdb) TEXT" are its commands. So does %lldb, with the feature `lldb`
 
 The features `ptxas`, `nvdisasm` and `libdevice` say which parts of a CUDA toolkit are here. With
 `permissions`, a command that follows %unprivileged is bound by the modes of files. With
 `device-libs`, ROCm's device libraries are here; with `idle-hip`, the real HIP and no GPU for it;
-with `conformance`, the folder %conformance; and with `numpy`, %numpy is a Python that has NumPy.
+with `perf`, a perf that may record; with `conformance`, the folder %conformance; and with `numpy`,
+%numpy is a Python that has NumPy.
 """
 
 import ctypes.util
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -63,6 +67,13 @@ if ctypes.util.find_library("amdhip64") and not any(map(os.path.exists, ["/dev/k
 if (conformance / "MANIFEST.tsv").exists():
     config.available_features.add("conformance")
 
+if shutil.which("lldb", path=config.environment["PATH"]):
+    config.available_features.add("lldb")
+# Above 2, the setting keeps all but root from recording.
+paranoia = Path("/proc/sys/kernel/perf_event_paranoid")
+if shutil.which("perf") and paranoia.exists() and (int(paranoia.read_text()) <= 2 or not os.geteuid()):
+    config.available_features.add("perf")
+
 # Finding the package is much quicker than importing it, and CTest reads this file for each test.
 if Path("/usr/lib/python3/dist-packages/numpy").is_dir():
     config.available_features.add("numpy")
@@ -90,5 +101,8 @@ config.substitutions += [(name, shlex.join(map(str, words))) for name, words in 
     "%llvm_libraries": [config.llvm_library_dir],
     "%inputs": [inputs],
 }.items()]
+config.substitutions += [
+    (f"%{debugger}", f"bash {shlex.quote(str(inputs / 'debug.sh'))} {debugger} '%s'")
+    for debugger in ["gdb", "lldb"]]
 config.substitutions.append(
     ("%program", f"cat {shlex.quote(str(inputs / 'kernels.mlir'))} '%s' > program.mlir"))

@@ -205,8 +205,10 @@ class LoadedObject {
 public:
   virtual ~LoadedObject() = default;
   virtual Result<void *> find(const std::string &symbol) = 0;
-  /// The site of the code at `address`, or 0 if that is not this object's.
-  virtual SiteId findSite(const char *address) = 0;
+  /// The sites of an op and of the calls that led to it, inlined or not, as far
+  /// as the addresses of `trace` are this object's. The innermost is first.
+  virtual std::vector<SiteId>
+  findFrames(std::span<const char *const> trace) = 0;
   /// Where its machine code lies, if that is known.
   virtual std::span<const char> getCode() { return {}; }
 };

@@ -1,9 +1,9 @@
 gpurunner_add_library(MLIR
   SOURCES Backends.cpp BareKernel.cpp Binaries.cpp Build.cpp Callables.cpp Compiler.cpp Entry.cpp
-    Extensions.cpp Frontend/Context.cpp Frontend/Limits.cpp Frontend/Parser.cpp Frontend/SpirvModules.cpp
-    Frontend/SyntaxHints.cpp HostJob.cpp Images.cpp Input.cpp ModuleJob.cpp Pipelines.cpp Registry.cpp
-    Schedule.cpp Scripts.cpp SelfContained.cpp LargeGlobals.cpp LaunchAnalysis.cpp Unobserved.cpp
-    UserPasses.cpp
+    Extensions.cpp Frontend/Context.cpp Frontend/Limits.cpp Frontend/Parser.cpp
+    Frontend/SpirvModules.cpp Frontend/SyntaxHints.cpp Frontend/ValueNames.cpp HostJob.cpp Images.cpp
+    Input.cpp ModuleJob.cpp Pipelines.cpp Registry.cpp Schedule.cpp Scripts.cpp SelfContained.cpp
+    LargeGlobals.cpp LaunchAnalysis.cpp Unobserved.cpp UserPasses.cpp
   USES core loader Support Options Target Cache IR Transforms/Workarounds Transforms/Emulation
     Transforms/Common Transforms/Kernel Transforms/Program Transforms/Host Transforms/Sanitizer
     Transforms/Input Transforms/Sparse Codegen LLVMTransforms Backends/Common Backends/NVPTX

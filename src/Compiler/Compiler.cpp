@@ -5,6 +5,7 @@
 #include "Compiler/Callables.h"
 #include "Compiler/Entry.h"
 #include "Compiler/Frontend/Parser.h"
+#include "Compiler/Frontend/ValueNames.h"
 #include "Compiler/HostJob.h"
 #include "Compiler/Images.h"
 #include "Compiler/Input.h"
@@ -14,6 +15,7 @@
 #include "Compiler/Unobserved.h"
 #include "IR/Probes.h"
 #include "IR/Sites.h"
+#include "IR/ValueMarks.h"
 #include "Support/Guard.h"
 #include "Support/Processor.h"
 
@@ -119,17 +121,26 @@ Status CompilerImpl::chooseRoots(const ArgumentNames &names) {
 
 Status CompilerImpl::parseAndPrepare() {
   ArgumentNames argumentNames;
+  ValueNames valueNames;
+  // No other tool would know what to do with the marks in lowered MLIR.
+  bool marksValues =
+      isForStepping(options.kernels) &&
+      (!log.writes(Stage::Lowered) || log.writes(Stage::HostLLVM));
   {
     auto timer = log.time(Stage::Parse);
     context = createContext();
     prepareContext(*context, source, options.input);
     auto annotate = [&](Unit &unit, ArrayRef<NamedValue> values) -> Status {
+      if (marksValues)
+        valueNames = recordNames(*unit.module, values);
       for (const ValueProbe &probe : options.probes)
         GPURUNNER_TRY(insertProbe(*unit.module, probe, values, unit.sites));
       return {};
     };
-    GPURUNNER_LET(unit, parse(source, *context, program.warnings,
-                              options.probes.empty() ? Annotator() : annotate));
+    GPURUNNER_LET(
+        unit,
+        parse(source, *context, program.warnings,
+              options.probes.empty() && !marksValues ? Annotator() : annotate));
     host = std::move(unit.module);
     program.sites = std::move(unit.sites);
     argumentNames = std::move(unit.argumentNames);
@@ -142,6 +153,8 @@ Status CompilerImpl::parseAndPrepare() {
         lowerInput(*host, options, runner, program.sites, program.warnings));
   }
   GPURUNNER_TRY(chooseRoots(argumentNames));
+  if (marksValues)
+    markNamedValues(*host, valueNames, program.sites);
   GPURUNNER_TRY(runPipeline(Stage::Prepare, [&](OpPassManager &passes) {
     populatePreparePipeline(passes, entry, options);
   }));
@@ -230,6 +243,8 @@ Status CompilerImpl::findOrLowerHost() {
   std::string text = printForKey(*host);
   std::string settings =
       serialize(options, describeHostProcessor(), program.host);
+  if (!options.kernels.lineInfoFile.empty())
+    settings += serialize(program.sites);
   std::string key = hashParts({getBuildId(), settings, text});
   if (auto cached = cache.findValue<HostCode>({"host", key})) {
     log.remark("host: reused");
@@ -244,8 +259,12 @@ Status CompilerImpl::findOrLowerHost() {
 }
 
 Status CompilerImpl::lowerHost() {
+  bool isStepped = isForStepping(options.kernels);
+  if (isStepped)
+    keepMarkedValues(*host, /*inKernel=*/false);
   GPURUNNER_TRY(runPipeline(Stage::LowerHost, [&](OpPassManager &passes) {
-    populateHostPipeline(passes, *host, options.kernels.sanitize);
+    populateHostPipeline(passes, *host, options.kernels.sanitize,
+                         /*outlinesOps=*/!isStepped);
   }));
 
   DiagnosticCollector diagnostics(context.get(), program.sites,

@@ -1,7 +1,7 @@
 // The host's stages on LLVM IR. Each is timed and runs under crash recovery.
 
 #include "Compiler/HostJob.h"
-#include "Codegen/InstructionSites.h"
+#include "LLVMTransforms/DebugInfo.h"
 #include "LLVMTransforms/HostModule.h"
 #include "LLVMTransforms/Passes.h"
 #include "Support/Guard.h"
@@ -41,6 +41,8 @@ Status HostJob::optimize() {
   auto timer = threadLog.time(Stage::HostLLVM);
   const gpurunner::Target noTarget;
   DeviceImage noImage;
+  if (!options.kernels.lineInfoFile.empty())
+    noImage.sites = sites;
   PassContext passes{*machine, options.kernels, noTarget, noImage};
   // To the escape analysis, the checks would look like captures.
   if (options.kernels.sanitize)
@@ -57,12 +59,13 @@ Status HostJob::optimize() {
     entries = {
         {{entry, HostCode::entrySymbol, !code.signature.results.empty()}}};
   }
-  return finishHostModule(*module, passes, entries, options.optLevel);
+  GPURUNNER_TRY(finishHostModule(*module, passes, entries, options.optLevel));
+  culprits.emplace(*module);
+  return describeSource(*module, passes);
 }
 
 Status HostJob::emit() {
   auto timer = threadLog.time(Stage::HostObject);
-  InstructionSites culprits(*module);
   GPURUNNER_TRY(runGuarded(
       [&] {
         code.object =
@@ -72,7 +75,7 @@ Status HostJob::emit() {
         return Status();
       },
       [&](StringRef reason) {
-        return culprits.explain(reason, "this processor", sites);
+        return culprits->explain(reason, "this processor", sites);
       }));
   return errors.check(sites);
 }

@@ -3,7 +3,7 @@
 #ifndef GPURUNNER_COMPILER_HOSTJOB_H
 #define GPURUNNER_COMPILER_HOSTJOB_H
 
-#include "Codegen/Codegen.h"
+#include "Codegen/InstructionSites.h"
 #include "Options/Options.h"
 #include "Support/Stages.h"
 
@@ -43,6 +43,7 @@ private:
   ErrorCollector errors{*context};
   std::unique_ptr<llvm::TargetMachine> machine;
   std::unique_ptr<llvm::Module> module;
+  std::optional<InstructionSites> culprits;
   std::future<Status> outcome;
 };
 

@@ -51,7 +51,7 @@ void gpurunner::populatePreparePipeline(OpPassManager &passes,
 }
 
 void gpurunner::populateHostPipeline(OpPassManager &passes, ModuleOp host,
-                                     bool sanitize) {
+                                     bool sanitize, bool outlinesOps) {
   passes.addPass(createPlaceWaits());
   if (sanitize)
     populateSanitizerPipeline(passes, host, /*inKernel=*/false,
@@ -70,7 +70,8 @@ void gpurunner::populateHostPipeline(OpPassManager &passes, ModuleOp host,
     populateAsyncToRuntimePipeline(passes, host);
   }
   passes.addPass(createNumberMemorySpaces());
-  passes.addPass(createOutlineHostOps());
+  if (outlinesOps)
+    passes.addPass(createOutlineHostOps());
   passes.addPass(createLowerHostAsserts());
   passes.addPass(createLowerHostGpuOps());
   passes.addPass(memref::createExpandReallocPass());

@@ -23,7 +23,7 @@ void populatePreparePipeline(mlir::OpPassManager &passes,
 /// Takes `host` in order to skip the passes for dialects that it does not use,
 /// which would dominate the compile time of a small program.
 void populateHostPipeline(mlir::OpPassManager &passes, mlir::ModuleOp host,
-                          bool sanitize);
+                          bool sanitize, bool outlinesOps = true);
 
 /// Idempotent. Called only when passes are looked up by name, to keep startup
 /// short.

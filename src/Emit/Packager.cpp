@@ -125,8 +125,11 @@ gpurunner::buildPackage(LLVMContext &context, PackageRequest request) {
       image.format = ImageFormat::Object;
     }
   }
-  // The line numbers are site ids, which would mislead a debugger.
-  StripDebugInfo(*module);
+  // Without -g, the line numbers are site ids, which would mislead a debugger.
+  if (any_of(module->debug_compile_units(), [](const DICompileUnit *unit) {
+        return unit->getFilename() == siteFile;
+      }))
+    StripDebugInfo(*module);
 
   Constant *imports = addImports(*module, package.imports);
   std::string bytes = writePackage(package);

@@ -1,6 +1,7 @@
 // Reads site ids (see Sites.h) from the debug locations of LLVM IR.
 
 #include "IR/LLVMSites.h"
+#include "IR/SourceValue.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
@@ -34,7 +35,8 @@ std::vector<Import> gpurunner::listImports(const Module &module) {
   std::vector<Import> imports;
   for (const GlobalValue &value : module.global_values())
     if (value.isDeclaration() && !value.use_empty() &&
-        !value.getName().starts_with("llvm."))
+        !value.getName().starts_with("llvm.") &&
+        !value.getName().starts_with(SourceValue::symbolPrefix))
       imports.push_back({value.getName().str(), findFirstUse(value)});
   return imports;
 }

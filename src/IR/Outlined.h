@@ -21,6 +21,10 @@ inline constexpr llvm::StringLiteral sharedPrefix =
 inline constexpr llvm::StringLiteral gpuOpPrefix =
     "__gpurunner_outlined_shared_gpu_";
 
+/// Follows the name of a large function in those of the parts that it is cut
+/// into.
+inline constexpr llvm::StringLiteral partSuffix = ".part";
+
 /// On a launch that is shared: its function's last argument is the kernel's
 /// name, as the runtime takes it.
 inline constexpr llvm::StringLiteral namedByCallerAttrName =

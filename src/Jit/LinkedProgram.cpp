@@ -37,7 +37,7 @@ Status LinkedProgram::load(const FoundDevice &found,
   how.start = reinterpret_cast<void (*)()>(*host->find(HostCode::startSymbol));
   how.finish =
       reinterpret_cast<void (*)()>(*host->find(HostCode::finishSymbol));
-  how.run.findSite = std::bind_front(&LoadedObject::findSite, host.get());
+  how.run.findFrames = std::bind_front(&LoadedObject::findFrames, host.get());
   how.run.code = host->getCode();
   GPURUNNER_LET(fresh, LoadedProgram::load(*program, found, std::move(device),
                                            std::move(how)));

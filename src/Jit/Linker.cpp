@@ -3,10 +3,10 @@
 // missing one is reported at its first use.
 
 #include "Jit/Linker.h"
-#include "IR/Outlined.h"
+#include "Jit/Debuggers.h"
+#include "Jit/Symbolizer.h"
 #include "loader/Symbols.h"
 
-#include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/EHFrameRegistrationPlugin.h"
 #include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
@@ -22,11 +22,6 @@ using object::SymbolRef;
 static Failure cannotLink(Error error) {
   return {ExitStatus::Rejected,
           "cannot link the compiled code: " + toString(std::move(error))};
-}
-
-/// A crash in such a function is located by unwinding to its caller.
-static bool isShared(const SymbolRef &symbol) {
-  return cantFail(symbol.getName()).starts_with(sharedPrefix);
 }
 
 namespace {
@@ -47,7 +42,9 @@ public:
     return found->getAddress().toPtr<void *>();
   }
 
-  SiteId findSite(const char *address) override;
+  std::vector<SiteId> findFrames(std::span<const char *const> trace) override {
+    return symbolize(*file, getCode(), trace);
+  }
   std::span<const char> getCode() override;
 
 private:
@@ -77,31 +74,10 @@ std::span<const char> LinkedObject::getCode() {
   return code;
 }
 
-SiteId LinkedObject::findSite(const char *address) {
-  uint64_t offset = address - getCode().data();
-  if (offset >= code.size())
-    return 0;
-  for (object::ELFSymbolRef symbol : file->symbols())
-    if (isShared(symbol) &&
-        offset - cantFail(symbol.getValue()) < symbol.getSize())
-      return 0;
-
-  // Merged instructions have line 0, so use the closest preceding nonzero line.
-  std::unique_ptr<DWARFContext> dwarf = DWARFContext::create(*file);
-  uint64_t nearest = 0;
-  SiteId site = 0;
-  for (const auto &unit : dwarf->compile_units())
-    if (const auto *table = dwarf->getLineTableForUnit(unit.get()))
-      for (const DWARFDebugLine::Row &row : table->Rows)
-        if (row.Line && !row.EndSequence && row.Address.Address <= offset &&
-            row.Address.Address >= nearest)
-          std::tie(nearest, site) = std::pair(row.Address.Address, row.Line);
-  return site;
-}
-
 Status LinkedObject::add(const SymbolResolver &resolve) {
-  if (any_of(file->symbols(), isShared))
-    layer.addPlugin(cantFail(orc::EHFrameRegistrationPlugin::Create(session)));
+  layer.addPlugin(cantFail(orc::EHFrameRegistrationPlugin::Create(session)));
+  if (hasSourceLines(*file))
+    layer.addPlugin(createDebuggerPlugin(*file));
 
   orc::SymbolMap imports;
   for (const SymbolRef &symbol : file->symbols()) {

@@ -70,6 +70,7 @@ static void extractPieces(Function &function) {
   CodeExtractorAnalysisCache cache(function);
   for (BasicBlock *block : blocks) {
     if (Function *piece = CodeExtractor(block).extractCodeRegion(cache)) {
+      piece->setName(function.getName() + partSuffix);
       piece->removeFnAttr(Attribute::AlwaysInline);
       piece->addFnAttr(Attribute::NoInline);
       piece->addFnAttr(Attribute::OptimizeNone);

@@ -177,7 +177,6 @@ void gpurunner::prepareHostFunction(Function &function) {
   if (function.getName().starts_with(outlinedPrefix)) {
     function.addFnAttr(Attribute::NoInline);
     // A crash in a shared function is located by its caller's frame.
-    function.setUWTableKind(UWTableKind::Async);
     for (User *call : function.users())
       cast<CallInst>(call)->setTailCallKind(CallInst::TCK_NoTail);
   }
@@ -215,6 +214,6 @@ Status gpurunner::finishHostModule(
       gpurunner::concat(
           "prepare-host-functions,",
           hasCoroutines ? "coro-early,cgscc(coro-split),coro-cleanup," : "",
-          "split-glue,propagate-failures,default<O", optLevel,
+          "split-glue,propagate-failures,keep-frames,default<O", optLevel,
           ">,prepare-host-globals"));
 }

@@ -1,7 +1,9 @@
 // The table of shared passes, and the adaptor to LLVM's pass manager.
 
 #include "LLVMTransforms/Passes.h"
+#include "LLVMTransforms/Callers.h"
 #include "LLVMTransforms/ControlFlow.h"
+#include "LLVMTransforms/DebugInfo.h"
 #include "LLVMTransforms/FastVersions.h"
 #include "LLVMTransforms/HostModule.h"
 #include "LLVMTransforms/KernelModule.h"
@@ -57,6 +59,12 @@ ArrayRef<LLVMPass> gpurunner::getSharedLLVMPasses() {
       {"normalize-control-flow",
        "Leave only branches, returns and reducible cycles",
        onFunctions<normalizeControlFlow>},
+      {"keep-frames", "Keep what unwinding needs to list a failure's callers",
+       onModule<keepFrames>},
+      {"pass-callers", "Add the sites of their callers to kernels' failures",
+       passCallers},
+      {"describe-source", "With -g, turn sites and kept values into DWARF",
+       describeSource},
 
       {"enter-run-in-callbacks",
        "Bind a thread to the run as it enters an address-taken function",
@@ -103,7 +111,8 @@ ArrayRef<LLVMPass> gpurunner::getSharedLLVMPasses() {
        onFunctions<keepStoresBeforeExits>},
       {"nvptx-widen-bool-casts", "Avoid sitofp from i1 to bf16",
        onFunctions<widenBoolCasts>},
-      {"nvptx-keep-large-loads-in-place", "Keep a load and its store from becoming a late copy",
+      {"nvptx-keep-large-loads-in-place",
+       "Keep a load and its store from becoming a late copy",
        onFunctions<keepLargeLoadsInPlace>},
       {"nvptx-load-sub-bytes-as-words", "Keep loads of narrow elements whole",
        onFunctions<loadSubBytesAsWords>},

@@ -1,6 +1,7 @@
 // Formats kernel messages, and prints them to the same output as the host's.
 
 #include "core/Console.h"
+#include "core/Callers.h"
 #include "core/Extensions.h"
 #include "core/Format.h"
 
@@ -12,7 +13,7 @@ using namespace gpurunner;
 static constexpr size_t maxListedThreads = 64;
 
 void Console::post(const DeviceImage &image, uint32_t message,
-                   std::span<const uint64_t> arguments) {
+                   std::span<const uint64_t> arguments, const Site &launch) {
   // An out-of-bounds store in a kernel may have corrupted the message.
   if (message >= image.messages.size())
     return;
@@ -37,6 +38,7 @@ void Console::post(const DeviceImage &image, uint32_t message,
     std::ranges::copy(arguments.first(3), failed.block.begin());
     std::ranges::copy(arguments.subspan(3, 3), failed.thread.begin());
     failed.details.assign(arguments.begin() + 6, arguments.end());
+    failed.launch = launch;
   }
 }
 
@@ -55,6 +57,18 @@ void Console::printAsCudaDoes(const FailedThread &failed) const {
              ", thread: ", toString(failed.thread), " Assertion `",
              failed.assertion->text, "` failed.\n");
   output.printError(text);
+}
+
+Failure Console::withCallers(Failure failure, const FailedThread &failed) {
+  const DeviceMessage &message = *failed.assertion;
+  size_t first = message.kind == DeviceMessage::Kind::Finding
+                     ? 1 + parseFormat(message.text)->size()
+                     : 0;
+  std::vector<SiteId> frames = {message.site};
+  for (size_t i = first; i < failed.details.size(); ++i)
+    frames.push_back(failed.details[i]);
+  noteCallers(failure, frames, failed.image->sites, failed.launch);
+  return failure;
 }
 
 Failure Console::describeFinding(const FailedThread &failed) const {
@@ -94,14 +108,14 @@ Status Console::takeAssertionFailure() {
     return one.assertion->kind == DeviceMessage::Kind::Finding;
   };
   if (isFinding(first))
-    return describeFinding(first);
+    return withCallers(describeFinding(first), first);
   std::erase_if(failed, isFinding);
 
   for (const FailedThread &one :
        std::span(failed).first(std::min(failed.size(), maxListedThreads)))
     printAsCudaDoes(one);
 
-  return Failure(
+  Failure failure(
       ExitStatus::Failed,
       concat("assertion \"", first.assertion->text, "\" failed in thread ",
              toString(first.thread), " of block ", toString(first.block),
@@ -109,4 +123,5 @@ Status Console::takeAssertionFailure() {
                  ? concat(", the first of ", failed.size(), " that failed")
                  : ""),
       first.image->site(first.assertion->site));
+  return withCallers(std::move(failure), first);
 }

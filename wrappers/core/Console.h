@@ -26,9 +26,10 @@ public:
       : inputName(std::move(inputName)), output(output), monitor(monitor) {}
 
   /// An assertion's arguments are the block and thread ids. A sanitizer finding
-  /// adds an address in its buffer, then the arguments of its format.
+  /// adds an address in its buffer, then the arguments of its format. Both end
+  /// with the sites of their callers. A device may not know the `launch`.
   void post(const DeviceImage &image, uint32_t message,
-            std::span<const uint64_t> arguments);
+            std::span<const uint64_t> arguments, const Site &launch = {});
 
   /// While muted, kernel output is dropped.
   void setMuted(bool value) { isMuted = value; }
@@ -49,9 +50,11 @@ private:
     const DeviceMessage *assertion;
     Dim3 block, thread;
     std::vector<uint64_t> details;
+    Site launch;
   };
 
   void printAsCudaDoes(const FailedThread &failed) const;
+  static Failure withCallers(Failure failure, const FailedThread &failed);
   Failure describeFinding(const FailedThread &failed) const;
 
   std::string inputName;

@@ -4,6 +4,7 @@
 #include "contracts/Status.h"
 #include "core/Pages.h"
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <csetjmp>
@@ -16,6 +17,17 @@
 using namespace gpurunner;
 
 namespace {
+/// A Backtrace that takes no allocation.
+struct Frames {
+  void unwind();
+  Backtrace take() const { return {addresses, addresses + count}; }
+
+  const char *addresses[256];
+  size_t count = 0;
+  /// Bounds the time that a stack overflow takes to report.
+  size_t numLeftToVisit = 1 << 16;
+};
+
 /// Plain data, since a signal handler fills it in.
 struct Guard {
   std::span<const char> code;
@@ -25,8 +37,7 @@ struct Guard {
   char *stackPointer = nullptr;
   bool isWrite = false;
   bool hasAddress = false;
-  const char *trace[64];
-  size_t depth = 0;
+  Frames frames;
 };
 
 /// Installs an alternate signal stack for its lifetime, so that the handler can
@@ -62,15 +73,25 @@ static std::atomic<int> passedSignal = 0;
 AbortCatcher::AbortCatcher() { abortCatcher = gettid(); }
 AbortCatcher::~AbortCatcher() { abortCatcher = 0; }
 
-static _Unwind_Reason_Code addFrame(_Unwind_Context *frame, void *state) {
-  auto &guard = *static_cast<Guard *>(state);
-  if (guard.depth == std::size(guard.trace))
-    return _URC_END_OF_STACK;
-  int isExact = 0;
-  uintptr_t address = _Unwind_GetIPInfo(frame, &isExact);
-  guard.trace[guard.depth++] =
-      std::bit_cast<const char *>(address - (isExact ? 0 : 1));
-  return _URC_NO_REASON;
+void Frames::unwind() {
+  auto add = [](_Unwind_Context *frame, void *state) {
+    auto &[addresses, count, numLeftToVisit] = *static_cast<Frames *>(state);
+    if (count == std::size(addresses) || !numLeftToVisit--)
+      return _URC_END_OF_STACK;
+    int isExact = 0;
+    uintptr_t next = _Unwind_GetIPInfo(frame, &isExact);
+    const auto *address = std::bit_cast<const char *>(next - (isExact ? 0 : 1));
+    if (std::count(addresses, addresses + count, address) < 2)
+      addresses[count++] = address;
+    return _URC_NO_REASON;
+  };
+  _Unwind_Backtrace(add, this);
+}
+
+Backtrace gpurunner::captureBacktrace() {
+  Frames frames;
+  frames.unwind();
+  return frames.take();
 }
 
 /// The handlers that the embedding program had installed.
@@ -104,20 +125,20 @@ static void handleSignal(int signal, siginfo_t *info, void *context) {
   }
   // A nested signal means that unwinding faulted. Keep the partial trace.
   if (!guard->signal) {
-    const greg_t *registers =
-        static_cast<ucontext_t *>(context)->uc_mcontext.gregs;
+    greg_t *registers = static_cast<ucontext_t *>(context)->uc_mcontext.gregs;
     guard->signal = signal;
     guard->address = static_cast<char *>(info->si_addr);
     guard->stackPointer = std::bit_cast<char *>(registers[REG_RSP]);
     guard->hasAddress = info->si_code != SI_KERNEL;
     guard->isWrite = registers[REG_ERR] & 2;
-    // After a call to a bad address, only the stack knows the caller.
+    // After a call to a bad address, only the stack knows the caller. So
+    // unwind as if the call were still to be made.
     if (signal == SIGSEGV &&
-        guard->address == std::bit_cast<char *>(registers[REG_RIP]))
-      guard->trace[guard->depth++] =
-          *reinterpret_cast<char **>(guard->stackPointer) - 1;
-    else
-      _Unwind_Backtrace(addFrame, guard);
+        guard->address == std::bit_cast<char *>(registers[REG_RIP])) {
+      registers[REG_RIP] = *reinterpret_cast<greg_t *>(guard->stackPointer) - 1;
+      registers[REG_RSP] += sizeof(void *);
+    }
+    guard->frames.unwind();
   }
   siglongjmp(guard->exit, 1);
 }
@@ -191,19 +212,24 @@ std::optional<Crash> gpurunner::callGuarded(const std::function<void()> &body,
   }
   const Guard &caught = *std::exchange(innermost, outer);
   Crash crash{caught.signal, caught.address, caught.hasAddress, caught.isWrite};
+  // Probes keep the fault near the stack pointer, whichever stack that is on.
+  constexpr ptrdiff_t maxUnprobedFrame = 1 << 18;
   crash.isStackOverflow =
       caught.signal == SIGSEGV &&
       caught.address >= caught.stackPointer - getPageSize() &&
+      caught.address - caught.stackPointer < maxUnprobedFrame &&
       caught.address < reinterpret_cast<const char *>(&caught);
   if (passedSignal)
     crash = {.signal = passedSignal, .isFromOtherThread = true};
-  crash.trace.assign(caught.trace, caught.trace + caught.depth);
+  crash.trace = caught.frames.take();
   return crash;
 }
 
 void gpurunner::abandonGuardedCall() {
-  if (innermost)
-    siglongjmp(innermost->exit, 1);
+  if (!innermost)
+    return;
+  innermost->frames.unwind();
+  siglongjmp(innermost->exit, 1);
 }
 
 std::string Crash::describe() const {

@@ -13,6 +13,13 @@
 
 namespace gpurunner {
 
+/// An address within an instruction and within each call that led to it, as far
+/// as the stack can be read. Of a recursion, it has two rounds.
+using Backtrace = std::vector<const char *>;
+
+/// That of the caller.
+Backtrace captureBacktrace();
+
 struct Crash {
   /// 0 after abandonGuardedCall().
   int signal = 0;
@@ -23,9 +30,8 @@ struct Crash {
   bool isStackOverflow = false;
   /// See AbortCatcher.
   bool isFromOtherThread = false;
-  /// An address within the failing instruction and within each call that led
-  /// to it, as far as the stack can be read.
-  std::vector<const char *> trace;
+  /// Of the failing instruction, or of the call of abandonGuardedCall().
+  Backtrace trace;
 
   /// Such as "a write to the invalid address 0x10".
   std::string describe() const;

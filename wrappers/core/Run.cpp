@@ -1,6 +1,7 @@
 // Runs host code under a crash guard, and records the run's first failure.
 
 #include "core/Run.h"
+#include "core/Callers.h"
 
 #include <cstdlib>
 #include <future>
@@ -75,13 +76,22 @@ const Site &Run::getSite() const {
   return currentSite < sites.size() ? sites[currentSite] : unknown;
 }
 
+std::vector<SiteId> Run::findFrames(const Backtrace &trace) const {
+  return options.findFrames ? options.findFrames(trace) : std::vector<SiteId>();
+}
+
 void Run::fail(Failure failure) {
   if (options.onFailure)
     options.onFailure(failure);
   {
     std::scoped_lock lock(failureMutex);
-    if (!firstFailure)
-      firstFailure = std::move(failure.locate(getSite()));
+    if (!firstFailure) {
+      failure.locate(getSite());
+      // A fault may come from an earlier execution of the thread's op.
+      if (!failure.isKernelFault)
+        noteCallers(failure, findFrames(captureBacktrace()), sites);
+      firstFailure = std::move(failure);
+    }
     failed = true;
   }
   tasks.cancel();
@@ -129,10 +139,10 @@ void Run::failWith(const Crash &crash) {
     failure->note(
         concat("before that, there was not enough memory to allocate ",
                refusedBytes.load(), " bytes"));
-  currentSite = 0;
-  for (const char *address : crash.trace)
-    if (options.findSite && (currentSite = options.findSite(address)))
-      break;
+  std::vector<SiteId> frames = findFrames(crash.trace);
+  currentSite = frames.empty() ? 0 : frames.front();
+  if (!failure->isKernelFault)
+    noteCallers(failure->locate(getSite()), frames, sites);
   unlockGpu(std::move(*failure));
 }
 

@@ -18,8 +18,8 @@ namespace gpurunner {
 class Run {
 public:
   struct Options {
-    /// Maps an address in the host's code to its site, and any other to 0.
-    std::function<SiteId(const char *address)> findSite;
+    /// LoadedObject::findFrames() for the host's code, or empty.
+    std::function<std::vector<SiteId>(const Backtrace &)> findFrames;
     /// The host's machine code, or empty if it is never to be interrupted.
     std::span<const char> code;
     /// Both outlive the run. The monitor may be null.
@@ -115,7 +115,7 @@ public:
   static void setSite(SiteId site);
   bool hasFailed() const { return failed.load(std::memory_order_relaxed); }
   /// Ends the run, unless it has ended already. A failure without a site gets
-  /// that of the calling thread.
+  /// that of the calling thread, and one at the thread's op gets its callers.
   void fail(Failure failure);
 
   bool hasGpu() const { return gpuMutex != nullptr; }
@@ -152,6 +152,7 @@ private:
   void unlockGpu(Status status);
   bool callHostCode(const std::function<void()> &body);
   void failWith(const Crash &crash);
+  std::vector<SiteId> findFrames(const Backtrace &trace) const;
 
   std::span<const Site> sites;
   Options options;

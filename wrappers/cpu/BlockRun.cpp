@@ -1,6 +1,7 @@
 // The scheduler of a block's coroutines.
 
 #include "cpu/BlockRun.h"
+#include "contracts/FiberAbi.h"
 #include "core/CrashGuard.h"
 
 #include <algorithm>
@@ -77,6 +78,10 @@ void BlockRun::createThreads(sanitizer::ClusterTracker *cluster) {
         threads.push_back({.ids = {x, y, z, int64_t(threads.size())},
                            .block = &block,
                            .wait = Wait::Ready});
+  if (!hasFibers(launch->image))
+    fibers.reset();
+  else if (!fibers || fibers->size() < threads.size())
+    fibers.emplace(threads.size());
   size_t subgroupSize = launch->entry.subgroupSize;
   roundsHeld.assign((threads.size() + subgroupSize - 1) / subgroupSize, 0);
   counts = {};
@@ -102,10 +107,14 @@ void BlockRun::run(Thread &thread, bool preempts) {
   running = &thread;
   if (tracker)
     tracker->enter(thread.ids[LinearThreadId]);
+  if (tracker && fibers)
+    tracker->launch.stackTop = fibers->getTop(thread);
   if (thread.wait == Wait::Yield)
     thread.observed = 0;
   do {
-    if (thread.frame)
+    if (fibers)
+      fibers->resume(thread, launch->entry.startThread);
+    else if (thread.frame)
       (*static_cast<void (**)(void *)>(thread.frame))(thread.frame);
     else
       launch->entry.startThread(&thread);

@@ -6,6 +6,7 @@
 #include "contracts/CpuAbi.h"
 #include "contracts/Device.h"
 #include "contracts/RuntimeCalls.h"
+#include "cpu/Fibers.h"
 #include "cpu/Tracing.h"
 #include "sanitizer/BlockTracker.h"
 
@@ -146,6 +147,8 @@ private:
   std::pmr::monotonic_buffer_resource arena;
 
   std::vector<Thread> threads;
+  /// Set if the threads are fibers, and not coroutines.
+  std::optional<Fibers> fibers;
   Thread *running = nullptr;
   /// How many threads were in each state when the last round ended.
   std::array<uint32_t, size_t(Wait::Blocked) + 1> counts{};

@@ -3,6 +3,7 @@
 // at a time, and take turns at their atomic accesses.
 
 #include "cpu/Grid.h"
+#include "core/Callers.h"
 #include "core/Console.h"
 
 #include <algorithm>
@@ -49,6 +50,7 @@ Grid::Grid(const CpuKernel &kernel, const Launch &issued, Trace trace,
   launch.tracker.emplace(sanitizer::LaunchTracker{
       sanitizer,
       std::static_pointer_cast<const sanitizer::Command>(issued.monitorData)});
+  launch.tracker->noteCallers = std::bind_front(&Grid::addCallers, this);
   launch.schedule = &sanitizer.schedule;
 }
 
@@ -216,6 +218,12 @@ void Grid::runCoroutines(ClusterRun *&current) {
   idle.resize(std::min<size_t>(idle.size(), 1));
 }
 
+void Grid::addCallers(Failure &failure,
+                      std::span<const char *const> trace) const {
+  noteCallers(failure, kernel.object->findFrames(trace), kernel.image->sites,
+              site);
+}
+
 Failure Grid::describe(const Crash &crash, const BlockRun &block) const {
   bool isAccess = crash.signal == SIGSEGV || crash.signal == SIGBUS;
   Failure failure(ExitStatus::Failed,
@@ -225,12 +233,10 @@ Failure Grid::describe(const Crash &crash, const BlockRun &block) const {
                              : "crashed",
                          " in ", block.describePosition(), ", with ",
                          crash.describe()));
-  for (const char *address : crash.trace) {
-    if (SiteId id = kernel.object->findSite(address)) {
-      failure.note("it was at this op", kernel.image->site(id));
-      break;
-    }
-  }
+  std::vector<SiteId> frames = kernel.object->findFrames(crash.trace);
+  if (!frames.empty())
+    failure.note("it was at this op", kernel.image->site(frames.front()));
+  noteCallers(failure, frames, kernel.image->sites);
   return failure;
 }
 
@@ -253,6 +259,10 @@ void Grid::work(unsigned numWorkers) {
       kernel.code);
   if (crash) {
     sanitizer::BlockTracker::leave();
+    if (current->failure)
+      addCallers(*current->failure, crash->trace);
+    if (tracker && tracker->finding)
+      addCallers(*tracker->finding, crash->trace);
     finish(*current);
   }
   if (tracker && tracker->finding)
@@ -285,6 +295,6 @@ void Grid::postMessages() {
       continue;
     for (size_t i = 0; i < words.size(); i += 2 + words[i + 1])
       kernel.console->post(*kernel.image, words[i],
-                           std::span(words).subspan(i + 2, words[i + 1]));
+                           std::span(words).subspan(i + 2, words[i + 1]), site);
   }
 }

@@ -3,6 +3,7 @@
 #ifndef GPURUNNER_CPU_GRID_H
 #define GPURUNNER_CPU_GRID_H
 
+#include "contracts/FiberAbi.h"
 #include "core/Run.h"
 #include "cpu/ClusterRun.h"
 
@@ -58,8 +59,11 @@ public:
   Grid(const CpuKernel &kernel, const Launch &issued, Trace trace,
        Activity &activity);
 
+  /// A debugger is to see the blocks in order, and under the launch's frames.
   int64_t getMaxWorkers() const {
-    return launch.tracker || launch.isTraced ? 1 : numClusters;
+    return launch.tracker || launch.isTraced || hasFibers(launch.image)
+               ? 1
+               : numClusters;
   }
   bool hasBlocksLeft() const { return next < end; }
 
@@ -86,6 +90,7 @@ private:
   void finish(ClusterRun &cluster);
   void fail(const ClusterRun &cluster, Failure failure);
   Failure describe(const Crash &crash, const BlockRun &block) const;
+  void addCallers(Failure &failure, std::span<const char *const> trace) const;
   Failure describeDeadlock(const ClusterRun &cluster) const;
 
   /// The launching thread's run, for runtime calls that the kernel makes.

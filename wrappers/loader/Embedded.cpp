@@ -42,7 +42,9 @@ class LinkedImage : public LoadedObject {
 public:
   explicit LinkedImage(const Program &program) : program(program) {}
   Result<void *> find(const std::string &symbol) override;
-  SiteId findSite(const char *) override { return 0; }
+  std::vector<SiteId> findFrames(std::span<const char *const>) override {
+    return {};
+  }
 
 private:
   const Program &program;

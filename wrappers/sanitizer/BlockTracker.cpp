@@ -83,12 +83,14 @@ void BlockTracker::awaitGroupsBelow(uint64_t end) {
 Failure BlockTracker::reportDivergence(size_t thread, SiteId site,
                                        size_t present, size_t wanted) const {
   const Command &command = *launch.command;
-  return {ExitStatus::Failed,
-          concat("divergence: only ", present, " of the ", wanted,
-                 " threads that must reach this '", arrivals[thread].op,
-                 "' together do, in kernel '", command.kernel,
-                 "'; the first is thread ",
-                 formatId(thread, command.shape.block), " of block ",
-                 formatId(number, command.shape.grid)),
-          command.image->site(site)};
+  Failure failure{ExitStatus::Failed,
+                  concat("divergence: only ", present, " of the ", wanted,
+                         " threads that must reach this '", arrivals[thread].op,
+                         "' together do, in kernel '", command.kernel,
+                         "'; the first is thread ",
+                         formatId(thread, command.shape.block), " of block ",
+                         formatId(number, command.shape.grid)),
+                  command.image->site(site)};
+  launch.noteCallers(failure, {&arrivals[thread].address, 1});
+  return failure;
 }

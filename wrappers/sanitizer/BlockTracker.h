@@ -50,8 +50,8 @@ public:
   void awaitCopies(uint32_t numLeft);
   /// Waits for all the thread's copies, and leaves their groups as they are.
   void awaitAllCopies();
-  void arrive(const char *op, uint64_t iterationHash) {
-    arrivals[running] = {op, iterationHash};
+  void arrive(const char *op, uint64_t iterationHash, const char *address) {
+    arrivals[running] = {op, iterationHash, address};
   }
 
   /// Whether two threads waiting in one op are in the same loop iteration.
@@ -72,6 +72,8 @@ private:
   struct Arrival {
     const char *op = "gpu.barrier";
     uint64_t iterationHash = 0;
+    /// In the kernel, into which all that waits is inlined.
+    const char *address = nullptr;
   };
 
   /// The async copies that one thread has not waited for, the oldest first.

@@ -20,6 +20,8 @@ struct LaunchTracker {
   std::optional<Failure> finding;
   /// See Checker::Accessor::deferredFinding.
   std::optional<Failure> deferredFinding;
+  /// Adds the callers of a failure in the kernel, given addresses on its stack.
+  std::function<void(Failure &, std::span<const char *const>)> noteCallers;
 };
 
 /// What threads and async ops have released, for other threads to acquire.

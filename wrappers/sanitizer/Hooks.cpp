@@ -25,12 +25,15 @@ template <typename Check>
 static void forCaller(const Check &check, bool needsKernels = true) {
   if (BlockTracker *block = BlockTracker::current()) {
     LaunchTracker &launch = block->launch;
+    bool hasDeferred = launch.deferredFinding.has_value();
     if (Status status =
             check(launch.sanitizer.getChecker(), block->getAccessor());
         status.failed())
       launch.finding = std::move(status.failure());
     if (launch.finding)
       abandonGuardedCall();
+    if (!hasDeferred && launch.deferredFinding)
+      launch.noteCallers(*launch.deferredFinding, captureBacktrace());
     return;
   }
   Sanitizer *sanitizer = Sanitizer::current();
@@ -143,7 +146,8 @@ void gpurunner::gpurunnerSanitizeExpectPartialOrder() {
 
 void gpurunner::gpurunnerSanitizeArrive(const char *op,
                                         uint64_t iterationHash) {
-  BlockTracker::current()->arrive(op, iterationHash);
+  BlockTracker::current()->arrive(
+      op, iterationHash, static_cast<char *>(__builtin_return_address(0)) - 1);
 }
 
 void gpurunner::gpurunnerSanitizeStartCopy(char *to, int64_t bytes,

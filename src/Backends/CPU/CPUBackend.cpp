@@ -7,6 +7,7 @@
 #include "Backends/Common/LLVMBackend.h"
 #include "Backends/Common/Libraries.h"
 #include "IR/Primitives.h"
+#include "IR/SourceValue.h"
 #include "loader/Symbols.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -56,6 +57,7 @@ static bool isProvided(StringRef name) {
       name.ends_with("f") && name != "erf" ? name.drop_back() : name;
   return name.starts_with(hook::prefix) || (getCallFlags(name) & ForKernels) ||
          name == primitive::abort ||
+         name.starts_with(SourceValue::symbolPrefix) ||
          is_contained({"malloc", "free", "acosh", "asinh", "atanh", "cbrt",
                        "erf", "erfc", "expm1", "log1p"},
                       stem);

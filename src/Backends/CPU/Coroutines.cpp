@@ -224,3 +224,16 @@ void cpu::buildCoroutine(Function &thread) {
     call->eraseFromParent();
   }
 }
+
+void cpu::buildFiber(Function &thread) {
+  for (CallInst *call : findCalls(thread, hook::suspend)) {
+    IRBuilder<> builder(call);
+    Type *pointer = builder.getPtrTy();
+    Value *frame =
+        createField(builder, thread.getArg(0), offsetof(Thread, frame));
+    builder.CreateCall(
+        FunctionType::get(builder.getVoidTy(), pointer, false),
+        builder.CreateLoad(pointer, builder.CreateLoad(pointer, frame)), frame);
+    call->eraseFromParent();
+  }
+}

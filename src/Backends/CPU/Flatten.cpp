@@ -5,6 +5,7 @@
 #include "Codegen/Codegen.h"
 #include "IR/LLVMCalls.h"
 #include "IR/Primitives.h"
+#include "IR/SourceValue.h"
 #include "LLVMTransforms/ControlFlow.h"
 #include "LLVMTransforms/KernelModule.h"
 #include "LLVMTransforms/LoopAnalyses.h"
@@ -190,9 +191,23 @@ static Status finishCallee(Function &callee, const DeviceImage &image) {
   return {};
 }
 
+static void simplifyAll(llvm::Module &module, ArrayRef<Function *> kernels,
+                        TargetMachine &machine) {
+  constexpr const char *simplify =
+      "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
+  runPasses(module, machine, concat("function(", simplify, ")"));
+  for (Function *kernel : kernels) {
+    rotateLoops(*kernel, machine);
+    requestUnrolling(*kernel);
+  }
+  runPasses(module, machine,
+            concat("function(loop-unroll<O1;no-partial;no-runtime;no-peeling;"
+                   "no-upperbound;full-unroll-max=0>,",
+                   simplify, ",mergereturn)"));
+}
+
 Status cpu::flatten(llvm::Module &module, PassContext &context) {
   SmallVector<Function *> kernels = context.getKernels(module);
-  TargetMachine &machine = context.machine;
   declareHooks(module);
   for (auto [kernel, info] : zip_equal(kernels, context.image.kernels)) {
     foldBlockSize(*kernel, info.requiredBlock,
@@ -207,17 +222,9 @@ Status cpu::flatten(llvm::Module &module, PassContext &context) {
     endAbortedThreads(*kernel);
   }
 
-  constexpr const char *simplify =
-      "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
-  runPasses(module, machine, concat("function(", simplify, ")"));
-  for (Function *kernel : kernels) {
-    rotateLoops(*kernel, machine);
-    requestUnrolling(*kernel);
-  }
-  runPasses(module, machine,
-            concat("function(loop-unroll<O1;no-partial;no-runtime;no-peeling;"
-                   "no-upperbound;full-unroll-max=0>,",
-                   simplify, ",mergereturn)"));
+  // Fibers need none of this, which would reorder and merge their lines.
+  if (!isForStepping(context.options))
+    simplifyAll(module, kernels, context.machine);
 
   // Later passes use LoopInfo, which does not see irreducible cycles.
   for (Function *kernel : kernels)

@@ -4,6 +4,7 @@
 #include "Backends/CPU/ThreadCode.h"
 #include "IR/Conventions.h"
 #include "IR/Primitives.h"
+#include "IR/SourceValue.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -17,11 +18,14 @@ using namespace gpurunner::cpu;
 static constexpr uint64_t maxInlinedSize = 512, maxGrowth = 8192;
 
 /// Whether passes that look only at kernels have to see what `function` does.
-static bool concernsBlock(Function &function) {
-  return any_of(findReachable(function), [](Constant *reached) {
+/// A fiber can ask the runtime for its ids.
+static bool concernsBlock(Function &function, bool isInFiber) {
+  return any_of(findReachable(function), [&](Constant *reached) {
     if (auto *global = dyn_cast<GlobalVariable>(reached))
       return global->getAddressSpace() == workgroupAddressSpace;
     auto *callee = dyn_cast<Function>(reached);
+    if (isInFiber && reached->getName() == hook::id)
+      return false;
     return callee && (callee->getName().starts_with(hook::prefix) ||
                       callee->getName() == primitive::abort ||
                       any_of(instructions(callee), [](Instruction &one) {
@@ -48,9 +52,12 @@ Status cpu::inlineAll(llvm::Module &module, PassContext &context) {
     uint64_t size = function->getInstructionCount();
     for (CallGraphNode *callee : make_second_range(*node))
       size += inlinedSizes.lookup(callee->getFunction());
-    if (size > maxInlinedSize &&
-        size * function->getNumUses() > size + maxGrowth &&
-        !concernsBlock(*function)) {
+    bool isLong = size > maxInlinedSize &&
+                  size * function->getNumUses() > size + maxGrowth;
+    // A debugger does best with real frames, of which the library needs none.
+    bool isStepped =
+        isForStepping(context.options) && function->getSubprogram();
+    if ((isLong || isStepped) && !concernsBlock(*function, isStepped)) {
       function->removeFnAttr(Attribute::AlwaysInline);
       function->addFnAttr(Attribute::NoInline);
     } else {

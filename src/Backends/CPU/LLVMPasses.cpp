@@ -4,6 +4,7 @@
 #include "Backends/CPU/Tracing.h"
 #include "IR/LLVMCalls.h"
 #include "IR/Primitives.h"
+#include "IR/SourceValue.h"
 #include "LLVMTransforms/KernelModule.h"
 #include "contracts/EmulatorCalls.h"
 #include "contracts/TraceAbi.h"
@@ -91,7 +92,8 @@ static Constant *buildEntry(Function &kernel, const KernelInfo &info,
   const KernelOptions &options = context.options;
   const gpurunner::Target &target = context.target;
   BlockFunction loops;
-  if (!options.cpu.alwaysUseCoroutines && !options.sanitize &&
+  bool isFiber = isForStepping(options);
+  if (!options.cpu.alwaysUseCoroutines && !options.sanitize && !isFiber &&
       !needsThreads(kernel))
     loops = buildThreadLoops(kernel, info.requiredBlock, target, large);
   Function *function = loops.function ? loops.function : buildThread(kernel);
@@ -100,10 +102,12 @@ static Constant *buildEntry(Function &kernel, const KernelInfo &info,
   if (large)
     compileInParts(*function, loops.function, context);
   if (!loops.function)
-    buildCoroutine(*function);
+    isFiber ? buildFiber(*function) : buildCoroutine(*function);
   if (!info.isGuarded && !kernel.hasMetadata(traceMetadata))
     context.remarks.push_back(concat("kernel ", info.name, " runs as ",
-                                     loops.function ? "loops" : "coroutines",
+                                     loops.function ? "loops"
+                                     : isFiber      ? "fibers"
+                                                    : "coroutines",
                                      large ? ", in parts" : ""));
 
   IRBuilder<> types(kernel.getContext());
@@ -134,7 +138,7 @@ static Status buildBlocks(llvm::Module &module, PassContext &context) {
   for (auto [kernel, info] :
        zip_equal(context.getKernels(module), context.image.kernels)) {
     if (!isNeedless(info)) {
-      bool large = isLarge(*kernel);
+      bool large = !isForStepping(context.options) && isLarge(*kernel);
       if (large && !info.isGuarded)
         largeKernels.insert(info.name);
       Constant *entry = buildEntry(*kernel, info, large, context);

@@ -5,6 +5,7 @@
 
 #include "Backends/CPU/BlockOrder.h"
 #include "Backends/CPU/ThreadCode.h"
+#include "IR/Outlined.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -65,7 +66,7 @@ Function *Splitter::createPart() {
   Function *part =
       Function::Create(FunctionType::get(getInt32Ty(), parameters, false),
                        GlobalValue::InternalLinkage,
-                       function.getName() + ".part", function.getParent());
+                       function.getName() + partSuffix, function.getParent());
   part->addFnAttrs(AttrBuilder(Context, function.getAttributes().getFnAttrs()));
   if (DISubprogram *scope = function.getSubprogram())
     part->setSubprogram(MDNode::replaceWithDistinct(scope->clone()));

@@ -95,6 +95,8 @@ llvm::Function *buildThread(llvm::Function &kernel);
 
 /// Makes a coroutine of such a function.
 void buildCoroutine(llvm::Function &thread);
+/// Makes a fiber of it instead; see contracts/FiberAbi.h.
+void buildFiber(llvm::Function &thread);
 
 /// Whether the whole optimiser would take too long on `kernel`.
 bool isLarge(llvm::Function &kernel);

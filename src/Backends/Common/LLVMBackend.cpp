@@ -9,6 +9,9 @@
 #include "IR/Messages.h"
 #include "IR/PassRunner.h"
 #include "IR/Sites.h"
+#include "IR/ValueMarks.h"
+#include "LLVMTransforms/Callers.h"
+#include "LLVMTransforms/DebugInfo.h"
 #include "LLVMTransforms/KernelModule.h"
 #include "Support/Guard.h"
 #include "Transforms/Kernel/Passes.h"
@@ -64,6 +67,9 @@ Status LLVMBackend::lower(ModuleOp module, const KernelJob &job) {
   auto timer = job.log.time(Stage::LowerKernels);
   DeviceImage &image = job.image;
   std::map<std::string, std::string> arithmetic = classifyArithmetic(module);
+  if (isForStepping(options))
+    runsOnHost() ? keepMarkedValues(module, /*inKernel=*/true)
+                 : eraseValueMarks(module);
   GPURUNNER_TRY(job.diagnostics.check(
       job.passes.run("kernels", module, [&](OpPassManager &passes) {
         populateLowering(passes, module);
@@ -143,7 +149,7 @@ Status LLVMBackend::generate(llvm::Module &module, PassContext &context,
     bool unrolls = options.optLevel && !options.sanitize && !runsOnHost();
     GPURUNNER_TRY(context.run(
         module,
-        concat("add-fast-versions",
+        concat("pass-callers,add-fast-versions",
                unrolls ? ",unroll-strided-loops,keep-pipelines-rolled" : "")));
     for (const std::string &path : options.bitcodeFiles)
       GPURUNNER_TRY(linkAndInline(module, image, path));
@@ -151,7 +157,11 @@ Status LLVMBackend::generate(llvm::Module &module, PassContext &context,
     for (std::string &remark : context.remarks)
       job.log.remark(std::move(remark));
     GPURUNNER_TRY(errors.check(image.sites));
+    if (runsOnHost())
+      keepFrames(module);
     runPasses(module, machine, concat("default<O", options.optLevel, ">"));
+    if (runsOnHost())
+      GPURUNNER_TRY(describeSource(module, context));
   }
   GPURUNNER_TRY(job.log.record(Stage::KernelLLVM, image.name, "ll",
                                [&](raw_ostream &out) { out << module; }));

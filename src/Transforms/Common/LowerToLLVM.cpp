@@ -18,6 +18,7 @@
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -133,6 +134,12 @@ LogicalResult gpurunner::convertToLLVM(ModuleOp module,
       *converter, patterns, /*approximateLog1p=*/true, /*benefit=*/0);
   populateVectorToLLVMConversionPatterns(*converter, patterns);
 
+  // The conversion drops this, though the frames of a crash depend on it.
+  SmallVector<StringAttr> notInlined;
+  for (auto function : module.getOps<func::FuncOp>())
+    if (function.getNoInline() && options.where == theHost)
+      notInlined.push_back(function.getNameAttr());
+
   LLVMConversionTarget target(*context);
   target.addLegalOp<ModuleOp>();
   if (!options.nativeDialect.empty())
@@ -155,6 +162,9 @@ LogicalResult gpurunner::convertToLLVM(ModuleOp module,
   reconcileUnrealizedCasts(collect<UnrealizedConversionCastOp>(module));
   if (failed(checkAllConverted(module, options)))
     return failure();
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+    if (llvm::is_contained(notInlined, function.getNameAttr()))
+      function.setNoInline(true);
   return verify(module);
 }
 

@@ -5,6 +5,7 @@
 #include "IR/Emitter.h"
 #include "IR/Escapes.h"
 #include "IR/Search.h"
+#include "IR/ValueMarks.h"
 #include "Transforms/Program/Passes.h"
 #include "loader/Symbols.h"
 
@@ -145,7 +146,8 @@ BufferUse WriteAnalysis::trace(Value buffer) {
     for (OpOperand &use : aliases[i].getUses())
       if (!isa<memref::DimOp, memref::PrefetchOp, memref::RankOp,
                gpu::HostRegisterOp, gpu::HostUnregisterOp>(use.getOwner()) &&
-          !followOnHost(use.getOwner()) && !follow(use))
+          !isValueMark(use.getOwner()) && !followOnHost(use.getOwner()) &&
+          !follow(use))
         recordAccess(use);
   return std::move(found);
 }

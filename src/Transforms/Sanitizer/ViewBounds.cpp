@@ -1,6 +1,7 @@
 // Inserts checks that each view lies within its source, since accesses through
 // a view are checked only against the view's own shape.
 
+#include "IR/ValueMarks.h"
 #include "Transforms/Sanitizer/BoundsEmitter.h"
 #include "Transforms/Sanitizer/Passes.h"
 
@@ -57,7 +58,7 @@ static bool needsAlignedElements(Operation *user) {
   if (isa<ViewLikeOpInterface>(user))
     return llvm::any_of(user->getUsers(), needsAlignedElements);
   return !isa<memref::CopyOp, memref::DimOp, gpu::MemcpyOp>(user) &&
-         !user->hasAttr("alignment");
+         !user->hasAttr("alignment") && !isValueMark(user);
 }
 
 void ViewCheck::check(memref::ViewOp view) {
