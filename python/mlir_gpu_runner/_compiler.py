@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import sys
@@ -51,6 +52,19 @@ def _to_texts(name: str, value: Any) -> list[str]:
         return [f"{key}={_to_text(one)}" for key, one in value.items()]
     texts = [_to_text(one) for one in (value if isinstance(value, (list, tuple)) else [value])]
     return [",".join(texts)] if name in ("grid", "block", "cluster") else texts
+
+
+def evaluate(defines: Mapping[str, Any]) -> dict[str, Any]:
+    """Replaces each text that uses parameters or arithmetic, with a number if it is one."""
+    def convert(text: str) -> object:
+        for kind in int, float:
+            with contextlib.suppress(ValueError):
+                return kind(text)
+        return text
+
+    texts = _native.evaluate([os.fsencode(one) for one in _to_texts("defines", defines)])
+    return {name: convert(text) if isinstance(value, str) and text != value else value
+            for (name, value), text in zip(defines.items(), texts)}
 
 
 def _spell(options: Mapping[str, Any]) -> Iterator[str]:

@@ -38,6 +38,10 @@ def bench(function: Function, hot: bool, bytes: float, flops: float, /, *argumen
     """The JSON of `bench`, the copies that stood in for written arguments, and the results."""
 
 
+def evaluate(defines: list[bytes], /) -> list[str]:
+    """The value that `-D` gives each NAME=VALUE."""
+
+
 def describe(array: ArrayHandle, /) -> tuple[
         str, tuple[int, ...], tuple[int, ...], int, str, tuple[int, int], int, int]:
     """Its element type, shape, strides, element size, device, DLPack device, address and stream."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from . import _native
 from ._arrays import Array
+from ._compiler import evaluate
 from ._errors import ArgumentError, Error
 from ._program import Function, Program, read_source
 
@@ -193,6 +194,7 @@ def sweep(source: Any, name: str, *arguments: Any, defines: Mapping[str, Any],
         try:
             if isinstance(program, Error):
                 raise program
+            combination = evaluate(combination)
             measurements, values = _measure(
                 program[name], arguments, _shape_launch(launch, combination, arguments), hot,
                 bytes, flops)

@@ -109,6 +109,17 @@ static PyObject *toList(const Items &items, const Convert &convert) {
   return list.release();
 }
 
+static PyObject *evaluateDefinitions(PyObject *, PyObject *list) {
+  std::vector<std::string> texts;
+  if (!readTexts(list, &texts))
+    return nullptr;
+  Result<Definitions> defined = Definitions::parse(texts);
+  if (defined.failed())
+    return raise(defined.failure());
+  return toList(defined->values,
+                [](const auto &one) { return toPython(one.second); });
+}
+
 static PyObject *loadProgram(PyObject *, PyObject *arguments) {
   PyObject *handle = nullptr;
   const char *reply = nullptr;
@@ -171,6 +182,7 @@ PyMODINIT_FUNC PyInit__native() {
       {"open", asMethod(openProgram), METH_VARARGS | METH_KEYWORDS},
       {"get_request", getRequest, METH_O},
       {"get_source", getSource, METH_O},
+      {"evaluate", evaluateDefinitions, METH_O},
       {"load", loadProgram, METH_VARARGS},
       {"bench", asMethod(benchFunction), METH_FASTCALL | METH_KEYWORDS},
       {"describe", describeArray, METH_O},

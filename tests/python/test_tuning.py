@@ -57,6 +57,13 @@ def test_a_sweep_ranks_and_returns_a_right_variant():
     assert x.sum() == 256
 
 
+def test_a_sweep_evaluates_derived_parameters():
+    best = mgr.sweep(ADD, "add", np.zeros(64, "f4"), expect={"arg0": np.full(64, 1.0)}, **LAUNCH,
+                     defines={"BLOCK": "64/${TRIPS}", "STEP": "1.0/${TRIPS}", "TRIPS": (2, 4)})
+    assert sorted((*trial.defines.values(), trial.status) for trial in best.trials) == [
+        (16, 0.25, 4, "ok"), (32, 0.5, 2, "ok")]
+
+
 def test_right_variants_are_in_the_order_of_their_times():
     best = mgr.sweep(ADD, "add", np.zeros(256, "f4"), **LAUNCH,
                      defines={"STEP": 0.0, "TRIPS": 1, "BLOCK": [1, 256, 16]})
