@@ -26,13 +26,13 @@ void gpurunner::populatePreparePipeline(OpPassManager &passes,
   passes.addPass(createAvoidLibraryNames({entry}));
   passes.addPass(createPrepareLaunches());
   passes.addPass(createGpuKernelOutliningPass());
-  if (!options.probes.empty())
-    passes.addPass(createLowerProbes());
   passes.addPass(createThawWrittenConstants());
   passes.addPass(createWidenVectorArguments());
   passes.addPass(createPassHostGlobals());
   passes.addPass(createDropUnreachable({entry}));
   passes.addPass(createFoldLaunchSizes());
+  if (!options.probes.empty())
+    passes.addPass(createLowerProbes());
   passes.addPass(createMarkWrittenBuffers());
   passes.addPass(createMarkReusableAllocas());
   if (options.isCallable)

@@ -4,7 +4,7 @@
 // CHECK-LABEL: func @host
 func.func @host(%x: f16) {
   // CHECK: arith.extf %{{.*}} : f16 to f64
-  // CHECK: call @__gpurunner_probe(%{{.*}}, %{{.*}}, %c1_i64)
+  // CHECK: call @__gpurunner_probe(%{{.*}}, %{{.*}}, %c1_i64{{.*}})
   gpu.printf "%%x = %g\n" {gpurunner.probe = array<i64: 7, 0, 0, 0, 0, 0, 0>}, %x : f16
   return
 }

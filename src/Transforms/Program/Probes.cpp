@@ -7,13 +7,38 @@
 #include "core/Format.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
 using namespace gpurunner;
 
-/// `wanted` has the ids of the block and then those of the thread.
+/// Whether the kernel around `probe` has launches, and their constant sizes all
+/// rule out the ids `wanted`: those of the block, and then those of the thread.
+static bool isOutsideLaunches(Operation *probe, ArrayRef<int64_t> wanted) {
+  auto kernel = probe->getParentOfType<gpu::GPUFuncOp>();
+  auto module = probe->getParentOfType<ModuleOp>();
+  auto launches = collect<gpu::LaunchFuncOp>(module);
+  llvm::erase_if(launches, [&](gpu::LaunchFuncOp launch) {
+    return !kernel || module.lookupSymbol(launch.getKernel()) != kernel;
+  });
+  auto rulesOut = [&](gpu::LaunchFuncOp launch) {
+    auto [gridX, gridY, gridZ] = launch.getGridSizeOperandValues();
+    auto [blockX, blockY, blockZ] = launch.getBlockSizeOperandValues();
+    return !llvm::equal(std::array{gridX, gridY, gridZ, blockX, blockY, blockZ},
+                        wanted, [](Value size, int64_t id) {
+                          return id <
+                                 getConstantIntValue(size).value_or(INT64_MAX);
+                        });
+  };
+  return !launches.empty() && llvm::all_of(launches, rulesOut);
+}
+
 static void lowerInKernel(gpu::PrintfOp probe, const std::string &line,
                           ArrayRef<int64_t> wanted) {
+  if (isOutsideLaunches(probe, wanted))
+    emitWarning(probe.getLoc(),
+                "--print-line: no launch of this kernel has such a block and "
+                "thread, so nothing is printed; ids count from 0");
   Emitter emit(probe);
   SmallVector<Value> blocks, threads;
   Int isChosen = emit.constant(emit.getI1Type(), 1);

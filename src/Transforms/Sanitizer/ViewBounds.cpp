@@ -55,8 +55,9 @@ void ViewCheck::check(memref::SubViewOp view) {
 
 /// An access that states an alignment is checked against that.
 static bool needsAlignedElements(Operation *user) {
+  // Its first result is the view, and any others are sizes or strides.
   if (isa<ViewLikeOpInterface>(user))
-    return llvm::any_of(user->getUsers(), needsAlignedElements);
+    return llvm::any_of(user->getResult(0).getUsers(), needsAlignedElements);
   return !isa<memref::CopyOp, memref::DimOp, gpu::MemcpyOp>(user) &&
          !user->hasAttr("alignment") && !isValueMark(user);
 }

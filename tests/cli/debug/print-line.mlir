@@ -14,8 +14,8 @@
 // RUN: %runner compile %s --emit ptx --target sm_80 %{lines} -o kernels.ptx
 // RUN: %runner compile %s --emit hsaco --target gfx942 %{lines} -o kernels.hsaco
 
-// The cache keeps the two apart.
 // RUN: %runner %s --device cpu 2>&1 | diff - out
+// RUN: %runner %s --device cpu --print-line 56:thread=3 2>&1 | grep "56:.*warning: .* no launch"
 
 // A function that both the host and a kernel call.
 func.func @twice(%x: i32) -> i32 {
