@@ -19,7 +19,6 @@
 #include <sys/wait.h>
 
 using namespace gpurunner;
-using llvm::StringRef;
 
 static constexpr int jobFile = firstPassedFile, answerFile = jobFile + 1;
 

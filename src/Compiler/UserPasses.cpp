@@ -5,6 +5,7 @@
 #include "Compiler/Pipelines.h"
 #include "Support/Reject.h"
 
+#include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/ADT/StringExtras.h"

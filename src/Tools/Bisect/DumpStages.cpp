@@ -35,6 +35,7 @@ private:
   size_t numDone = 0;
   /// The latest state of the program.
   std::string module;
+  bool isIncomplete = false;
   /// A stage that comes before the sections.
   std::optional<Snapshot> first;
   /// The sections that `first` is made of.
@@ -105,6 +106,7 @@ Status DumpStages::update(const Section &section) {
     return reject("its IR is cut off");
   if (isWhole(section)) {
     module = section.text;
+    isIncomplete = false;
     return {};
   }
   Status status = splice(module, section.text, section.parent);
@@ -160,6 +162,7 @@ std::optional<Snapshot> DumpStages::next() {
       stage.failure = status.failure();
     else
       stage.text = module;
+    stage.isIncomplete = isIncomplete |= stage.failure.has_value();
     if (!causes.empty() || isStart)
       return stage;
     if (module != previous)

@@ -166,8 +166,9 @@ Result<Finding> Search::run() {
       ++(isChanged ? finding.numRun : finding.numUnchanged);
     if (isChanged && !obstacle && !finding.evidence) {
       good = *stage;
-      finding.suspects.clear();
       firstSkipped.reset();
+      if (!stage->isIncomplete)
+        finding.suspects.clear();
     }
     latest = std::move(*stage);
   }

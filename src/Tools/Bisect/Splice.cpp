@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace gpurunner;
 using namespace gpurunner::bisect;
@@ -98,16 +99,31 @@ static void replace(std::string &module, StringRef old, StringRef op) {
                  indent(op, getIndent(old)));
 }
 
-static bool startAlike(StringRef a, StringRef b) {
-  return getFirstLine(a).trim() == getFirstLine(b).trim();
+/// Modules often have no names, so they are told apart by the symbols that they
+/// share, and then by their attributes.
+static std::pair<size_t, bool> rateLikeness(StringRef module, StringRef other) {
+  auto listSymbols = [](StringRef text) {
+    llvm::StringSet<> symbols;
+    for (const Definition &one : listDefinitions(text))
+      if (getIndent(one.text) == getIndent(text) + 2 &&
+          !one.head.symbol.empty())
+        symbols.insert(one.head.symbol);
+    return symbols;
+  };
+  llvm::StringSet<> symbols = listSymbols(module);
+  return {llvm::count_if(listSymbols(other).keys(),
+                         [&](StringRef one) { return symbols.contains(one); }),
+          getFirstLine(module).trim() == getFirstLine(other).trim()};
 }
 
 bool bisect::hasNestedModule(StringRef module, StringRef op) {
   std::vector<Definition> all = listDefinitions(module);
-  auto matches = [&](const Definition &one) {
-    return startAlike(one.text, op);
-  };
-  return llvm::any_of(all, matches) && !matches(all.front());
+  OpHead head(op);
+  return llvm::any_of(all, [&](const Definition &one) {
+    return one.head == head &&
+           (all.front().head != head ||
+            rateLikeness(one.text, op) > rateLikeness(all.front().text, op));
+  });
 }
 
 static std::string getFolderName(const OpHead &head) {
@@ -137,8 +153,12 @@ Status bisect::splice(std::string &module, StringRef op, StringRef parent) {
     return {};
   size_t outermost = getIndent(places.front().text);
   prefer([&](auto &one) { return getIndent(one.text) == outermost; });
-  if (head.isModule())
-    prefer([&](auto &one) { return startAlike(one.text, op); });
+  if (head.isModule()) {
+    std::pair<size_t, bool> best;
+    for (const Definition &one : places)
+      best = std::max(best, rateLikeness(one.text, op));
+    prefer([&](auto &one) { return rateLikeness(one.text, op) == best; });
+  }
   if (places.size() > 1)
     return reject("the dump shows only ", head.str(), ", and the module has ",
                   places.size(), " of that name");

@@ -26,8 +26,7 @@ struct OpHead {
 /// The lines of the op that `text` starts with, or nothing if it is cut off.
 llvm::StringRef takeOp(llvm::StringRef text);
 
-/// Whether `module` holds a module that starts as `op` does, and does not start
-/// so itself.
+/// Whether the module `op` is more like one within `module` than like `module`.
 bool hasNestedModule(llvm::StringRef module, llvm::StringRef op);
 
 /// Puts `op` in the place of the op in `module` with its name and symbol. Fails

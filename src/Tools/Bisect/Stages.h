@@ -21,6 +21,8 @@ struct Snapshot {
   /// Why there is no text. With ExitStatus::Failed, the pass itself failed, and
   /// the sites are those of the text before it.
   std::optional<Failure> failure;
+  /// Whether `text` lacks the work of an earlier stage that had none.
+  bool isIncomplete = false;
 };
 
 /// Yields one stage at a time, since all together may not fit in memory.
