@@ -5,6 +5,7 @@
 #include "Support/Files.h"
 #include "Support/Redirection.h"
 #include "Support/Reject.h"
+#include "Target/Targets.h"
 #include "Tools/Analyze/Analyzer.h"
 #include "Tools/Analyze/Bounds.h"
 #include "Tools/Analyze/Html.h"
@@ -20,7 +21,8 @@ struct AnalyzeCommand {
 
   Status readOptions();
   Result<std::optional<Target>> chooseTarget() const;
-  Status show(const Report &report, const Source &source) const;
+  Status addResources(Report &report, const Source &source) const;
+  Status show(Report report, const Source &source) const;
 
   RunFlags flags;
   bool isAfterRun = false;
@@ -79,9 +81,30 @@ Result<std::optional<Target>> AnalyzeCommand::chooseTarget() const {
   return isHost(choice.target->kind) ? std::nullopt : choice.target;
 }
 
-Status AnalyzeCommand::show(const Report &report, const Source &source) const {
+Status AnalyzeCommand::addResources(Report &report,
+                                    const Source &source) const {
+  GPURUNNER_LET(options, flags.getCompileOptions(source));
+  GPURUNNER_LET(choice, flags.program.getDeviceChoice());
+  Cache cache = flags.cache.open();
+  std::map<std::string, ResourceTable> tables;
+  for (KernelReport &kernel : report.kernels) {
+    GPURUNNER_LET(target,
+                  choice.target ? *choice.target : findTarget(kernel.arch));
+    auto [table, isNew] =
+        tables.try_emplace(kernel.arch, source, options, target, cache);
+    kernel.resources = table->second.find(kernel.module, kernel.name,
+                                          kernel.isFast, kernel.shape);
+    if (const auto &problem = table->second.getProblem(); problem && isNew)
+      report.notes.push_back(*problem);
+  }
+  return {};
+}
+
+Status AnalyzeCommand::show(Report report, const Source &source) const {
   if (report.kernels.empty())
     return reject("there is nothing to analyze, for no kernel was launched");
+  if (!isAfterRun)
+    GPURUNNER_TRY(addResources(report, source));
   GPURUNNER_TRY(present(htmlPath == "-" ? "" : toText(report, source),
                         toJson(report), *jsonPath));
   if (!htmlPath.empty())

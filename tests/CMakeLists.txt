@@ -110,6 +110,13 @@ foreach(example hopper-matmul warp-specialized-matmul flash-attention mfma-matmu
       --runner ${runner} --pipeline ${PROJECT_SOURCE_DIR}/examples/${example}.mlir)
 endforeach()
 
+# The counts of `analyze`, against those that Nsight Compute has recorded.
+
+add_test(NAME analysis-accuracy
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/analysis_accuracy.py
+    --runner ${runner} --recorded ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/analysis/hopper.json)
+set_tests_properties(analysis-accuracy PROPERTIES TIMEOUT ${timeout})
+
 # The tensor-core examples, against NumPy and a GPU's results.
 
 function(require_numpy result python)

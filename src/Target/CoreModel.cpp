@@ -39,7 +39,7 @@ std::optional<CoreModel> gpurunner::findCoreModel(const Target &target) {
                      .mergesPairedLoads = true,
                      .issueLanes = 128,
                      .fmaLanes = arch.compare_numeric("sm_86") < 0 ? 64 : 128,
-                     .isValidated = true};
+                     .comparedWith = "sm_90"};
   if (target.kind != DeviceKind::Hip)
     return std::nullopt;
   return CoreModel{.lanes = target.subgroupSize,

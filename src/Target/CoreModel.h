@@ -21,8 +21,9 @@ struct CoreModel {
   bool mergesPairedLoads = false;
   /// In a cycle: the lane slots that it issues, and its f32 multiply-adds.
   int64_t issueLanes = 0, fmaLanes = 0;
-  /// Whether counts by this model have been compared with the hardware's.
-  bool isValidated = false;
+  /// The hardware with whose own counts the model's have been compared, or
+  /// null.
+  const char *comparedWith = nullptr;
 };
 
 /// None unless `target` is NVIDIA's or AMD's.

@@ -32,6 +32,13 @@ class Case:
         return [str(path), *shlex.split(self.options)]
 
 
+# The cases that are known to miss, and why.
+MISSES = {
+    "histogram-staged-f32": "other warps make a warp retry its swaps, as their timing has it",
+    "scan-tree": "ptxas gives the line of one load to its neighbour",
+}
+
+
 def launch(grid: int | str, block: int | str, *shapes: str, **parameters: int | str) -> str:
     words = ["--grid", str(grid), "--block", str(block)]
     words += [word for shape in shapes for word in ("--input", f"{shape}=random")]

@@ -6,8 +6,8 @@
 using namespace gpurunner;
 using namespace gpurunner::cuda;
 
-Status Context::enter() const {
+Status Context::enter(bool asksFirst) const {
   if (replayer)
     replayer->flush();
-  return makeCurrent();
+  return asksFirst && isCurrent() ? Status() : makeCurrent();
 }

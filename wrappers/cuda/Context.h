@@ -24,7 +24,7 @@ struct Context {
   Status makeCurrent() const { return api.call(&Api::ctxSetCurrent, handle); }
   /// Submits the launches that are held back, and makes it the current context
   /// of this thread.
-  Status enter() const;
+  Status enter(bool asksFirst = false) const;
 
   /// Like Api::call, from any thread.
   template <typename Entry, typename... Arguments>

@@ -57,17 +57,20 @@ static LaunchAttribute describeCluster(const LaunchShape &shape) {
 Status KernelCall::submit(const Context &context) const {
   const auto &[grid, block, cluster, sharedBytes] = shape;
   Arguments given(*this, context.api);
+  // On a caller's stream, the context is as a rule current, and asking is much
+  // quicker than setting it.
+  GPURUNNER_TRY(context.enter(/*asksFirst=*/pointers != nullptr));
   if (!shape.hasCluster())
-    return context.call(&Api::launchKernel, function, grid[0], grid[1], grid[2],
-                        block[0], block[1], block[2], sharedBytes, stream,
-                        given.pointers, given.extra);
+    return context.api.call(&Api::launchKernel, function, grid[0], grid[1],
+                            grid[2], block[0], block[1], block[2], sharedBytes,
+                            stream, given.pointers, given.extra);
 
   LaunchAttribute attribute = describeCluster(shape);
   LaunchConfig config{{}, {}, unsigned(sharedBytes), stream, &attribute, 1};
   std::ranges::copy(grid, config.grid);
   std::ranges::copy(block, config.block);
-  return context.call(&Api::launchKernelEx, &config, function, given.pointers,
-                      given.extra);
+  return context.api.call(&Api::launchKernelEx, &config, function,
+                          given.pointers, given.extra);
 }
 
 static std::string_view asText(std::span<const std::byte> bytes) {

@@ -9,8 +9,8 @@
 using namespace gpurunner;
 using namespace gpurunner::analysis;
 
-/// A kernel is sampled only after so much work, which takes about as long as the
-/// runner's start.
+/// A kernel is sampled only after so much work, which takes about as long as
+/// the runner's start.
 static constexpr int64_t eventsBeforeSampling = 1 << 20;
 
 static std::string getQualifiedName(const Interceptor::Op &op) {
@@ -59,21 +59,22 @@ Status Analyzer::intercept(const Op &op, const std::function<Status()> &issue) {
   const LaunchShape &shape = op.launch->shape;
   int64_t blocks = volume(shape.grid);
   std::string name = getQualifiedName(op);
-  bool mayLeave = !options.runsAllBlocks && blocks > LaunchCounter::minBlocks &&
-                  profile->table.hasIndependentBlocks &&
-                  llvm::is_contained(traits.unobserved, name) &&
-                  !llvm::is_contained(
-                      llvm::map_range(op.image->messages,
-                                      std::mem_fn(&DeviceMessage::kind)),
-                      DeviceMessage::Kind::Print);
+  bool mayLeave =
+      !options.runsAllBlocks && blocks > LaunchCounter::minBlocks &&
+      profile->table.hasIndependentBlocks &&
+      llvm::is_contained(traits.unobserved, name) &&
+      !llvm::is_contained(llvm::map_range(op.image->messages,
+                                          std::mem_fn(&DeviceMessage::kind)),
+                          DeviceMessage::Kind::Print);
   mayLeaveBlocks |= mayLeave;
 
   std::unique_lock lock(mutex);
   KernelReport &report = entry->report;
-  if (!report.launches++ || blocks * volume(shape.block) >
-                                volume(report.grid) * volume(report.block))
-    std::tie(report.grid, report.block, report.dynamicWorkgroupBytes) =
-        std::tie(shape.grid, shape.block, shape.dynamicWorkgroupBytes);
+  if (!report.launches++ ||
+      blocks * volume(shape.block) >
+          volume(report.shape.grid) * volume(report.shape.block))
+    std::tie(report.shape, report.isFast) =
+        std::tie(shape, op.launch->info->isGuarded);
   report.blocks += blocks;
   // It is released with `finish`, also if the device fails before it runs.
   ++numTracing;
@@ -102,20 +103,20 @@ Status Analyzer::intercept(const Op &op, const std::function<Status()> &issue) {
 Report Analyzer::takeReport() {
   std::scoped_lock lock(mutex);
   Report report;
-  std::set<std::string> unvalidated;
+  std::set<std::string> uncompared;
   for (Entry &entry : entries) {
     auto versions = llvm::map_to_vector(
         entry.versions, [](const auto &one) { return &one.second; });
     summarize(versions, entry.report);
     if (SiteId call = versions.front()->table.untracedCall)
-      report.notes.push_back(concat(
-          "The call at line ", versions.front()->getSite(call).line,
-          " is recursive or indirect, so what it does is not counted."));
-    if (!entry.report.core.isValidated)
-      unvalidated.insert(entry.report.arch);
+      report.notes.push_back(
+          concat("The call at line ", versions.front()->getSite(call).line,
+                 " is recursive or indirect, so what it does is not counted."));
+    if (!entry.report.core.comparedWith)
+      uncompared.insert(entry.report.arch);
     report.kernels.push_back(std::move(entry.report));
   }
-  for (const std::string &arch : unvalidated)
+  for (const std::string &arch : uncompared)
     report.notes.push_back(concat("The figures for ", arch,
                                   " have not been compared with hardware."));
   if (hasLeftBlocks)

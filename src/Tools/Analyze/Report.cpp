@@ -83,6 +83,8 @@ std::vector<std::string> analysis::describeKernel(const KernelReport &kernel) {
                formatAmount(kernel.roofs.front().seconds, "s"),
                others.size() > 1 ? "; then " : "",
                llvm::join(llvm::drop_begin(others), ", "), "."));
+  if (kernel.resources)
+    llvm::append_range(sentences, kernel.resources->describe());
   return sentences;
 }
 
@@ -93,8 +95,8 @@ std::string analysis::describeLaunch(const KernelReport &kernel) {
   text += ": ";
   if (kernel.launches > 1)
     text += concat(kernel.launches, " launches, the largest with ");
-  return concat(text, "grid ", formatSize(kernel.grid), ", block ",
-                formatSize(kernel.block));
+  return concat(text, "grid ", formatSize(kernel.shape.grid), ", block ",
+                formatSize(kernel.shape.block));
 }
 
 static void printKernel(llvm::raw_ostream &out, const KernelReport &kernel) {
@@ -166,22 +168,26 @@ static json::Object toJson(const KernelReport &kernel) {
   for (const Roof &roof : kernel.roofs)
     roofs.push_back(
         json::Object{{"name", roof.name}, {"seconds", roof.seconds}});
-  return json::Object{{"kernel", json::fixUTF8(kernel.name)},
-                      {"line", kernel.site.line},
-                      {"arch", json::fixUTF8(kernel.arch)},
-                      {"chip", json::fixUTF8(kernel.chip.name)},
-                      {"compared_with_hardware", kernel.core.isValidated},
-                      {"grid", json::Array(kernel.grid)},
-                      {"block", json::Array(kernel.block)},
-                      {"launches", kernel.launches},
-                      {"blocks", kernel.blocks},
-                      {"counted_blocks", kernel.countedBlocks},
-                      {"sampled", kernel.countedBlocks < kernel.blocks},
-                      {"memory_bytes", kernel.memoryBytes},
-                      {"requested_bytes", kernel.requestedBytes},
-                      {"operations", kernel.operations},
-                      {"cost", kernel.cycles},
-                      {"roofs", std::move(roofs)}};
+  const char *compared = kernel.core.comparedWith;
+  return json::Object{
+      {"kernel", json::fixUTF8(kernel.name)},
+      {"line", kernel.site.line},
+      {"arch", json::fixUTF8(kernel.arch)},
+      {"chip", json::fixUTF8(kernel.chip.name)},
+      {"compared_with", compared ? json::Value(compared) : nullptr},
+      {"grid", json::Array(kernel.shape.grid)},
+      {"block", json::Array(kernel.shape.block)},
+      {"launches", kernel.launches},
+      {"blocks", kernel.blocks},
+      {"counted_blocks", kernel.countedBlocks},
+      {"sampled", kernel.countedBlocks < kernel.blocks},
+      {"memory_bytes", kernel.memoryBytes},
+      {"requested_bytes", kernel.requestedBytes},
+      {"operations", kernel.operations},
+      {"cost", kernel.cycles},
+      {"roofs", std::move(roofs)},
+      {"resources",
+       kernel.resources ? json::Value(kernel.resources->toJson()) : nullptr}};
 }
 
 json::Object analysis::toJson(const Report &report) {

@@ -5,6 +5,7 @@
 
 #include "Support/Source.h"
 #include "Target/CoreModel.h"
+#include "Tools/Analyze/Resources.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -70,8 +71,9 @@ struct KernelReport {
   std::string name, module;
   Site site;
   /// Those of the launch with the most threads.
-  Dim3 grid{}, block{};
-  int64_t dynamicWorkgroupBytes = 0;
+  LaunchShape shape;
+  /// Whether that launch took the kernel's fast version.
+  bool isFast = false;
   /// If not all blocks were counted, the counts are scaled up.
   int64_t launches = 0, blocks = 0, countedBlocks = 0;
 
@@ -89,6 +91,8 @@ struct KernelReport {
   std::string arithmetic;
   /// The slowest first.
   std::vector<Roof> roofs;
+
+  std::optional<Resources> resources;
 
   /// By line, and then by kind.
   std::vector<LineReport> lines;
