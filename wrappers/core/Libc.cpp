@@ -17,6 +17,18 @@ static void *track(void *block, size_t bytes) {
   return heap ? heap->add(block) : block;
 }
 
+/// A buffer's mirror on a GPU keeps its alignment, and with `malloc`'s own each
+/// subgroup's access would straddle one more sector.
+static void *allocate(size_t bytes) {
+  constexpr size_t sectorAlignment = 64;
+  void *block = nullptr;
+  if (bytes < sectorAlignment || !Run::current().hasGpu())
+    block = std::malloc(bytes);
+  else if (posix_memalign(&block, sectorAlignment, bytes) != 0)
+    block = nullptr;
+  return track(block, bytes);
+}
+
 static void forget(void *block) {
   if (HostHeap *heap = Run::current().getHeap())
     heap->remove(block);
@@ -58,9 +70,7 @@ static int printFormatted(const char *format, ...) {
 }
 
 void gpurunner::addLibcSymbols(SymbolTable &table) {
-  table.add(
-      "malloc", +[](size_t bytes) { return track(std::malloc(bytes), bytes); },
-      ForKernels);
+  table.add("malloc", allocate, ForKernels);
   table.add(
       "calloc", +[](size_t count, size_t bytes) {
         return track(std::calloc(count, bytes), count * bytes);

@@ -6,6 +6,6 @@ gpurunner_add_library(MLIR
     NVVMConversions.cpp NVVMFloats.cpp NVVMIntrinsics.cpp NVVMOps.cpp Parts.cpp RefusedOps.cpp
     Regions.cpp SpinLoops.cpp SubgroupProducts.cpp TensorCoreOps.cpp ThreadCode.cpp ThreadLoops.cpp
     TraceMarkers.cpp TracePoints.cpp Tracing.cpp
-  USES loader Target IR Transforms/Workarounds Transforms/Emulation Transforms/Common
+  USES loader Options Target IR Transforms/Workarounds Transforms/Emulation Transforms/Common
     Transforms/Kernel Codegen LLVMTransforms Backends/Common)
 gpurunner_embed_text(${library} DeviceLibrary.ll CPUDeviceLibrary)

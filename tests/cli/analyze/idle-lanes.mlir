@@ -17,13 +17,14 @@ gpu.module @kernels {
     %thread = gpu.thread_id x
     %is_low = arith.cmpi ult, %thread, %c32 : index
     // A whole subgroup takes one side.
-    // CHECK: line [[#@LINE+1]] divergence: [[#]] [[#SLOTS:]] [[#SLOTS]]{{$}}
+    // CHECK: line [[#@LINE+1]] divergence: [[#]] [[SLOTS:[0-9]+]] [[SLOTS]]{{$}}
     scf.if %is_low {
       memref.store %thread, %a[%thread] : memref<64xindex>
     }
     %low = arith.andi %thread, %c3 : index
     %is_fourth = arith.cmpi eq, %low, %c0 : index
-    // CHECK: line [[#@LINE+1]] divergence: [[#]] [[#SOME:]] [[#div(SOME,4)]] splits 2
+    // CHECK: line [[#@LINE+2]] divergence: [[#]] [[#SOME:]]
+    // CHECK-SAME: {{^}} [[#div(SOME,4)]] splits 2
     scf.if %is_fourth {
       // CHECK: line [[#@LINE+2]] divergence: 2 64 16
       // CHECK: line [[#@LINE+1]] global: 2 16 4

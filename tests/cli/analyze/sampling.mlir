@@ -5,7 +5,6 @@
 
 // The last block, which is half empty, counts for itself, so these counts are exact.
 // RUN: count -e last | FileCheck %s --check-prefixes=FILL,LAST
-// LAST: kernel fill sm_90a: launches 1, some of 8192 blocks, bytes 8388096, operations 0
 // RUN: analyze -e last | FileCheck %s --check-prefix=ENDED --implicit-check-not=after
 // ENDED: before
 // ENDED: Sampled [[#]] of its 8192 blocks
@@ -94,6 +93,7 @@ module attributes {gpu.container_module} {
     return
   }
 
+  // LAST: kernel fill sm_90a: launches 1, some of 8192 blocks, bytes 8388096, operations 0
   func.func @last() {
     %data = memref.alloc() : !Data
     vector.print str "before\n"
