@@ -102,7 +102,7 @@ static std::string layOut(const std::vector<Row> &rows) {
   return text;
 }
 
-/// Points to `analyze` if the kernel reaches under a quarter of each known
+/// Points to `analyze` if the kernel reaches under 40% of each known
 /// peak.
 static std::string adviseOn(const Measurement &one) {
   double share = 0;
@@ -111,7 +111,7 @@ static std::string adviseOn(const Measurement &one) {
         {one.flops, one.peakFlops}})
     if (rate && peak)
       share = std::max(share, *rate / *peak);
-  if (share == 0 || share >= 0.25)
+  if (share == 0 || share >= 0.4)
     return "";
   return formatv("{0} reaches {1:P0} of its roof; `mlir-gpu-runner analyze` "
                  "may show why\n",

@@ -19,7 +19,7 @@ gpu.module @kernels {
     // A whole subgroup takes one side.
     // CHECK: line [[#@LINE+1]] divergence: [[#]] [[SLOTS:[0-9]+]] [[SLOTS]]{{$}}
     scf.if %is_low {
-      memref.store %thread, %a[%thread] : memref<64xindex>
+      memref.store %c3, %b[%thread] : memref<64xindex>
     }
     %low = arith.andi %thread, %c3 : index
     %is_fourth = arith.cmpi eq, %low, %c0 : index
