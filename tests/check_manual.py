@@ -111,7 +111,7 @@ def compare_output(block: Block, output: str | None) -> None:
     if output is None:
         raise Mistake(block.line, "this output follows no command that was run")
     shown, got = (re.sub(r" +$", "", text, flags=re.M).strip("\n") for text in (block.text, output))
-    if not re.fullmatch(".*".join(map(re.escape, shown.split("..."))), got, re.S):
+    if not re.fullmatch(".*".join(map(re.escape, re.split(r"\n?\.\.\.", shown))), got, re.S):
         raise Mistake(block.line, f"the output is in fact:\n{got}")
 
 
