@@ -85,7 +85,8 @@ Status Analyzer::intercept(const Op &op, const std::function<Status()> &issue) {
   });
   auto counter = std::make_shared<LaunchCounter>(
       profile->table, entry->model, shape, eventsBeforeSampling - entry->events,
-      [=, this, tracing = std::move(tracing)](LaunchCounter::Outcome outcome) {
+      [=, this,
+       tracing = std::move(tracing)](const LaunchCounter::Outcome &outcome) {
         std::scoped_lock guard(mutex);
         profile->counts.add(outcome.counts, 1);
         entry->events += outcome.events;

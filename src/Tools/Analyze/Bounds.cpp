@@ -54,11 +54,11 @@ Status Bound::check(const Report &report) const {
                   "nor a line with ", names.unit);
   if (!worst || (isFactor ? getExcess(*worst) <= 0 : double(sum) <= limit))
     return {};
-  Failure failure(ExitStatus::Failed,
-                  concat(isFactor ? describeCounts(*worst)
-                                  : concat(sum, " ", names.unit),
-                         ", which is over --max ", text),
-                  worst->site);
+  Failure failure(
+      ExitStatus::Failed,
+      concat(isFactor ? describeCounts(*worst) : concat(sum, " ", names.unit),
+             ", which is over --max ", text),
+      worst->site);
   for (const std::string &sentence : {worst->pattern, worst->remedy})
     if (!sentence.empty())
       failure.note(sentence);

@@ -245,7 +245,7 @@ void LaunchCounter::BlockCounter::observeCopy(SiteId site, char *to, char *from,
 LaunchCounter::LaunchCounter(const trace::Table &table,
                              const RequestModel &model,
                              const LaunchShape &shape, int64_t maxEvents,
-                             std::function<bool(Outcome)> finish)
+                             std::function<bool(const Outcome &)> finish)
     : table(table), model(model), threadsPerBlock(volume(shape.block)),
       blocksPerCluster(shape.hasCluster() ? volume(shape.cluster) : 1),
       numClusters(volume(shape.grid) / blocksPerCluster), maxEvents(maxEvents),

@@ -26,7 +26,7 @@ public:
   /// `maxEvents` points. `finish` returns whether the rest should run.
   LaunchCounter(const trace::Table &table, const RequestModel &model,
                 const LaunchShape &shape, int64_t maxEvents,
-                std::function<bool(Outcome)> finish);
+                std::function<bool(const Outcome &)> finish);
 
   int64_t findCluster(int64_t position) const override;
   bool wants(int64_t position) override;
@@ -44,7 +44,7 @@ private:
   int64_t step = 1;
   int64_t maxEvents, events = 0, countedBlocks = 0;
   PointCounts outer, inner;
-  std::function<bool(Outcome)> finish;
+  std::function<bool(const Outcome &)> finish;
 };
 
 } // namespace gpurunner::analysis

@@ -38,18 +38,19 @@ void PointCounts::add(const PointCounts &other, double scale) {
 int64_t PointCounts::estimateMemoryBytes() const {
   double bytes = 0;
   for (auto member : {&PointCount::read, &PointCount::written}) {
-    std::vector<Extent> extents;
-    for (const PointCount &point : points)
-      extents.push_back(point.*member);
-    for (const auto &[site, copy] : bulkCopies)
-      extents.push_back(copy.*member);
-    std::erase_if(extents, [](const Extent &one) { return one.bytes == 0; });
+    llvm::SmallVector<Extent> extents;
+    auto collect = [&](const PointCount &point) {
+      if ((point.*member).bytes > 0)
+        extents.push_back(point.*member);
+    };
+    llvm::for_each(points, collect);
+    llvm::for_each(llvm::make_second_range(bulkCopies), collect);
     std::ranges::sort(extents, {}, &Extent::begin);
-    for (auto next = extents.begin(); next != extents.end();) {
-      Extent merged = *next;
-      while (++next != extents.end() && next->begin < merged.end)
-        merged = {merged.begin, std::max(merged.end, next->end),
-                  merged.bytes + next->bytes};
+    for (size_t i = 0; i < extents.size();) {
+      Extent merged = extents[i];
+      for (++i; i < extents.size() && extents[i].begin < merged.end; ++i)
+        merged = {merged.begin, std::max(merged.end, extents[i].end),
+                  merged.bytes + extents[i].bytes};
       bytes += std::min(merged.bytes, double(merged.end - merged.begin));
     }
   }

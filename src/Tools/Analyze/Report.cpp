@@ -72,7 +72,7 @@ std::vector<std::string> analysis::describeKernel(const KernelReport &kernel) {
       " through memory, requests ",
       formatAmount(double(kernel.requestedBytes), "B"), ", and computes ",
       formatAmount(double(kernel.operations), "FLOP"), "."));
-  std::vector<std::string> others;
+  llvm::SmallVector<std::string> others;
   for (const Roof &roof : kernel.roofs)
     others.push_back(concat(roof.name, " ", formatAmount(roof.seconds, "s")));
   if (kernel.chip.name.empty())
