@@ -28,7 +28,8 @@ find_library(GPURUNNER_STATIC_ZSTD NAMES libzstd.a zstd)
 # static Polly. Nothing that we call uses Z3.
 llvm_map_components_to_libnames(static_llvm
   AsmParser BitReader BitWriter Coroutines DebugInfoDWARF FileCheck FrontendOpenMP IRReader Linker
-  DTLTO LTO OrcJIT Option Passes AMDGPUAsmParser AMDGPUCodeGen NVPTXCodeGen X86AsmParser X86CodeGen)
+  DTLTO LTO OrcDebugging OrcJIT Option Passes AMDGPUAsmParser AMDGPUCodeGen NVPTXCodeGen X86AsmParser
+  X86CodeGen)
 get_directory_property(imported IMPORTED_TARGETS)
 foreach(library IN LISTS imported)
   get_target_property(dependencies ${library} INTERFACE_LINK_LIBRARIES)

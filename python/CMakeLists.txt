@@ -37,6 +37,6 @@ foreach(folder Tools-Embed Tools-Bench Tools-Run Tools-Values Jit Cache Target O
   add_dependencies(GpuRunnerPython gpurunner-${folder})
 endforeach()
 target_link_libraries(GpuRunnerPython PRIVATE
-  GpuRunnerRuntime GpuRunnerPortable LLVMOrcJIT LLVMDebugInfoDWARF Python3::Module)
+  GpuRunnerRuntime GpuRunnerPortable LLVMOrcDebugging LLVMOrcJIT LLVMDebugInfoDWARF Python3::Module)
 target_link_options(GpuRunnerPython PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-z,nodelete)

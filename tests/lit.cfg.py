@@ -71,7 +71,8 @@ if shutil.which("lldb", path=config.environment["PATH"]):
     config.available_features.add("lldb")
 # Above 2, the setting keeps all but root from recording.
 paranoia = Path("/proc/sys/kernel/perf_event_paranoid")
-if shutil.which("perf") and paranoia.exists() and (int(paranoia.read_text()) <= 2 or not os.geteuid()):
+if shutil.which("perf") and paranoia.exists() and (
+        int(paranoia.read_text()) <= 2 or os.geteuid() == 0):
     config.available_features.add("perf")
 
 # Finding the package is much quicker than importing it, and CTest reads this file for each test.

@@ -12,9 +12,11 @@
 
 namespace gpurunner {
 
-/// Whether code is compiled to be stepped through, as with `-g -O0`.
+/// Whether code is compiled to be stepped through, as with `-g -O0`. A listing
+/// has lines too, but is to show the code that runs without them.
 inline bool isForStepping(const KernelOptions &options) {
-  return !options.lineInfoFile.empty() && options.optLevel == 0;
+  return !options.lineInfoFile.empty() && options.optLevel == 0 &&
+         options.use != ImageUse::Listing;
 }
 
 struct SourceValue {

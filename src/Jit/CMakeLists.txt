@@ -1,4 +1,4 @@
 gpurunner_add_library(LLVM
-  SOURCES Debuggers.cpp DeviceStart.cpp HostSymbols.cpp JitProgram.cpp LinkedProgram.cpp Linker.cpp
-    Symbolizer.cpp
+  SOURCES DeviceStart.cpp HostSymbols.cpp JitProgram.cpp LinkedProgram.cpp Linker.cpp
+    PerfMap.cpp Symbolizer.cpp
   USES core loader Support Target IR Compiler)

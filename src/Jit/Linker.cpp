@@ -3,15 +3,17 @@
 // missing one is reported at its first use.
 
 #include "Jit/Linker.h"
-#include "Jit/Debuggers.h"
+#include "Jit/PerfMap.h"
 #include "Jit/Symbolizer.h"
 #include "loader/Symbols.h"
 
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/Debugging/ELFDebugObjectPlugin.h"
 #include "llvm/ExecutionEngine/Orc/EHFrameRegistrationPlugin.h"
 #include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
 #include "llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h"
 #include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/BuryPointer.h"
 
 #include <dlfcn.h>
 
@@ -25,23 +27,30 @@ static Failure cannotLink(Error error) {
 }
 
 namespace {
+/// Frees the code that it has linked when it is destroyed.
+struct Session : orc::ExecutionSession {
+  Session()
+      : ExecutionSession(cantFail(orc::SelfExecutorProcessControl::Create())) {}
+  ~Session() { consumeError(endSession()); }
+
+  orc::ObjectLinkingLayer layer{*this};
+  orc::JITDylib &library = createBareJITDylib("code");
+};
+
 class LinkedObject : public LoadedObject {
 public:
   explicit LinkedObject(std::unique_ptr<object::ObjectFile> file)
       : file(std::move(file)) {}
-  ~LinkedObject() override { consumeError(session.endSession()); }
+  /// GDB keeps its breakpoints in code that is freed, so no other code may get
+  /// those addresses.
+  ~LinkedObject() override {
+    if (isDebugged)
+      BuryPointer(std::move(session));
+  }
 
   Status add(const SymbolResolver &resolve);
 
-  Result<void *> find(const std::string &symbol) override {
-    Expected<orc::ExecutorSymbolDef> found =
-        session.lookup({{&library, orc::JITDylibLookupFlags::MatchAllSymbols}},
-                       session.intern(symbol));
-    if (!found)
-      return cannotLink(found.takeError());
-    return found->getAddress().toPtr<void *>();
-  }
-
+  Result<void *> find(const std::string &symbol) override;
   std::vector<SiteId> findFrames(std::span<const char *const> trace) override {
     return symbolize(*file, getCode(), trace);
   }
@@ -49,13 +58,24 @@ public:
 
 private:
   std::unique_ptr<object::ObjectFile> file;
-  orc::ExecutionSession session{
-      cantFail(orc::SelfExecutorProcessControl::Create())};
-  orc::ObjectLinkingLayer layer{session};
-  orc::JITDylib &library = session.createBareJITDylib("code");
+  const bool isDebugged = hasSourceLines(*file);
+  bool isInPerfMap = false;
+  std::unique_ptr<Session> session = std::make_unique<Session>();
   std::span<const char> code;
 };
 } // namespace
+
+Result<void *> LinkedObject::find(const std::string &symbol) {
+  Expected<orc::ExecutorSymbolDef> found = session->lookup(
+      {{&session->library, orc::JITDylibLookupFlags::MatchAllSymbols}},
+      session->intern(symbol));
+  if (!found)
+    return cannotLink(found.takeError());
+  // The first lookup has linked the object.
+  if (isDebugged && !std::exchange(isInPerfMap, true))
+    addToPerfMap(*file, getCode().data());
+  return found->getAddress().toPtr<void *>();
+}
 
 std::span<const char> LinkedObject::getCode() {
   if (!code.empty())
@@ -75,9 +95,17 @@ std::span<const char> LinkedObject::getCode() {
 }
 
 Status LinkedObject::add(const SymbolResolver &resolve) {
-  layer.addPlugin(cantFail(orc::EHFrameRegistrationPlugin::Create(session)));
-  if (hasSourceLines(*file))
-    layer.addPlugin(createDebuggerPlugin(*file));
+  orc::ObjectLinkingLayer &layer = session->layer;
+  orc::JITDylib &library = session->library;
+  layer.addPlugin(cantFail(orc::EHFrameRegistrationPlugin::Create(*session)));
+  if (isDebugged) {
+    Error error = Error::success();
+    auto plugin = std::make_shared<orc::ELFDebugObjectPlugin>(
+        *session, /*RequireDebugSections=*/true, /*AutoRegisterCode=*/true,
+        error);
+    cantFail(std::move(error));
+    layer.addPlugin(std::move(plugin));
+  }
 
   orc::SymbolMap imports;
   for (const SymbolRef &symbol : file->symbols()) {
@@ -86,8 +114,8 @@ Status LinkedObject::add(const SymbolResolver &resolve) {
         name.empty() || name == "_GLOBAL_OFFSET_TABLE_")
       continue;
     GPURUNNER_LET(address, resolve(name.str()));
-    imports[session.intern(name)] = {orc::ExecutorAddr::fromPtr(address),
-                                     JITSymbolFlags::Exported};
+    imports[session->intern(name)] = {orc::ExecutorAddr::fromPtr(address),
+                                      JITSymbolFlags::Exported};
   }
   if (Error error = joinErrors(
           library.define(orc::absoluteSymbols(imports)),

@@ -10,7 +10,8 @@ namespace gpurunner {
 /// Gives the address of a symbol that an object does not define.
 using SymbolResolver = std::function<Result<void *>(const std::string &name)>;
 
-/// The bytes outlive the result. The line table of the object holds sites.
+/// The bytes outlive the result. An object that was compiled with `-g` is
+/// shown to debuggers and to perf.
 Result<std::unique_ptr<LoadedObject>> linkObject(std::string_view bytes,
                                                  const SymbolResolver &resolve);
 

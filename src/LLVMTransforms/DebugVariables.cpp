@@ -7,6 +7,7 @@
 #include "LLVMTransforms/DebugVariables.h"
 #include "Support/ElementType.h"
 
+#include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 

@@ -7,6 +7,7 @@
 #include "LLVMTransforms/DebugVariables.h"
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
 
 #include <set>
 

@@ -25,7 +25,7 @@ struct Frames {
   const char *addresses[256];
   size_t count = 0;
   /// Bounds the time that a stack overflow takes to report.
-  size_t numLeftToVisit = 1 << 16;
+  size_t numLeftToVisit = 1 << 20;
 };
 
 /// Plain data, since a signal handler fills it in.

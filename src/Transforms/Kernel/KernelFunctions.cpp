@@ -199,8 +199,10 @@ static LogicalResult lowerKernelFunctions(ModuleOp module) {
     if (llvm::all_of(copy->getOperandTypes(), llvm::IsaPred<MemRefType>))
       lowerCopy(copy);
 
+  SymbolTableCollection symbols;
   for (Operation *op : collect<func::CallOp, LLVM::CallOp>(module))
-    if (Operation *callee = cast<CallOpInterface>(op).resolveCallable();
+    if (Operation *callee =
+            cast<CallOpInterface>(op).resolveCallableInTable(&symbols);
         callee && callee->hasAttr(kernelAttrName))
       return op->emitError("a kernel can be launched, but not called");
   return success();

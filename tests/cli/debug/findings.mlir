@@ -108,3 +108,20 @@ func.func @recursion() {
   call @descend(%depth) : (index) -> ()
   return
 }
+
+func.func @bottomless(%n: index) {
+  // overflow: error: the host code crashed with a stack overflow
+  // overflow: :[[#@LINE+1]]:3: note: called from here
+  call @bottomless(%n) : (index) -> ()
+  vector.print %n : index
+  return
+}
+
+// REDEFINE: %{entry} = overflow
+// RUN: %{run}
+func.func @overflow() {
+  %n = arith.constant 0 : index
+  // overflow: :[[#@LINE+1]]:3: note: called from here{{$}}
+  call @bottomless(%n) : (index) -> ()
+  return
+}
