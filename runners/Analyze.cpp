@@ -2,6 +2,7 @@
 
 #include "Report.h"
 #include "Session.h"
+#include "Support/ElementType.h"
 #include "Support/Files.h"
 #include "Support/Redirection.h"
 #include "Support/Reject.h"
@@ -22,10 +23,10 @@ struct AnalyzeCommand {
   Status readOptions();
   Result<std::optional<Target>> chooseTarget() const;
   Status addResources(Report &report, const Source &source) const;
-  Status show(Report report, const Source &source) const;
+  Status show(Report report, const Session &session) const;
 
   RunFlags flags;
-  bool isAfterRun = false;
+  bool isAfterRun = false, countsAllBlocks = false;
   std::vector<std::string> boundTexts;
   std::vector<Bound> bounds;
   std::shared_ptr<std::string> jsonPath;
@@ -46,6 +47,8 @@ void AnalyzeCommand::addTo(CLI::App &command) {
   addRepeated(command, "--max", boundTexts,
               "Fail over a count, or a multiple of the ideal")
       ->option_text("KIND[@WHERE]=N[x]");
+  command.add_flag("--all-blocks", countsAllBlocks,
+                   "Count every block, as --max does, and no sample");
   jsonPath = addJsonOption(command);
   addReport(command, "--html", htmlPath,
             "Write the annotated source as a web page");
@@ -100,9 +103,19 @@ Status AnalyzeCommand::addResources(Report &report,
   return {};
 }
 
-Status AnalyzeCommand::show(Report report, const Source &source) const {
+static bool isInteger(const ValueType &type) {
+  Result<ElementType> element = ElementType::parse(type.element);
+  return !element.failed() && !element->isFloat();
+}
+
+Status AnalyzeCommand::show(Report report, const Session &session) const {
+  const Source &source = session.getSource();
   if (report.kernels.empty())
     return reject("there is nothing to analyze, for no kernel was launched");
+  if (flags.options.inputs.empty() &&
+      llvm::any_of(session.getSignature().arguments, isInteger))
+    report.notes.emplace_back("With no --input, its integers were made up, and "
+                              "so is any count that depends on them.");
   if (!isAfterRun)
     GPURUNNER_TRY(addResources(report, source));
   GPURUNNER_TRY(present(htmlPath == "-" ? "" : toText(report, source),
@@ -131,7 +144,8 @@ ExitStatus AnalyzeCommand::run(Invocation &invocation) {
   Analyzer analyzer({*target, /*runsAllBlocks=*/
                      !flags.delivery.expectations.empty() ||
                          !flags.delivery.outputs.empty() ||
-                         !flags.referenceDevice.empty()});
+                         !flags.referenceDevice.empty(),
+                     countsAllBlocks || !bounds.empty()});
   Session session(flags, invocation, &analyzer);
   Status status = [&] {
     std::optional<Redirection> redirection;
@@ -140,7 +154,7 @@ ExitStatus AnalyzeCommand::run(Invocation &invocation) {
     return session.run();
   }();
   if (!status.failed() || analyzer.hasEndedProgram())
-    status = show(analyzer.takeReport(), session.getSource());
+    status = show(analyzer.takeReport(), session);
   return session.end(status);
 }
 

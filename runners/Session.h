@@ -40,8 +40,9 @@ public:
         log({flags.program.dumpDirectory}), cache(flags.cache.open()) {}
 
   Status run();
-  /// Call it only once run() has got as far as the program.
+  /// Call these two only once run() has got as far as the program.
   const Source &getSource() const { return *source; }
+  const Signature &getSignature() const { return execution->getSignature(); }
   /// Whether run() failed only in an `--expect` or `--compare-with` check.
   bool hasMismatch() const { return isMismatch; }
   /// Whether `failure` of run() means that the machine cannot run the program.

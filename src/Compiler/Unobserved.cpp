@@ -43,6 +43,10 @@ static bool isOblivious(gpu::GPUFuncOp kernel) {
            if (isa<CallOpInterface, gpu::PrintfOp>(op) ||
                op->getName().getStringRef() == "vector.print")
              return true;
+           // An atomic may be a loop that retries, as the data have it.
+           if (hasEffect<MemoryEffects::Read>(op) &&
+               hasEffect<MemoryEffects::Write>(op))
+             return true;
            if (isa<RegionBranchOpInterface, gpu::ShuffleOp, gpu::AllReduceOp>(
                    op) ||
                (isa<arith::CmpFOp>(op) &&

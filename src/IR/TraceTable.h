@@ -40,6 +40,8 @@ enum class Variant : uint8_t {
   BypassesCache,
   /// An Atomic that, on workgroup memory, is a loop of compare-and-swap.
   Retried,
+  /// A compare-and-swap, which passes through the banks twice.
+  Swap,
   /// An Atomic that adds 1 and has no result, for which lanes are counted.
   Increment,
 };
@@ -67,9 +69,11 @@ struct Weight {
   uint32_t operations = 0, matrixOperations = 0;
 };
 
-/// The layout of a memref. 0 is unknown.
+/// The layout of the memref that an op accesses. 0 is unknown.
 struct Rows {
   uint32_t elementBytes = 0, strideBytes = 0;
+  /// What the op moves for each thread, if that is a vector.
+  uint32_t vectorBytes = 0;
 };
 
 struct Point {
@@ -95,7 +99,7 @@ struct Table {
 GPURUNNER_MEMBERS(Instruction, op, bytes, count, numLines, lineLength,
                   isAccumulator, runsAlongLines, variant)
 GPURUNNER_MEMBERS(Weight, site, instructions, operations, matrixOperations)
-GPURUNNER_MEMBERS(Rows, elementBytes, strideBytes)
+GPURUNNER_MEMBERS(Rows, elementBytes, strideBytes, vectorBytes)
 GPURUNNER_MEMBERS(Point, instruction, site, rows, weights)
 GPURUNNER_MEMBERS(Table, arch, site, isIndependent, untracedCall, points)
 

@@ -32,6 +32,7 @@ add_unit_tests(gpurunner-unit-tests GpuRunnerTools
   OccupancyTest.cpp
   ParsersTest.cpp
   ResourcesTest.cpp
+  SampleTest.cpp
   SerializationTest.cpp
   SparseAbiTest.cpp
   ValuesTest.cpp

@@ -55,8 +55,11 @@ Grid::Grid(const CpuKernel &kernel, const Launch &issued, Trace trace,
 }
 
 bool Grid::take(int64_t count, int64_t &first, int64_t &last) {
-  if (launch.isTraced && (next >= end || !observer->wants(next)))
-    return false;
+  if (launch.isTraced) {
+    isTraceOver = isTraceOver || next >= end || !observer->wants(next);
+    if (isTraceOver)
+      return false;
+  }
   first = next.fetch_add(count, std::memory_order_relaxed);
   last = std::min<int64_t>(first + count, end);
   return first < last;

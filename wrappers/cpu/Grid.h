@@ -101,6 +101,7 @@ private:
   std::vector<Chunk> arguments;
   Activity &activity;
   std::shared_ptr<LaunchObserver> observer;
+  bool isTraceOver = false;
   KernelLaunch launch;
   int64_t numClusters;
 

@@ -30,9 +30,10 @@ class LaunchObserver {
 public:
   virtual ~LaunchObserver() = default;
 
-  /// The order in which clusters run, as a permutation of their numbers.
+  /// The order in which clusters run, as a permutation of their numbers. Within
+  /// the trace, it is asked only of a position that wants() has seen.
   virtual int64_t findCluster(int64_t position) const = 0;
-  /// Asked of each position in turn. The trace ends at the first "no".
+  /// Asked once of each position in turn. The trace ends at the first "no".
   virtual bool wants(int64_t position) = 0;
   /// `workgroup` is the memory of the whole cluster.
   virtual std::unique_ptr<BlockObserver> beginBlock(int64_t position,

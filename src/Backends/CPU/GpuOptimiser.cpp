@@ -124,6 +124,9 @@ void cpu::optimiseForGpu(llvm::Module &module, ArrayRef<Function *> kernels,
                          "separate-const-offset-from-gep,gvn,infer-alignment,"
                          "load-store-vectorizer,early-cse"
                        : "scalarize-masked-mem-intrin");
+    // AMD's expansions would call its own intrinsics.
+    if (machine.getTargetTriple().isNVPTX())
+      runPasses(*kernel, machine, "atomic-expand");
     runPasses(*kernel, "lower-switch");
     expandLongCopies(*kernel, machine);
   }

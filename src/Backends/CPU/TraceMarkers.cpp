@@ -41,6 +41,14 @@ static SiteFacts describe(Operation *op) {
     auto space = dyn_cast_or_null<IntegerAttr>(memref.getMemorySpace());
     facts.isBufferAccess |= space && space.getInt() == fatPointerSpace;
   }
+  SmallVector<Type> types(op->getResultTypes());
+  llvm::append_range(types, op->getOperandTypes());
+  for (Type type : types)
+    if (auto vector = dyn_cast<VectorType>(type);
+        vector && vector.getRank() && !facts.rows.vectorBytes &&
+        !vector.getElementType().isInteger(1))
+      facts.rows.vectorBytes =
+          vector.getShape().back() * facts.rows.elementBytes;
   return facts;
 }
 

@@ -3,7 +3,6 @@
 
 #include "Backends/CPU/ThreadCode.h"
 #include "Backends/CPU/Tracing.h"
-#include "IR/Conventions.h"
 #include "Target/CoreModel.h"
 #include "contracts/EmulatorCalls.h"
 
@@ -24,30 +23,6 @@ using trace::Op;
 
 static bool isCallOf(const Value *value, EmulatorCall call) {
   return getCalleeName(value) == StringRef(getCallInfo(call).name);
-}
-
-/// Private and constant memory have neither banks nor sectors that we count.
-static bool isCounted(Value *address) {
-  constexpr unsigned constantSpace = 4, privateSpace = 5;
-  SmallVector<const Value *> objects;
-  getUnderlyingObjects(address, objects, /*LI=*/nullptr, /*MaxLookup=*/0);
-  return !all_of(objects, [](const Value *object) {
-    return isa<AllocaInst>(object) ||
-           is_contained({constantSpace, privateSpace},
-                        object->getType()->getPointerAddressSpace());
-  });
-}
-
-/// Whether it may see what another block of the launch has done.
-static bool observesOtherBlocks(Instruction &instruction) {
-  if (instruction.use_empty() ||
-      (!instruction.isAtomic() && !instruction.isVolatile()))
-    return false;
-  // Each of these has its address first.
-  Value *address = instruction.getOperand(0);
-  return address->getType()->getPointerAddressSpace() !=
-             workgroupAddressSpace &&
-         isCounted(address);
 }
 
 static uint32_t countFloatOperations(Instruction &instruction) {
@@ -93,7 +68,7 @@ static uint32_t countMatrixOperations(Instruction &instruction) {
 static trace::Variant classify(Instruction &atomic) {
   auto *update = dyn_cast<AtomicRMWInst>(&atomic);
   if (!update)
-    return trace::Variant::Plain;
+    return trace::Variant::Swap;
   auto *constant = dyn_cast<ConstantInt>(update->getValOperand());
   if (constant && constant->isOne() && update->use_empty() &&
       update->getOperation() == AtomicRMWInst::Add &&
@@ -160,7 +135,7 @@ void PointInserter::addPoint(trace::Point point, Value *value, Value *extra) {
 /// Splits the access into the widest that the target has for its alignment.
 void PointInserter::addAccess(Op op, Value *address, uint64_t bytes,
                               MaybeAlign alignment) {
-  if (!isCounted(address) || emulated.contains(site))
+  if (!mayBeShared(address) || emulated.contains(site))
     return;
   unsigned space = address->getType()->getPointerAddressSpace();
   for (uint64_t offset = 0, width = 0; offset < bytes; offset += width) {
@@ -214,7 +189,7 @@ void PointInserter::addLoad(Instruction &load, Value *address,
 void PointInserter::addAtomic(Instruction &atomic) {
   uint64_t bytes =
       kernel.getDataLayout().getTypeStoreSize(atomic.getOperand(1)->getType());
-  if (isCounted(atomic.getOperand(0)))
+  if (mayBeShared(atomic.getOperand(0)))
     addPoint(
         {{.op = Op::Atomic,
           .bytes =
@@ -334,11 +309,6 @@ trace::Table PointInserter::run() {
   emulated.erase(0);
 
   table.site = site = getSiteId(kernel);
-  table.hasIndependentBlocks =
-      none_of(findReachable(kernel), [](Constant *reached) {
-        auto *function = dyn_cast<Function>(reached);
-        return function && any_of(instructions(function), observesOtherBlocks);
-      });
   for (BasicBlock *block : ReversePostOrderTraversal(&kernel))
     visit(*block);
   converge();

@@ -91,7 +91,9 @@ Status cpu::addTracedKernels(llvm::Module &module, PassContext &context) {
   optimiseForGpu(module, copies, *machine, context.options.optLevel);
 
   for (Function *copy : copies) {
+    bool isIndependent = hasIndependentBlocks(*copy);
     trace::Table table = insertTracePoints(*copy, facts, *machine);
+    table.hasIndependentBlocks = isIndependent;
     table.arch = target.arch;
     LLVMContext &owner = module.getContext();
     copy->setMetadata(

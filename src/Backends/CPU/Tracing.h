@@ -34,7 +34,13 @@ void optimiseForGpu(llvm::Module &module,
 /// The site of an instruction after that, even if it has been hoisted.
 SiteId getOriginalSite(const llvm::Instruction &instruction);
 
-/// `kernel` is as optimiseForGpu() has left it. The table has no `arch` yet.
+/// False only if `address` is certainly in private or constant memory.
+bool mayBeShared(llvm::Value *address);
+/// See trace::Table::hasIndependentBlocks.
+bool hasIndependentBlocks(llvm::Function &kernel);
+
+/// `kernel` is as optimiseForGpu() has left it. Sets the table's points and
+/// sites.
 trace::Table insertTracePoints(llvm::Function &kernel,
                                llvm::ArrayRef<SiteFacts> facts,
                                llvm::TargetMachine &machine);

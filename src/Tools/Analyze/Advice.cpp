@@ -5,44 +5,57 @@
 
 #include "llvm/ADT/SmallVector.h"
 
+#include <numeric>
+
 using namespace gpurunner;
 using namespace gpurunner::analysis;
 using trace::Op;
 
 namespace {
 /// Runs of `length` lanes that are `step` bytes apart, where each run starts
-/// `jump` bytes after the one before. There is one run if `jump` is 0.
+/// `jump` bytes after the one before. Idle lanes keep their places.
 struct Strides {
   /// The distance that keeps the lanes from being contiguous, or 0.
   int64_t getGap(int64_t bytes) const {
-    return std::abs(std::abs(step) > bytes ? step : jump);
+    return std::abs(std::abs(step) > bytes ? step : jump.value_or(0));
   }
 
-  int64_t length = 0, step = 0, jump = 0;
+  int64_t length = 0, step = 0;
+  /// None if there is one run.
+  std::optional<int64_t> jump;
+  /// Whether there are idle lanes between the active ones.
+  bool hasHoles = false;
 };
 } // namespace
 
+static bool isFragment(Op op) {
+  return op == Op::LoadFragment || op == Op::StoreFragment;
+}
+
 static std::optional<Strides> findStrides(const Request &request) {
-  llvm::SmallVector<int64_t, 64> at;
-  forEachLane(request.lanes, [&](int lane) {
-    at.push_back(int64_t(request.addresses[lane]));
-  });
+  uint64_t lanes = request.lanes;
   // Each 8 lanes name the rows of a matrix that is moved by itself.
   if (request.op == Op::LoadRows || request.op == Op::StoreRows)
-    at.truncate(std::min<size_t>(at.size(), 8));
-  if (at.size() < 2)
+    lanes &= UINT8_MAX;
+  if (std::popcount(lanes) < 2)
     return std::nullopt;
-  Strides strides{1, at[1] - at[0]};
-  while (strides.length < std::ssize(at) &&
-         at[strides.length] - at[strides.length - 1] == strides.step)
-    ++strides.length;
-  if (strides.length < std::ssize(at))
-    strides.jump = at[strides.length] - at[0];
-  for (int64_t i = 0; i < std::ssize(at); ++i)
-    if (at[i] != at[0] + i % strides.length * strides.step +
-                     i / strides.length * strides.jump)
-      return std::nullopt;
-  return strides;
+  int first = std::countr_zero(lanes);
+  lanes >>= first;
+  auto at = [&](int64_t lane) {
+    return int64_t(request.addresses[first + lane] - request.addresses[first]);
+  };
+  int second = std::countr_zero(lanes - 1);
+  Strides strides{int64_t(std::bit_width(lanes)), at(second) / second, std::nullopt,
+                  !std::has_single_bit(lanes + 1) && lanes != UINT64_MAX};
+  bool isRegular = true;
+  forEachLane(lanes, [&](int lane) {
+    if (!strides.jump && at(lane) != lane * strides.step)
+      std::tie(strides.length, strides.jump) = std::pair(lane, at(lane));
+    isRegular &=
+        at(lane) == lane % strides.length * strides.step +
+                        lane / strides.length * strides.jump.value_or(0);
+  });
+  return isRegular ? std::optional(strides) : std::nullopt;
 }
 
 static std::string describe(const Request &request,
@@ -64,22 +77,39 @@ static std::string describe(const Request &request,
                        : std::abs(strides->step) == request.bytes
                            ? " each, side by side"
                            : " each, " + describeStep(strides->step);
-  if (strides->length == std::popcount(request.lanes) || !strides->jump)
-    return concat("Consecutive lanes ", start, within, ".");
+  const char *holes = strides->hasHoles ? " Some between them are idle." : "";
+  if (!strides->jump)
+    return concat("Consecutive lanes ", start, within, ".", holes);
   return concat("Groups of ", strides->length, " lanes ", start, within,
-                "; the groups are ", describeStep(strides->jump), ".");
+                "; the groups are ",
+                *strides->jump ? describeStep(*strides->jump) : "alike", ".",
+                holes);
 }
 
-/// The wavefronts over the ideal, if `padding` follows every `rowBytes`.
-static int64_t tryPadding(const RequestModel &model, const Example &example,
-                          uint64_t rowBytes, uint64_t padding) {
+/// The wavefronts if `padding` follows every `rowBytes`. An access that the
+/// optimiser has merged falls apart if that leaves it misaligned.
+static Count tryPadding(const RequestModel &model, const Example &example,
+                        uint64_t rowBytes, uint64_t padding) {
   Request padded = example.request;
+  padded.bytes = std::gcd<uint64_t>(padded.bytes, padding);
   forEachLane(padded.lanes, [&](int lane) {
     uint64_t &address = padded.addresses[lane];
     address += (address - example.origin) / rowBytes * padding;
   });
   Count count = model.countWavefronts(padded);
-  return count.actual - count.ideal;
+  int64_t numParts = example.request.bytes / padded.bytes;
+  return {count.actual * numParts, count.ideal * numParts};
+}
+
+/// The alignment that the source asks of an access.
+static uint64_t getUnit(const trace::Point &point, const Example &example) {
+  Op op = point.instruction.op;
+  if (isFragment(op))
+    return CoreModel::maxAccessBytes;
+  if ((op != Op::Load && op != Op::Store) || !point.rows.elementBytes)
+    return example.request.bytes;
+  return std::min(std::max(point.rows.vectorBytes, point.rows.elementBytes),
+                  example.request.bytes);
 }
 
 static std::string advisePadding(const Profile &profile, size_t index,
@@ -91,45 +121,49 @@ static std::string advisePadding(const Profile &profile, size_t index,
   if (rowBytes < (rows.strideBytes ? 1 : 32))
     return "";
 
-  // Padding must keep the widest access aligned.
   uint64_t unit = std::max<uint64_t>(rows.elementBytes, 1);
-  llvm::SmallVector<const Example *> others;
+  llvm::SmallVector<const PointCount *> accesses;
   for (auto [point, count] :
        llvm::zip(profile.table.points, profile.counts.points)) {
-    if (!count.workgroup || point.rows.strideBytes != rows.strideBytes ||
-        point.rows.elementBytes != rows.elementBytes)
+    if (!count.workgroup || (point.rows.strideBytes && rows.strideBytes
+                                 ? point.rows.strideBytes != rows.strideBytes
+                                 : count.workgroup->origin != worst.origin))
       continue;
-    others.push_back(count.workgroup.get());
-    bool isFragment = point.instruction.op == Op::LoadFragment ||
-                      point.instruction.op == Op::StoreFragment;
-    unit =
-        std::max<uint64_t>(unit, isFragment ? CoreModel::maxAccessBytes
-                                            : count.workgroup->request.bytes);
+    accesses.push_back(&count);
+    unit = std::lcm(unit, getUnit(point, *count.workgroup));
   }
-  // By what is left of this line's conflict, and then of the others.
-  auto rate = [&](uint64_t padding) {
-    int64_t sum = 0;
-    for (const Example *other : others)
-      sum += tryPadding(model, *other, rowBytes, padding);
-    return std::pair(tryPadding(model, worst, rowBytes, padding), sum);
+  auto countAll = [&](uint64_t padding) {
+    double sum = 0;
+    for (const PointCount *access : accesses)
+      sum +=
+          (*access)[Kind::Workgroup].requests *
+          double(
+              tryPadding(model, *access->workgroup, rowBytes, padding).actual);
+    return sum;
   };
   uint64_t best = 0;
   for (uint64_t padding = unit;
        padding < uint64_t(model.core.banks * CoreModel::bankBytes);
        padding += unit)
-    if (rate(padding) < rate(best) && rate(padding).second < rate(0).second)
+    if (countAll(padding) < countAll(best))
       best = padding;
-  int64_t before = rate(0).first, after = rate(best).first;
+
+  Count before = tryPadding(model, worst, rowBytes, 0),
+        after = tryPadding(model, worst, rowBytes, best);
+  bool isCured = after.actual == after.ideal;
   // Without a layout, only complete success shows that these were rows.
-  if (after == before || (!rows.strideBytes && rate(best).second))
+  auto isClean = [&](const PointCount *access) {
+    Count count = tryPadding(model, *access->workgroup, rowBytes, best);
+    return count.actual == count.ideal;
+  };
+  if (after.actual >= before.actual ||
+      (!rows.strideBytes && !llvm::all_of(accesses, isClean)))
     return "";
-  uint64_t padded = rowBytes + best;
-  int64_t ideal = model.countWavefronts(worst.request).ideal;
-  return concat("Rows of ", padded / std::max(rows.elementBytes, 1U),
+  return concat("Rows of ", (rowBytes + best) / std::max(rows.elementBytes, 1U),
                 rows.elementBytes ? " elements" : " bytes", " would ",
-                after ? concat("take ", ideal + after, " wavefronts, and not ",
-                               ideal + before, ".")
-                      : "not conflict.");
+                isCured ? "not conflict."
+                        : concat("take ", after.actual, " wavefronts, and not ",
+                                 before.actual, "."));
 }
 
 static std::string adviseOnSectors(const Request &request,
@@ -142,6 +176,8 @@ static std::string adviseOnSectors(const Request &request,
   if (step > bytes)
     return "Let consecutive threads take consecutive elements: use one wider "
            "access, or an array for each field.";
+  if (strides.hasHoles)
+    return "Give the work to consecutive threads.";
   int64_t runBytes = step ? strides.length * bytes : bytes;
   if (strides.jump && runBytes < sectorBytes)
     return concat("Let at least ", sectorBytes / bytes,
@@ -186,12 +222,22 @@ static void adviseOnAccess(const Profile &profile, size_t index,
         "The copy's source and destination lie differently within "
         "lines of 128 bytes. Where that comes from padding, a swizzle "
         "would avoid it.";
+  else if (strides && rows.vectorBytes > request.bytes &&
+           std::abs(strides->step) == rows.vectorBytes &&
+           !isFragment(point.instruction.op))
+    line.remedy =
+        "The vector is moved in parts. One access has at most 16 "
+        "bytes, is aligned to its size, and has no mask or bounds to check.";
+  else if (line.kind == Kind::Global && isFragment(point.instruction.op))
+    line.remedy = "Move the matrix through workgroup memory, with whole rows.";
   else if (line.kind == Kind::Workgroup)
     line.remedy = advisePadding(profile, index, model,
                                 strides ? strides->getGap(request.bytes) : 0);
   else if (strides)
     line.remedy = adviseOnSectors(request, *strides, rows, core.sectorBytes);
-  if (line.remedy.empty() && strides && std::abs(strides->step) > request.bytes)
+  if (line.remedy.empty() && strides &&
+      std::abs(strides->step) > request.bytes &&
+      !isFragment(point.instruction.op))
     line.remedy = "Let consecutive threads take consecutive elements.";
 }
 

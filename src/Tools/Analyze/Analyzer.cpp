@@ -76,6 +76,7 @@ Status Analyzer::intercept(const Op &op, const std::function<Status()> &issue) {
     std::tie(report.shape, report.isFast) =
         std::tie(shape, op.launch->info->isGuarded);
   report.blocks += blocks;
+  report.hasIndependentBlocks = profile->table.hasIndependentBlocks;
   // It is released with `finish`, also if the device fails before it runs.
   ++numTracing;
   std::shared_ptr<void> tracing(nullptr, [this](void *) {
@@ -84,7 +85,9 @@ Status Analyzer::intercept(const Op &op, const std::function<Status()> &issue) {
     traceEnded.notify_all();
   });
   auto counter = std::make_shared<LaunchCounter>(
-      profile->table, entry->model, shape, eventsBeforeSampling - entry->events,
+      profile->table, entry->model, shape,
+      options.countsAllBlocks ? INT64_MAX
+                              : eventsBeforeSampling - entry->events,
       [=, this,
        tracing = std::move(tracing)](const LaunchCounter::Outcome &outcome) {
         std::scoped_lock guard(mutex);
@@ -93,6 +96,7 @@ Status Analyzer::intercept(const Op &op, const std::function<Status()> &issue) {
         entry->report.countedBlocks += outcome.countedBlocks;
         entry->report.memoryBytes += outcome.memoryBytes;
         hasLeftBlocks |= mayLeave && outcome.countedBlocks < blocks;
+        hasFinishedBlocks |= !mayLeave && outcome.countedBlocks < blocks;
         return !mayLeave;
       });
   lock.unlock();
@@ -120,6 +124,9 @@ Report Analyzer::takeReport() {
   for (const std::string &arch : uncompared)
     report.notes.push_back(concat("The figures for ", arch,
                                   " have not been compared with hardware."));
+  if (hasFinishedBlocks)
+    report.notes.emplace_back("Blocks outside the sample ran without being "
+                              "counted, since their results may be used.");
   if (hasLeftBlocks)
     report.notes.emplace_back(
         hasEnded ? "The blocks outside the sample did not run, so the program "

@@ -20,6 +20,7 @@ public:
     std::optional<Target> target;
     /// Whether the program's results are wanted too.
     bool runsAllBlocks = false;
+    bool countsAllBlocks = false;
   };
 
   explicit Analyzer(Options options) : options(std::move(options)) {}
@@ -54,7 +55,8 @@ private:
   std::mutex mutex;
   std::condition_variable traceEnded;
   int64_t numTracing = 0;
-  bool hasLeftBlocks = false;
+  /// What has become of the blocks outside the samples.
+  bool hasLeftBlocks = false, hasFinishedBlocks = false;
 };
 
 } // namespace gpurunner::analysis

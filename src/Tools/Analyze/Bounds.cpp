@@ -34,11 +34,12 @@ Status Bound::check(const Report &report) const {
     return double(line.actual) - double(line.ideal) * (isFactor ? limit : 1);
   };
   for (const KernelReport &kernel : report.kernels) {
-    isKnown |= scope == kernel.name;
+    bool isInKernel =
+        scope == kernel.name || scope == kernel.module + "::" + kernel.name;
+    isKnown |= isInKernel;
     for (const LineReport &line : kernel.lines) {
-      bool isNamed = scope == concat(line.site.line);
-      if (line.kind != kind ||
-          (!scope.empty() && scope != kernel.name && !isNamed))
+      bool isNamed = scope == concat(getLine(line.site));
+      if (line.kind != kind || (!scope.empty() && !isInKernel && !isNamed))
         continue;
       isKnown = true;
       // A branch counts again what other lines count.

@@ -4,9 +4,6 @@
 
 #include "llvm/Support/MathExtras.h"
 
-#include <numbers>
-#include <numeric>
-
 using namespace gpurunner;
 using namespace gpurunner::analysis;
 using trace::Op;
@@ -250,41 +247,53 @@ LaunchCounter::LaunchCounter(const trace::Table &table,
       blocksPerCluster(shape.hasCluster() ? volume(shape.cluster) : 1),
       numClusters(volume(shape.grid) / blocksPerCluster), maxEvents(maxEvents),
       finish(std::move(finish)) {
-  outer.points.resize(table.points.size() + 1);
-  inner = outer;
-  if (numClusters <= 2)
+  if (!table.hasIndependentBlocks || volume(shape.grid) <= minBlocks)
     return;
-  // The golden ratio's multiples are spread the most evenly.
-  for (step = std::llround(double(numClusters - 2) / std::numbers::phi);
-       std::gcd(step, numClusters - 2) != 1;)
-    ++step;
+  Dim3 clusters = shape.grid;
+  for (int axis = 0; axis < 3 && shape.hasCluster(); ++axis)
+    clusters[axis] /= shape.cluster[axis];
+  sample.emplace(clusters);
+  tracesAll = false;
 }
 
 int64_t LaunchCounter::findCluster(int64_t position) const {
-  if (!table.hasIndependentBlocks || !position ||
-      numClusters * blocksPerCluster <= minBlocks)
-    return position;
-  if (position == 1)
-    return numClusters - 1;
-  return 1 + int64_t(__int128(position - 1) * step % (numClusters - 2));
+  return sample ? sample->findCluster(position) : position;
 }
 
 bool LaunchCounter::wants(int64_t position) {
-  return !table.hasIndependentBlocks || events < maxEvents ||
-         position * blocksPerCluster < minBlocks;
+  if (tracesAll)
+    return true;
+  if (position * blocksPerCluster >= minBlocks && sample->isComplete()) {
+    // So a sample never has over half of the grid.
+    tracesAll = numClusters <= 2 * position ||
+                double(events) / double(position) * double(numClusters) <=
+                    2 * double(maxEvents);
+    if (tracesAll || events >= maxEvents) {
+      sample->close();
+      return tracesAll;
+    }
+  }
+  sample->draw();
+  return true;
 }
 
 std::unique_ptr<cpu::BlockObserver> LaunchCounter::beginBlock(int64_t position,
                                                               Range workgroup) {
+  Stratum &stratum =
+      strata[sample ? sample->findStratum(findCluster(position)) : 0];
+  stratum.counts.points.resize(table.points.size() + 1);
+  ++stratum.numBlocks;
   ++countedBlocks;
-  return std::make_unique<BlockCounter>(*this, position < 2 ? outer : inner,
-                                        workgroup);
+  return std::make_unique<BlockCounter>(*this, stratum.counts, workgroup);
 }
 
 bool LaunchCounter::endTrace() {
-  if (int64_t numInner = countedBlocks / blocksPerCluster - 2; numInner > 0)
-    outer.add(inner, double(numClusters - 2) / double(numInner));
-  int64_t memoryBytes = outer.estimateMemoryBytes();
-  return std::exchange(finish, nullptr)(
-      {std::move(outer), countedBlocks, events, memoryBytes});
+  Outcome outcome{.countedBlocks = countedBlocks, .events = events};
+  for (const auto &[number, stratum] : std::exchange(strata, {}))
+    outcome.counts.add(stratum.counts, sample ? double(sample->getSize(number) *
+                                                       blocksPerCluster) /
+                                                    double(stratum.numBlocks)
+                                              : 1);
+  outcome.memoryBytes = outcome.counts.estimateMemoryBytes();
+  return std::exchange(finish, nullptr)(outcome);
 }

@@ -4,13 +4,11 @@
 #define GPURUNNER_TOOLS_ANALYZE_COUNTER_H
 
 #include "Tools/Analyze/Profile.h"
+#include "Tools/Analyze/Sample.h"
 #include "cpu/Tracing.h"
 
 namespace gpurunner::analysis {
 
-/// The first and the last cluster, which often differ from the others, count
-/// for themselves. The others run in an order that spreads every prefix evenly
-/// over the grid, and those that are traced count for all.
 class LaunchCounter : public cpu::LaunchObserver {
 public:
   /// No launch of at most so many blocks is sampled.
@@ -23,7 +21,7 @@ public:
   };
 
   /// Beyond `minBlocks`, independent blocks are traced until lanes have passed
-  /// `maxEvents` points. `finish` returns whether the rest should run.
+  /// about `maxEvents` points. `finish` returns whether the rest should run.
   LaunchCounter(const trace::Table &table, const RequestModel &model,
                 const LaunchShape &shape, int64_t maxEvents,
                 std::function<bool(const Outcome &)> finish);
@@ -36,14 +34,19 @@ public:
 
 private:
   class BlockCounter;
+  struct Stratum {
+    PointCounts counts;
+    int64_t numBlocks = 0;
+  };
 
   const trace::Table &table;
   const RequestModel &model;
   int64_t threadsPerBlock, blocksPerCluster, numClusters;
-  /// From one inner cluster to the next. It is prime to their number.
-  int64_t step = 1;
   int64_t maxEvents, events = 0, countedBlocks = 0;
-  PointCounts outer, inner;
+  /// None if the clusters run in their own order, as one stratum.
+  std::optional<Sample> sample;
+  bool tracesAll = true;
+  std::map<size_t, Stratum> strata;
   std::function<bool(const Outcome &)> finish;
 };
 

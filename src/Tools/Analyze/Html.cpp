@@ -67,8 +67,8 @@ static void writeKernel(raw_ostream &out, const KernelReport &kernel) {
 static void writeFinding(raw_ostream &out, const KernelReport &kernel,
                          const LineReport &line, const Source &source) {
   out << formatv(R"(<section><div><h3><a href="#L{0}">Line {0}</a>: {1}</h3>)"
-                 R"(<p class="quiet">About {2:P0} of the cost of {3}</p>)",
-                 line.site.line, getNames(line.kind).fault,
+                 R"(<p class="quiet">About {2:P1} of the cost of {3}</p>)",
+                 getLine(line.site), getNames(line.kind).fault,
                  line.cost / kernel.cycles, escapeHtml(kernel.name));
   if (StringRef text = source.getLine(line.site.line).trim(); !text.empty())
     out << "<pre>" << escapeLine(text) << "</pre>\n";

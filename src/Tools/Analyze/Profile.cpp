@@ -78,7 +78,11 @@ public:
 
 private:
   Line &getLine(const Site &site, Kind kind) {
-    return lines.try_emplace({site.line, kind}, Line{site}).first->second;
+    return lines
+        .try_emplace(
+            {analysis::getLine(site), kind, site.line ? "" : site.originFile},
+            Line{site})
+        .first->second;
   }
   void addCode(const Profile &profile, size_t point);
   void blame(const Profile &profile, size_t point, Kind kind);
@@ -87,7 +91,7 @@ private:
 
   KernelReport &kernel;
   const CoreModel &core;
-  std::map<std::pair<uint32_t, Kind>, Line> lines;
+  std::map<std::tuple<uint32_t, Kind, std::string>, Line> lines;
   std::array<double, std::size(kindNames)> totals{};
   double operations = 0, matrixOperations = 0, bulkBytes = 0;
 };
@@ -141,6 +145,11 @@ void Summary::add(const Profile &profile) {
       for (size_t kind = 0; kind < std::size(kindNames); ++kind)
         blame(profile, point, Kind(kind));
   }
+  for (const trace::Point &point : points)
+    if (point.instruction.op > Op::Branch &&
+        kernel.countedBlocks < kernel.blocks)
+      kernel.unreachedLines.insert(
+          analysis::getLine(profile.getSite(point.site)));
   for (const auto &[site, copy] : profile.counts.bulkCopies)
     bulkBytes += copy.read.bytes + copy.written.bytes;
 }
@@ -172,7 +181,7 @@ void Summary::addRoofs() {
 
 void Summary::finish() {
   for (const auto &[key, line] : lines) {
-    Kind kind = key.second;
+    Kind kind = std::get<Kind>(key);
     bool isBranch = line.branch.actual > 0;
     const Tally &tally = isBranch ? line.branch : line.tally;
     LineReport &report = kernel.lines.emplace_back(
@@ -181,6 +190,8 @@ void Summary::finish() {
                                          : tally.requests),
                    std::llround(tally.actual), std::llround(tally.ideal),
                    std::max(tally.excess, 0.0) * getCycles(kind)});
+    if (kind != Kind::Divergence)
+      kernel.unreachedLines.erase(std::get<uint32_t>(key));
     report.splits = std::llround(line.branch.requests);
     if (line.profile)
       advise(*line.profile, line.point, kernel, report);

@@ -23,11 +23,15 @@ analysis::rankLines(const Report &report) {
         ranking.emplace_back(&kernel, &line);
   llvm::sort(ranking, [](const auto &one, const auto &other) {
     auto getKey = [](const LineReport *line) {
-      return std::tuple(-line->cost, line->site.line, line->kind);
+      return std::tuple(-line->cost, getLine(line->site), line->kind);
     };
     return getKey(one.second) < getKey(other.second);
   });
   return ranking;
+}
+
+static uint32_t getColumn(const Site &site) {
+  return site.line ? site.column : site.originColumn;
 }
 
 std::string analysis::formatAmount(double amount, const char *unit) {
@@ -40,6 +44,10 @@ std::string analysis::formatAmount(double amount, const char *unit) {
     amount *= 1000;
   return formatv("{0} {1}{2}", llvm::format("%.3g", amount), prefixes[index],
                  unit);
+}
+
+static bool isSampled(const KernelReport &kernel) {
+  return kernel.countedBlocks < kernel.blocks;
 }
 
 static std::string formatSize(const Dim3 &size) {
@@ -63,10 +71,18 @@ std::string analysis::describeCounts(const LineReport &line) {
 
 std::vector<std::string> analysis::describeKernel(const KernelReport &kernel) {
   std::vector<std::string> sentences;
-  if (kernel.countedBlocks < kernel.blocks)
+  if (isSampled(kernel))
     sentences.push_back(concat("Sampled ", kernel.countedBlocks, " of its ",
                                kernel.blocks,
                                " blocks, and scaled the counts up."));
+  else if (!kernel.hasIndependentBlocks && kernel.blocks > 1)
+    sentences.emplace_back(
+        "Its blocks may depend on each other, so all were counted.");
+  if (!kernel.unreachedLines.empty())
+    sentences.push_back(formatv("No block of the sample made the accesses at "
+                                "line {0}; --all-blocks counts all.",
+                                llvm::make_range(kernel.unreachedLines.begin(),
+                                                 kernel.unreachedLines.end())));
   sentences.push_back(concat(
       "Moves ", formatAmount(double(kernel.memoryBytes), "B"),
       " through memory, requests ",
@@ -99,8 +115,12 @@ std::string analysis::describeLaunch(const KernelReport &kernel) {
                 formatSize(kernel.shape.block));
 }
 
-static void printKernel(llvm::raw_ostream &out, const KernelReport &kernel) {
-  out << "kernel " << kernel.name << ", for " << describeLaunch(kernel) << "\n";
+static void printKernel(llvm::raw_ostream &out, const KernelReport &kernel,
+                        bool sharesName) {
+  out << "kernel " << kernel.name;
+  if (sharesName)
+    out << " at line " << getLine(kernel.site);
+  out << ", for " << describeLaunch(kernel) << "\n";
   for (const std::string &sentence : describeKernel(kernel))
     out << "  " << sentence << "\n";
   out << "\n";
@@ -108,8 +128,11 @@ static void printKernel(llvm::raw_ostream &out, const KernelReport &kernel) {
 
 static void printLine(llvm::raw_ostream &out, const KernelReport &kernel,
                       const LineReport &line, const Source &source) {
-  out << source.getName() << ":" << line.site.line << ":" << line.site.column
-      << ": " << getNames(line.kind).fault << ": " << describeCounts(line)
+  const Site &site = line.site;
+  out << (site.line || site.originFile.empty() ? source.getName()
+                                               : site.originFile)
+      << ":" << getLine(site) << ":" << getColumn(site) << ": "
+      << getNames(line.kind).fault << ": " << describeCounts(line)
       << formatv(", about {0:P0} of the cost of {1}\n",
                  line.cost / kernel.cycles, kernel.name);
   if (llvm::StringRef text = source.getLine(line.site.line).trim();
@@ -125,7 +148,9 @@ std::string analysis::toText(const Report &report, const Source &source) {
   std::string text;
   llvm::raw_string_ostream out(text);
   for (const KernelReport &kernel : report.kernels)
-    printKernel(out, kernel);
+    printKernel(out, kernel,
+                std::ranges::count(report.kernels, kernel.name,
+                                   &KernelReport::name) > 1);
   auto ranking = rankLines(report);
   size_t numShown = 0;
   for (auto [kernel, line] : ranking) {
@@ -139,7 +164,9 @@ std::string analysis::toText(const Report &report, const Source &source) {
     out << rest << (rest > 1 ? " lesser findings are" : " lesser finding is")
         << " in --json and --html.\n";
   else if (ranking.empty())
-    out << "Every line is at its ideal.\n";
+    out << "Every line is at its ideal"
+        << (llvm::any_of(report.kernels, isSampled) ? " in the sample.\n"
+                                                    : ".\n");
   for (const std::string &note : report.notes)
     out << note << "\n";
   return llvm::StringRef(text).rtrim().str() + "\n";
@@ -147,13 +174,16 @@ std::string analysis::toText(const Report &report, const Source &source) {
 
 static json::Object toJson(const KernelReport &kernel, const LineReport &line) {
   json::Object object{{"kernel", json::fixUTF8(kernel.name)},
-                      {"line", line.site.line},
-                      {"column", line.site.column},
+                      {"module", json::fixUTF8(kernel.module)},
+                      {"line", getLine(line.site)},
+                      {"column", getColumn(line.site)},
                       {"kind", getNames(line.kind).key},
                       {"requests", line.requests},
                       {"actual", line.actual},
                       {"ideal", line.ideal},
                       {"cost", line.cost}};
+  if (!line.site.line && line.site.isKnown())
+    object["file"] = json::fixUTF8(line.site.originFile);
   if (line.splits)
     object["splits"] = line.splits;
   if (!line.pattern.empty())
@@ -171,7 +201,8 @@ static json::Object toJson(const KernelReport &kernel) {
   const char *compared = kernel.core.comparedWith;
   return json::Object{
       {"kernel", json::fixUTF8(kernel.name)},
-      {"line", kernel.site.line},
+      {"module", json::fixUTF8(kernel.module)},
+      {"line", getLine(kernel.site)},
       {"arch", json::fixUTF8(kernel.arch)},
       {"chip", json::fixUTF8(kernel.chip.name)},
       {"compared_with", compared ? json::Value(compared) : nullptr},
@@ -180,7 +211,7 @@ static json::Object toJson(const KernelReport &kernel) {
       {"launches", kernel.launches},
       {"blocks", kernel.blocks},
       {"counted_blocks", kernel.countedBlocks},
-      {"sampled", kernel.countedBlocks < kernel.blocks},
+      {"sampled", isSampled(kernel)},
       {"memory_bytes", kernel.memoryBytes},
       {"requested_bytes", kernel.requestedBytes},
       {"operations", kernel.operations},

@@ -36,6 +36,11 @@ inline constexpr KindNames kindNames[] = {
 
 inline const KindNames &getNames(Kind kind) { return kindNames[size_t(kind)]; }
 
+/// Bytecode has no lines of its own, and so goes by its ops' locations.
+inline uint32_t getLine(const Site &site) {
+  return site.line ? site.line : site.originLine;
+}
+
 /// The counts of one kind for one line of the source.
 struct LineReport {
   Site site;
@@ -76,6 +81,10 @@ struct KernelReport {
   bool isFast = false;
   /// If not all blocks were counted, the counts are scaled up.
   int64_t launches = 0, blocks = 0, countedBlocks = 0;
+
+  bool hasIndependentBlocks = false;
+  /// If it was sampled, the lines with accesses that no counted block made.
+  std::set<uint32_t> unreachedLines;
 
   std::string arch;
   CoreModel core;

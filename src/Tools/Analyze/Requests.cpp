@@ -109,7 +109,10 @@ Count RequestModel::countWavefronts(const Request &request) const {
   }
   // However narrow the accesses, a wavefront serves one phase.
   int64_t lanesAtOnce = std::popcount(all.front());
-  return withIdeal(sum, request, lanesAtOnce * request.bytes);
+  Count count = withIdeal(sum, request, lanesAtOnce * request.bytes);
+  return request.variant == Variant::Swap
+             ? Count{2 * count.actual, 2 * count.ideal}
+             : count;
 }
 
 Count RequestModel::countSectors(const Request &request) const {

@@ -80,12 +80,24 @@ static StringRef findOutput(StringRef log) {
   return found;
 }
 
+/// Undoes what pasting does to the ends of lines, and to spaces in comments.
+static std::string normalize(StringRef dump) {
+  std::string text;
+  for (StringRef line : llvm::split(dump, '\n')) {
+    line = line.rtrim();
+    text += line.starts_with("//")
+                ? llvm::join(llvm::split(line, "\u00a0"), " ")
+                : line.str();
+    text += '\n';
+  }
+  return text;
+}
+
 std::vector<Section> bisect::readDump(StringRef original) {
   std::vector<Section> sections;
-  if (!original.contains(opening))
+  if (!original.contains("-----//"))
     return sections;
-  std::string text = original.str() + "\n";
-  std::erase(text, '\r');
+  std::string text = normalize(original);
 
   llvm::SmallVector<StringRef> parts;
   StringRef(text).split(parts, opening);
@@ -113,6 +125,8 @@ std::vector<Section> bisect::readDump(StringRef original) {
     line += part.count('\n');
   }
 
+  if (sections.empty())
+    return sections;
   Section last = sections.back();
   if (last.kind == Section::Kind::Before && log.contains("\nStack dump:")) {
     last.kind = Section::Kind::Failed;

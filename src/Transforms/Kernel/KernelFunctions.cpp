@@ -90,7 +90,7 @@ static void lowerFunction(gpu::GPUFuncOp source) {
 static void lowerDynamicMemory(gpu::DynamicSharedMemoryOp op) {
   Emitter builder(op);
   MemRefType type = op.getType();
-  int64_t noSize = 0;
+  int64_t noSize = 0, widestAccess = 16;
   MemRefType globalType = MemRefType::Builder(type).setShape(noSize);
   ModuleOp module = builder.getModule();
   if (!module.lookupSymbol(dynamicMemorySymbol)) {
@@ -98,7 +98,7 @@ static void lowerDynamicMemory(gpu::DynamicSharedMemoryOp op) {
     builder.setInsertionPointToStart(module.getBody());
     memref::GlobalOp::create(builder, dynamicMemorySymbol, StringAttr(),
                              globalType, Attribute(), /*constant=*/false,
-                             IntegerAttr());
+                             builder.getI64IntegerAttr(widestAccess));
   }
   Value base =
       memref::GetGlobalOp::create(builder, globalType, dynamicMemorySymbol);

@@ -26,7 +26,13 @@
 // Results that are asked for are whole.
 // RUN: analyze --kernel fill --grid 8192 --block 256 --input 0 --expect arg0:1 | grep Sampled
 
-// Blocks that take tickets are not independent.
+// A bound is no use on a sample.
+// RUN: count -e last --max global=1x | grep 'all of 8192 blocks'
+// RUN: analyze --kernel rare --grid 8192 --block 256 | FileCheck %s --check-prefix=RARE
+// RUN: count --kernel rare --grid 8192 --block 256 --all-blocks | grep 'global: 8 256 32'
+
+// Blocks that take tickets are not independent, but those that only update a maximum are.
+// RUN: count --kernel greatest --grid 4096 --block 256 | grep 'some of 4096 blocks'
 // RUN: count --kernel tickets --grid 2048 --block 256 | grep 'all of 2048 blocks'
 
 !Data = memref<2097024xf32>
@@ -61,6 +67,28 @@ module attributes {gpu.container_module} {
       // GATHER: line [[#@LINE+1]] global: 64000 2048000 256000
       %value = memref.load %from[%place] : !Data
       memref.store %value, %to[%i] : !Data
+      gpu.return
+    }
+
+    gpu.func @rare(%data: !Data) kernel {
+      %one = arith.constant 1.0 : f32
+      %chosen = arith.constant 1234 : index
+      %block = gpu.block_id x
+      %is_chosen = arith.cmpi eq, %block, %chosen : index
+      scf.if %is_chosen {
+        %thread = gpu.thread_id x
+        %i = affine.apply affine_map<(t) -> (t * 8)>(%thread)
+        // RARE: No block of the sample made the accesses at line [[#@LINE+2]];
+        // RARE: Every line is at its ideal in the sample.
+        memref.store %one, %data[%i] : !Data
+      }
+      gpu.return
+    }
+
+    gpu.func @greatest(%data: !Data, %most: memref<f32>) kernel {
+      %i = gpu.global_id x
+      %value = memref.load %data[%i] : !Data
+      %old = memref.atomic_rmw maximumf %value, %most[] : (f32, memref<f32>) -> f32
       gpu.return
     }
 
