@@ -20,15 +20,24 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace gpurunner::cpu;
 
+template <typename Pattern>
+static auto maybeBitCast(const Pattern &pattern) {
+  return m_CombineOr(m_BitCast(pattern), pattern);
+}
+
 /// Whether `instruction` is the cmpxchg of a lock-free retry loop, which makes
 /// progress without waiting for another thread.
 static bool isRetriedBy(Instruction &instruction, const Loop &loop) {
   auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
+  Value *compared = nullptr;
   auto *expected =
-      swap ? dyn_cast<PHINode>(swap->getCompareOperand()) : nullptr;
+      swap && match(swap->getCompareOperand(), maybeBitCast(m_Value(compared)))
+          ? dyn_cast<PHINode>(compared)
+          : nullptr;
   return expected && expected->getParent() == loop.getHeader() &&
          any_of(expected->incoming_values(), [&](Value *value) {
-           return match(value, m_ExtractValue<0>(m_Specific(swap)));
+           return match(value,
+                        maybeBitCast(m_ExtractValue<0>(m_Specific(swap))));
          });
 }
 

@@ -47,11 +47,15 @@ void Sample::draw() {
   // These are hard to approximate by fractions, and independent of each other.
   constexpr double steps[] = {std::numbers::phi, std::numbers::sqrt2,
                               std::numbers::sqrt3};
+  // It goes both ways from the centre, so that the errors of a ramp cancel.
+  int64_t term =
+      stratum.numDrawn % 2 ? (stratum.numDrawn + 1) / 2 : -stratum.numDrawn / 2;
   int64_t index = 0;
-  for (int axis = 2; axis >= 0; --axis)
+  for (int axis = 2; axis >= 0; --axis) {
+    double place = 0.5 + double(term) * steps[axis];
     index = index * stratum.size[axis] +
-            int64_t(std::fmod(0.5 + double(stratum.numDrawn) * steps[axis], 1) *
-                    double(stratum.size[axis]));
+            int64_t((place - std::floor(place)) * double(stratum.size[axis]));
+  }
   ++stratum.numDrawn;
 
   // If that one has been drawn, take the next that has not.

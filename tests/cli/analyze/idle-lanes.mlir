@@ -6,6 +6,8 @@
 // RUN:   | %python %inputs/list_counts.py | FileCheck %s --check-prefix=TRIPS
 // RUN: %runner analyze %s --device cpu --kernel atomics --block 64 --json - \
 // RUN:   | %python %inputs/list_counts.py | FileCheck %s --check-prefix=ATOMIC
+// RUN: %runner analyze %s --device cpu --kernel retries --block 32 --input 0 --input 0 --json - \
+// RUN:   | %python %inputs/list_counts.py | FileCheck %s --check-prefix=RETRIES
 // RUN: %runner analyze %s --device cpu --kernel atomics --block 40 \
 // RUN:   | FileCheck %s --check-prefix=TEXT
 
@@ -54,6 +56,19 @@ gpu.module @kernels {
     }
     // TRIPS: line [[#@LINE+1]] global: 1 4 4
     memref.store %two, %sums[%thread] : memref<32xi32>
+    gpu.return
+  }
+
+  // NVIDIA has no such atomics, so they are loops, in which one lane at a word succeeds at a time.
+  gpu.func @retries(%most: memref<f32>, %bytes: memref<32xi8>) kernel {
+    %thread = gpu.thread_id x
+    %byte = arith.index_cast %thread : index to i8
+    %value = arith.uitofp %byte : i8 to f32
+    %one = arith.constant 1 : i8
+    // RETRIES: line [[#@LINE+1]] atomic: 31 497 31
+    %old = memref.atomic_rmw maximumf %value, %most[] : (f32, memref<f32>) -> f32
+    // RETRIES: line [[#@LINE+1]] atomic: 4 10 4
+    %own = memref.atomic_rmw addi %one, %bytes[%thread] : (i8, memref<32xi8>) -> i8
     gpu.return
   }
 

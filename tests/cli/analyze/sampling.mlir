@@ -72,7 +72,7 @@ module attributes {gpu.container_module} {
 
     gpu.func @rare(%data: !Data) kernel {
       %one = arith.constant 1.0 : f32
-      %chosen = arith.constant 1234 : index
+      %chosen = arith.constant 4000 : index
       %block = gpu.block_id x
       %is_chosen = arith.cmpi eq, %block, %chosen : index
       scf.if %is_chosen {
