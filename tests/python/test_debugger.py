@@ -1,7 +1,10 @@
 """GDB stops in the programs that Python compiles with debug information."""
 
+import shutil
 import subprocess
 import sys
+
+import pytest
 
 from sources import ROOT
 
@@ -16,6 +19,7 @@ for _ in range(2):
 """
 
 
+@pytest.mark.skipif(not shutil.which("gdb"), reason="it needs GDB")
 def test_a_breakpoint_holds_in_a_program_that_follows_a_freed_one():
     commands = ["set breakpoint pending on", "break host.mlir:36", "run", "print second",
                 "continue", "print second + 1", "continue"]
