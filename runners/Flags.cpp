@@ -63,11 +63,13 @@ std::shared_ptr<std::string> gpurunner::addJsonOption(CLI::App &command) {
 }
 
 void CacheFlags::addTo(CLI::App &command) {
-  command.add_option("--cache-dir", directory, "Where compiled code is kept, up to --cache-size SIZE (1GiB)")
+  command
+      .add_option("--cache-dir", directory,
+                  "Where compiled code is kept, up to --cache-size SIZE (1GiB)")
       ->envname("MLIR_GPU_RUNNER_CACHE_DIR")
       ->option_text("DIR");
-  command
-      .add_option("--cache-size", maxBytes)->group("")
+  command.add_option("--cache-size", maxBytes)
+      ->group("")
       ->envname("MLIR_GPU_RUNNER_CACHE_SIZE")
       ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false))
       ->transform(CLI::Validator(

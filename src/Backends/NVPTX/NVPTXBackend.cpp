@@ -158,7 +158,7 @@ Status NVPTXBackend::emitPtx(llvm::Module &module, PassContext &context,
     GPURUNNER_TRY(context.run(module, "nvptx-drop-needless-bounds,"
                                       "nvptx-widen-bool-casts,"
                                       "nvptx-load-sub-bytes-as-words,"
-"nvptx-keep-large-loads-in-place"));
+                                      "nvptx-keep-large-loads-in-place"));
     image.format = ImageFormat::Ptx;
     image.bytes = prepareForAssembler(
         emitCode(module, context.machine, CodeGenFileType::AssemblyFile));

@@ -45,7 +45,8 @@ static std::optional<Strides> findStrides(const Request &request) {
     return int64_t(request.addresses[first + lane] - request.addresses[first]);
   };
   int second = std::countr_zero(lanes - 1);
-  Strides strides{int64_t(std::bit_width(lanes)), at(second) / second, std::nullopt,
+  Strides strides{int64_t(std::bit_width(lanes)), at(second) / second,
+                  std::nullopt,
                   !std::has_single_bit(lanes + 1) && lanes != UINT64_MAX};
   bool isRegular = true;
   forEachLane(lanes, [&](int lane) {
