@@ -19,7 +19,7 @@ static void *track(void *block, size_t bytes) {
 
 /// A buffer's mirror on a GPU keeps its alignment, and with `malloc`'s own each
 /// subgroup's access would straddle one more sector.
-static void *allocate(size_t bytes) {
+static void *allocateForProgram(size_t bytes) {
   constexpr size_t sectorAlignment = 64;
   void *block = nullptr;
   if (bytes < sectorAlignment || !Run::current().hasGpu())
@@ -70,7 +70,7 @@ static int printFormatted(const char *format, ...) {
 }
 
 void gpurunner::addLibcSymbols(SymbolTable &table) {
-  table.add("malloc", allocate, ForKernels);
+  table.add("malloc", allocateForProgram, ForKernels);
   table.add(
       "calloc", +[](size_t count, size_t bytes) {
         return track(std::calloc(count, bytes), count * bytes);
