@@ -27,6 +27,7 @@ public:
 
 private:
   Snapshot assembleStart();
+  std::optional<Snapshot> assembleResult();
   bool isWhole(const Section &section) const;
   Status update(const Section &section);
   std::vector<const Section *> takeCauses(const Section &section);
@@ -96,6 +97,32 @@ Snapshot DumpStages::assembleStart() {
   return stage;
 }
 
+/// Dumps before nested passes show the result of a module's pass in pieces,
+/// which may not run until all are there. Finds it by undoing those passes in
+/// the next whole module.
+std::optional<Snapshot> DumpStages::assembleResult() {
+  if (running.size() != 1 || !isWhole(*running.front()))
+    return std::nullopt;
+  auto rest = llvm::ArrayRef(sections).drop_front(numDone);
+  auto pieces = rest.take_while([&](const Section &section) {
+    return section.kind == Kind::Before && !isWhole(section);
+  });
+  if (pieces.empty() || pieces.size() == rest.size())
+    return std::nullopt;
+  const Section &whole = rest[pieces.size()];
+  if (whole.kind != Kind::Before && whole.kind != Kind::Output)
+    return std::nullopt;
+
+  Snapshot stage = blame(running);
+  stage.text = whole.text;
+  for (const Section &piece : llvm::reverse(pieces))
+    if (splice(stage.text, piece.text, piece.parent).failed())
+      return std::nullopt;
+  running.clear();
+  module = stage.text;
+  return stage;
+}
+
 bool DumpStages::isWhole(const Section &section) const {
   return section.isWhole ||
          (!section.isNested && !hasNestedModule(module, section.text));
@@ -140,6 +167,8 @@ std::optional<Snapshot> DumpStages::next() {
   if (first)
     return std::exchange(first, std::nullopt);
   while (numDone < sections.size()) {
+    if (std::optional<Snapshot> stage = assembleResult())
+      return stage;
     const Section &section = sections[numDone++];
     bool isStart = module.empty();
     std::vector<const Section *> causes = takeCauses(section);
