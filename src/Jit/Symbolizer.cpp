@@ -59,6 +59,7 @@ std::vector<SiteId> gpurunner::symbolize(const object::ObjectFile &file,
                                          std::span<const char> code,
                                          std::span<const char *const> trace) {
   std::unique_ptr<DWARFContext> dwarf = DWARFContext::create(file);
+  bool hasLines = hasSourceLines(file);
   std::vector<SiteId> frames;
   // The source has no call of a function that the compiler has split off.
   bool leavesOutlined = false;
@@ -69,8 +70,7 @@ std::vector<SiteId> gpurunner::symbolize(const object::ObjectFile &file,
     auto [function, start] = findFunction(file, offset);
     if (function.starts_with(sharedPrefix))
       continue;
-    SmallVector<SiteId> sites =
-        findSites(*dwarf, start, offset, hasSourceLines(file));
+    SmallVector<SiteId> sites = findSites(*dwarf, start, offset, hasLines);
     append_range(frames, drop_begin(sites, leavesOutlined && !frames.empty()));
     std::erase(frames, 0);
     leavesOutlined =

@@ -232,9 +232,9 @@ void Describer::run() {
   StripDebugInfo(module);
 
   DIFile *file = std::get<DIFile *>(locate(0));
-  builder.createCompileUnit(dwarf::DW_LANG_C99, std::get<DIFile *>(locate(0)),
-                            "mlir-gpu-runner", context.options.optLevel > 0, "",
-                            0, "", DICompileUnit::FullDebug, 0, true, false,
+  builder.createCompileUnit(dwarf::DW_LANG_C99, file, "mlir-gpu-runner",
+                            context.options.optLevel > 0, "", 0, "",
+                            DICompileUnit::FullDebug, 0, true, false,
                             DICompileUnit::DebugNameTableKind::None);
   for (auto [function, old] : functions)
     describe(*function, old);

@@ -13,12 +13,8 @@ using namespace gpurunner::analysis;
 /// the runner's start.
 static constexpr int64_t eventsBeforeSampling = 1 << 20;
 
-static std::string getQualifiedName(const Interceptor::Op &op) {
-  return concat(op.image->name, "::", op.name);
-}
-
 Result<std::pair<Analyzer::Entry *, Profile *>> Analyzer::find(const Op &op) {
-  Entry *&entry = entriesByName[getQualifiedName(op)];
+  Entry *&entry = entriesByName[op.getQualifiedName()];
   if (entry && entry->versions.contains(op.kernel))
     return std::pair(entry, &entry->versions[op.kernel]);
 
@@ -58,7 +54,7 @@ Status Analyzer::intercept(const Op &op, const std::function<Status()> &issue) {
   auto [entry, profile] = found;
   const LaunchShape &shape = op.launch->shape;
   int64_t blocks = volume(shape.grid);
-  std::string name = getQualifiedName(op);
+  std::string name = op.getQualifiedName();
   bool mayLeave =
       !options.runsAllBlocks && blocks > LaunchCounter::minBlocks &&
       profile->table.hasIndependentBlocks &&

@@ -20,8 +20,7 @@ static constexpr char styleSheet[] = {
 static constexpr size_t maxPictures = 12, maxLineLength = 400;
 
 std::string analysis::escapeHtml(StringRef text) {
-  std::string valid =
-      llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+  std::string valid = llvm::json::fixUTF8(text);
   std::ranges::replace_if(
       valid, [](uint8_t c) { return c < ' ' && c != '\t'; }, ' ');
   std::string escaped;

@@ -78,10 +78,9 @@ Status Bench::intercept(const Op &op, const std::function<Status()> &issue) {
     if (known.size() == maxSizesPerLaunch)
       return issue();
     GPURUNNER_LET(described, describe(op));
-    known[sizes] = {
-        .measurement = measurements.size(),
-        .isRepeatable = llvm::is_contained(
-            traits.selfContained, concat(op.image->name, "::", op.name))};
+    known[sizes] = {.measurement = measurements.size(),
+                    .isRepeatable = llvm::is_contained(traits.selfContained,
+                                                       op.getQualifiedName())};
     measurements.push_back(std::move(described));
   }
   Series &series = known[sizes];

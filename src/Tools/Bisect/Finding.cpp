@@ -87,23 +87,18 @@ std::string bisect::formatVerdict(const Finding &finding, StringRef beforeName,
   return text;
 }
 
-/// JSON takes only valid UTF-8.
-static json::Value toText(const std::string &text) {
-  return json::isUTF8(text) ? text : json::fixUTF8(text);
-}
-
 static json::Array toArray(llvm::ArrayRef<Finding::Skip> skips) {
   json::Array array;
   for (const Finding::Skip &skip : skips)
-    array.push_back(json::Object{{"pass", toText(skip.pass)},
-                                 {"place", toText(skip.place)},
-                                 {"reason", toText(skip.reason)}});
+    array.push_back(json::Object{{"pass", json::fixUTF8(skip.pass)},
+                                 {"place", json::fixUTF8(skip.place)},
+                                 {"reason", json::fixUTF8(skip.reason)}});
   return array;
 }
 
 json::Object bisect::toJson(const Finding &finding) {
   auto orNull = [](const std::string &text) {
-    return text.empty() ? json::Value(nullptr) : toText(text);
+    return text.empty() ? json::Value(nullptr) : json::fixUTF8(text);
   };
   return json::Object{
       {"effect", effects[int(finding.effect)].first},

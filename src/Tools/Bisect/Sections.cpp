@@ -42,17 +42,6 @@ static Section parseHeader(StringRef line) {
   return section;
 }
 
-static bool isAlias(StringRef text) {
-  return (text.starts_with("#") || text.starts_with("!")) &&
-         text.drop_until(llvm::isSpace).starts_with(" = ");
-}
-
-static StringRef dropAliases(StringRef text) {
-  while (isAlias(text))
-    text = text.split('\n').second;
-  return text;
-}
-
 /// The op that `text` starts with, with the aliases on both sides of it and its
 /// resources.
 static StringRef takeIR(StringRef text) {

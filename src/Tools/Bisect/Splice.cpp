@@ -48,6 +48,17 @@ std::string OpHead::str() const {
   return concat(name.str(), symbol.empty() ? "" : " @", symbol.str());
 }
 
+static bool isAlias(StringRef text) {
+  return (text.starts_with("#") || text.starts_with("!")) &&
+         text.drop_until(llvm::isSpace).starts_with(" = ");
+}
+
+StringRef bisect::dropAliases(StringRef text) {
+  while (isAlias(text))
+    text = text.split('\n').second;
+  return text;
+}
+
 StringRef bisect::takeOp(StringRef text) {
   auto [line, rest] = text.split('\n');
   std::string closer = std::string(getIndent(line), ' ') + "}";
@@ -71,9 +82,7 @@ struct Definition {
 /// all within it that no function encloses.
 static std::vector<Definition> listDefinitions(StringRef module) {
   std::vector<Definition> all;
-  while (module.starts_with("#") || module.starts_with("!"))
-    module = module.split('\n').second;
-  if (StringRef root = takeOp(module); !root.empty())
+  if (StringRef root = takeOp(dropAliases(module)); !root.empty())
     all.push_back({root, OpHead(root), OpHead("")});
   for (size_t i = 0; i < all.size(); ++i) {
     if (i && all[i].head.name.ends_with("func"))

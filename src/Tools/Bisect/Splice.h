@@ -23,6 +23,9 @@ struct OpHead {
   llvm::StringRef symbol;
 };
 
+/// Skips the definitions of aliases that `text` starts with.
+llvm::StringRef dropAliases(llvm::StringRef text);
+
 /// The lines of the op that `text` starts with, or nothing if it is cut off.
 llvm::StringRef takeOp(llvm::StringRef text);
 

@@ -24,6 +24,11 @@ public:
     const Launch *launch = nullptr;
     Console *console = nullptr;
     const DeviceImage *image = nullptr;
+
+    /// The kernel of a launch, as KernelTraits names it.
+    std::string getQualifiedName() const {
+      return concat(image->name, "::", name);
+    }
   };
 
   virtual ~Interceptor() = default;
